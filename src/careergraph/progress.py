@@ -1,0 +1,47 @@
+"""Progress on standard error. Quick work stays silent."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+BAR_AFTER_SECONDS = 0.7
+LOG_LINE_EVERY_SECONDS = 5.0
+
+
+@contextmanager
+def stage(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Show a bar in a terminal, and a line now and then elsewhere. Yields a function that adds to the work done."""
+    done = 0
+    finished = threading.Event()
+
+    def advance(amount: int) -> None:
+        nonlocal done
+        done += amount
+
+    def draw_bar() -> None:
+        if finished.wait(BAR_AFTER_SECONDS):
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(label, total=total)
+            while not finished.wait(0.1):
+                bar.update(task, completed=done)
+
+    def write_lines() -> None:
+        while not finished.wait(LOG_LINE_EVERY_SECONDS):
+            announce(f"{label}... {min(done / total, 1):.0%}" if total else f"{label}...")
+
+    display = threading.Thread(target=draw_bar if sys.stderr.isatty() else write_lines, daemon=True)
+    display.start()
+    try:
+        yield advance
+    finally:
+        finished.set()
+        display.join()
+
+
+def announce(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

@@ -1,0 +1,51 @@
+"""Writing a file so that it is either whole or untouched."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from careergraph.errors import InputError
+
+
+def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work is done, a place that cannot be written or that holds an input."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not an ordinary file. Name a file to write.")
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+    for source in inputs:
+        if path.exists() and source.exists() and (path.samefile(source) or source.resolve() in path.resolve().parents):
+            raise InputError(f"{path} is an input and would be overwritten. Choose another name for the output.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path, readable by its owner only, that takes the place of `path` once it is complete."""
+    check_destination(path)
+    path = path.resolve()
+    draft = None
+    try:
+        handle, name = tempfile.mkstemp(dir=path.parent, prefix=".careergraph-", suffix=".part")
+        os.close(handle)
+        draft = Path(name)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}. Any earlier file is untouched.") from error
+    finally:
+        if draft:
+            draft.unlink(missing_ok=True)
+
+
+def make_folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from error
+    return path
