@@ -1,0 +1,1 @@
+"""Engines scan, list distinct values, group rows by person and add tallies. They hold no rules."""

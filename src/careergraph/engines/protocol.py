@@ -1,0 +1,112 @@
+"""What an engine must do, and the batching that both engines share."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from careergraph.arrays import Array, Columns, concatenate
+from careergraph.errors import InputError
+from careergraph.sources.parts import Part
+
+BATCH_ROWS = 250_000
+MAX_ROWS_PER_PERSON = 10_000
+ID_PADDING = " \t\r\n\u00a0"
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How rows reach the rules. Columns are named c0, c1, ... across all parts.
+
+    A batch has `person` (null if blank; the part's number if there is no such column), `misshapen`, each of
+    `numbers` as it is, and each of `codes` as the position of the row's values among their distinct values.
+    """
+
+    person: str | None
+    codes: Mapping[str, Sequence[str]]
+    numbers: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Integer columns to add up by key. Rows whose first sum is below `at_least` stay with the engine."""
+
+    keys: tuple[str, ...]
+    sums: tuple[str, ...]
+    at_least: int = 0
+
+
+Counter = Callable[[pa.RecordBatch], Mapping[str, Columns]]
+Totals = Mapping[str, Iterable[Columns]]
+
+
+@dataclass(frozen=True)
+class Output:
+    """A table made from batches of whole people. `shown` maps its columns to the headers that users see.
+
+    With `whole_rows`, batches also have every input column, and each row's `part` and `line`.
+    """
+
+    work: Callable[[pa.RecordBatch], pa.RecordBatch]
+    schema: pa.Schema
+    order: tuple[str, ...]
+    shown: Mapping[str, str]
+    whole_rows: bool = False
+
+
+class Engine(Protocol):
+    def headers(self, part: Part) -> list[str]:
+        """The column names of a part that was not staged."""
+
+    def stack(self, parts: Sequence[Part], names: Sequence[Sequence[str]]) -> None:
+        """Put the parts one under another, with each one's columns named as given."""
+
+    def schema(self) -> pa.Schema:
+        """The stacked columns."""
+
+    def encode(self, encoding: Encoding) -> dict[str, pa.Table]:
+        """For each code, its distinct values as text, in code order, and last the `rows` that have them."""
+
+    def tally(self, label: str, count: Counter, tallies: Mapping[str, Tally]) -> Totals:
+        """Run `count` on batches of whole people. Each total comes in key order, as one or more chunks."""
+
+    def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
+        """The shown columns under their own names, in order."""
+
+    def close(self) -> None: ...
+
+
+def collect(chunks: Iterable[Columns]) -> Columns:
+    return concatenate(list(chunks))
+
+
+def person_starts(people: pa.Array) -> Array:
+    """Where each person's rows begin. A row with no id stands alone."""
+    changed = pc.not_equal(people[1:], people[:-1]).fill_null(True).to_numpy(zero_copy_only=False)
+    starts = np.flatnonzero(np.r_[True, changed][: len(people)])
+    lengths = np.diff(starts, append=len(people))
+    if lengths.max(initial=0) > MAX_ROWS_PER_PERSON:
+        person = people[int(starts[lengths.argmax()])].as_py()
+        raise InputError(
+            f"The person {person!r} has over {MAX_ROWS_PER_PERSON:,} rows, which is the limit. "
+            "Check that the right column is the id, and name it with --column person=HEADER."
+        )
+    return starts
+
+
+def whole_people(sorted_batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Cut a stream that is grouped by person so that nobody spans two batches."""
+    held = None
+    for batch in sorted_batches:
+        if held is not None:
+            batch = pa.concat_batches([held, batch])
+        if len(batch):
+            last = int(person_starts(batch["person"])[-1])
+            held = batch[last:]
+            if last:
+                yield batch[:last]
+    if held is not None:
+        yield held

@@ -1,0 +1,38 @@
+"""What can become of a row. Every row has exactly one fate."""
+
+USED = 0
+MERGED = 1
+BLANK = 2  # not counted as a row at all
+MISSHAPEN = 3
+NO_PERSON = 4
+NO_TITLE = 5
+NO_DATE = 6
+BAD_START = 7
+BAD_END = 8
+BACKWARDS = 9
+NOT_WANTED = 10
+TOO_LATE = 11
+TOO_EARLY = 12
+NOT_PRIMARY = 13
+SUPERSEDED = 14
+AFTER_EXIT = 15
+SIDE_JOB = 16
+
+REASONS = {
+    MISSHAPEN: "more cells than the header",
+    NO_PERSON: "no person id",
+    NO_TITLE: "no title",
+    NO_DATE: "no date",
+    BAD_START: "unreadable date",
+    BAD_END: "unreadable end date",
+    BACKWARDS: "ends before it starts",
+    NOT_WANTED: "left out by --where",
+    TOO_LATE: "starts after the as-of date",
+    TOO_EARLY: "ends before --observed-from",
+    NOT_PRIMARY: "not the primary job",
+    SUPERSEDED: "replaced by another row of that day",
+    AFTER_EXIT: "dated when the person had left",
+    SIDE_JOB: "side job",
+}
+UNREADABLE_FATES = range(MISSHAPEN, BACKWARDS + 1)
+FATE_COUNT = SIDE_JOB + 1

@@ -1,0 +1,78 @@
+"""Ids for the organizations, titles and industries of a table.
+
+A *post* is one distinct combination of those cells and company size, as the input spells them. Ids follow the
+order of the names' keys, so they do not depend on row order, engine or spelling.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.arrays import Array, heaviest_by, sum_by
+from careergraph.errors import InputError
+from careergraph.histories.table import Table
+from careergraph.histories.titles import MAX_TITLE_LENGTH, name_key, title_key
+from careergraph.histories.values import size_band
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """`keys` and `shown` are per id. `spelling` and `id` are per post, and `id` is -1 for a blank."""
+
+    keys: Sequence[str]
+    shown: Sequence[str]
+    spellings: Sequence[str]
+    spelling: Array
+    id: Array
+
+
+@dataclass(frozen=True)
+class Names:
+    organizations: Vocabulary
+    titles: Vocabulary
+    industries: Vocabulary
+    size: Array
+    rows: Array
+
+
+def read_names(table: Table) -> Names:
+    posts = table.distinct["post"]
+    rows = posts["rows"].to_numpy()
+
+    def cells(role: str) -> tuple[list[str], Array]:
+        if role not in table.roles:
+            return [""], np.zeros(len(rows), np.int32)
+        encoded = posts[table.roles[role]].fill_null("").cast(pa.large_string()).combine_chunks().dictionary_encode()
+        texts = encoded.dictionary.to_pylist()
+        if len(longest := max(texts, key=len)) > MAX_TITLE_LENGTH:
+            raise InputError(
+                f"The column {table.header(role)!r} has a value of {len(longest):,} characters ({longest[:40]!r}...), "
+                f"and the limit is {MAX_TITLE_LENGTH}. Shorten it, or name the right column with --column {role}=HEADER."
+            )
+        return texts, encoded.indices.to_numpy()
+
+    sizes, size_of_post = cells("company_size")
+    return Names(
+        organizations=_vocabulary(*cells("organization"), rows, name_key, blank_has_id=True),
+        titles=_vocabulary(*cells("title"), rows, title_key),
+        industries=_vocabulary(*cells("industry"), rows, name_key),
+        size=np.array([size_band(text) for text in sizes], np.int32)[size_of_post],
+        rows=rows,
+    )
+
+
+def _vocabulary(
+    texts: list[str], text_of_post: Array, rows: Array, key_of: Callable[[str], str], blank_has_id: bool = False
+) -> Vocabulary:
+    spellings = sorted({text.strip() for text in texts})
+    number = {spelling: i for i, spelling in enumerate(spellings)}
+    spelling_of_post = np.array([number[text.strip()] for text in texts], np.int32)[text_of_post]
+    key_of_spelling = [key_of(spelling) for spelling in spellings]
+    keys = sorted(set(key_of_spelling) - (set() if blank_has_id else {""}))
+    id_of_key = {key: i for i, key in enumerate(keys)}
+    id_of_spelling = np.array([id_of_key.get(key, -1) for key in key_of_spelling], np.int32)
+    commonest = heaviest_by(id_of_spelling + 1, sum_by(spelling_of_post, rows, len(spellings)), len(keys) + 1)[1:]
+    shown = [" ".join(spellings[i].split()) for i in commonest]
+    return Vocabulary(keys, shown, spellings, spelling_of_post, id_of_spelling[spelling_of_post])

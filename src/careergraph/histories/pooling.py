@@ -1,0 +1,60 @@
+"""Pooling jobs that are too rare to stand alone into wider ones."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from careergraph.arrays import Array, group_ids, sum_by
+from careergraph.histories.titles import BARE_RANK_WORDS, SENIORITY_WORDS, is_level_mark, joined, title_words
+
+ONE_OFF_HOLDERS = 2
+COMMON_HOLDERS = 10
+_QUALIFIER_BREAK = re.compile(r"[,;:(|~/–—]|\s-|-\s|\b(?:for|to|at|in|with)\b", re.IGNORECASE)
+
+
+def pool_titles(shown: Sequence[str], keys: Sequence[str], holders: Array) -> Array:
+    """For each title, itself, or the common title that a one-off title contains."""
+    common = {keys[title]: int(title) for title in np.flatnonzero(holders >= COMMON_HOLDERS)}
+    pooled = np.arange(len(keys), dtype=np.int32)
+    for title in np.flatnonzero((holders > 0) & (holders <= ONE_OFF_HOLDERS)) if common else ():
+        pooled[title] = wider_title(shown[title], common, default=int(title))
+    return pooled
+
+
+def wider_title(title: str, common: Mapping[str, int], default: int) -> int:
+    """The longest common title that keeps this one's main noun and every word of rank."""
+    ranks = _words_of_rank(title_words(title))
+    for words in _cores(title_words(_QUALIFIER_BREAK.split(title)[0])):
+        is_bare_rank = all(word in BARE_RANK_WORDS or is_level_mark(word) for word in words)
+        if not is_bare_rank and _words_of_rank(words) == ranks and joined(words) in common:
+            return common[joined(words)]
+    return default
+
+
+def _cores(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """From "senior tax accountant": itself, "senior accountant", then "tax accountant", and so on."""
+    if "of" in words:  # the main noun comes first, as in "director of finance and strategy"
+        yield from (words[:stop] for stop in range(len(words), words.index("of") + 1, -1))
+        words = words[: words.index("of")]
+    for start in range(len(words)):
+        yield (*(word for word in words[:start] if word in SENIORITY_WORDS), *words[start:])
+
+
+def _words_of_rank(words: tuple[str, ...]) -> list[str]:
+    return [word for word in words if word in SENIORITY_WORDS or is_level_mark(word)]
+
+
+def widen(group: Sequence[Array], attribute: Array, holders: Array, enough: int) -> Array:
+    """An attribute of jobs, such as company size, with -1 wherever it is pooled.
+
+    A group is split only if two of its values each have enough holders. The rarer values then share one job.
+    """
+    parent, parents = group_ids(*group)
+    cell, member = group_ids(parent, attribute)
+    cell_holders = sum_by(cell, holders, len(member))
+    stands = (cell_holders >= enough) & (attribute[member] >= 0)
+    is_split = sum_by(parent[member], stands, len(parents)) >= 2
+    has_one_value = sum_by(parent[member], cell_holders > 0, len(parents)) == 1
+    keeps = (stands & is_split[parent[member]]) | (has_one_value[parent[member]] & (cell_holders > 0))
+    return np.where(keeps[cell], attribute, -1).astype(np.int32)

@@ -1,0 +1,45 @@
+"""Refusing a table of which too little can be read."""
+
+import numpy as np
+
+from careergraph.arrays import Columns
+from careergraph.errors import InputError, quoted
+from careergraph.histories import fates
+from careergraph.histories.dates import UNREADABLE
+from careergraph.histories.rules import Rules
+from careergraph.histories.table import Table
+
+MOST_UNREADABLE = 0.2
+
+
+def refuse_unreadable(table: Table, rules: Rules, counts: Columns) -> None:
+    rows = np.zeros(fates.FATE_COUNT, np.int64)
+    rows[counts["fate"]] = counts["rows"]
+    wanted = rows.sum() - rows[fates.BLANK] - rows[fates.NOT_WANTED]
+    unreadable = rows[list(fates.UNREADABLE_FATES)].sum()
+    if unreadable > MOST_UNREADABLE * wanted:
+        worst = max(fates.UNREADABLE_FATES, key=lambda fate: rows[fate])
+        raise InputError(
+            f"{unreadable:,} of {wanted:,} rows cannot be read, which is over a fifth. "
+            + _cause(table, rules, worst, int(rows[worst]))
+        )
+    if not rows[fates.USED]:
+        reasons = [f"{reason} ({rows[fate]:,})" for fate, reason in fates.REASONS.items() if rows[fate]]
+        raise InputError(f"No rows are left to read. Set aside: {', '.join(reasons) or 'none, as none holds a job'}.")
+
+
+def _cause(table: Table, rules: Rules, fate: int, rows: int) -> str:
+    if fate == fates.MISSHAPEN:
+        return f"{rows:,} have more cells than the header. Put quotation marks around cells that hold the separator."
+    if fate == fates.BACKWARDS:
+        return (
+            f"In {rows:,}, the column {table.header('end')!r} is earlier than {table.header(rules.start_role)!r}. "
+            "If the two are swapped, name them with --column start=HEADER --column end=HEADER."
+        )
+    role = {fates.NO_PERSON: "person", fates.NO_TITLE: "title", fates.BAD_END: "end"}.get(fate, rules.start_role)
+    cure = f"Mend them, or name the right column with --column {role}=HEADER."
+    if fate in (fates.BAD_START, fates.BAD_END):
+        texts = table.texts(role)
+        examples = sorted(str(texts[i]) for i in np.flatnonzero(rules.cells.dates[role].first == UNREADABLE))
+        return f"In {rows:,}, the column {table.header(role)!r} is not a date: {quoted(examples, 3)}. {cure}"
+    return f"In {rows:,}, the column {table.header(role)!r} is blank. {cure}"

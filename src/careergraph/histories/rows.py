@@ -1,0 +1,175 @@
+"""A batch of whole people as arrays: unreadable rows set aside, and the rest in each person's order of time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.arrays import Array
+from careergraph.compiled import kernel
+from careergraph.engines.protocol import person_starts
+from careergraph.histories import fates
+from careergraph.histories.dates import OPEN, UNREADABLE
+from careergraph.histories.rules import ELSEWHERE, Rules
+from careergraph.histories.values import HOURS_PER_YEAR, Action
+
+RUNNING = OPEN - 1  # the end of a job that is known to last beyond the as-of date
+_LAST_DAY_OF_1999 = 10_956  # what a spreadsheet makes of 9999-12-31 when it shows two-digit years
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The readable rows. `source` is each one's place in the batch; the rules change `end` and `fate` in place.
+
+    `end_from` is the first day of the day, month or year in which a job ended. Among rows of one day, the lowest
+    `priority` prevails.
+    """
+
+    source: Array
+    person: Array
+    post: Array
+    organization: Array
+    rung: Array
+    start: Array
+    start_known: Array
+    end: Array
+    end_from: Array
+    precedence: Array
+    priority: Array
+    action: Array
+    pay: Array
+    fate: Array
+
+
+def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
+    """The readable rows, and the fate so far of every row in the batch."""
+    count = len(batch)
+    person = np.zeros(count, np.int32)
+    person[person_starts(batch["person"])[1:]] = 1
+    np.cumsum(person, out=person)
+    post = batch["post"].to_numpy()
+    start, end_from, end = _dates(batch, rules)
+    action = cell_values(batch, rules, "action", 0)
+    if rules.layout == "spells":  # a finished job's action says why it ended, not that it is an exit
+        action = np.where((action == Action.EXIT) & (end == OPEN), action, 0)
+    rung = rules.posts.rung[post]
+    fate = _first_fault(batch, rung, action, start, end)
+
+    start_known = start != OPEN
+    start = np.where(start_known, start, end_from)
+    fate[(fate == fates.USED) & (start > rules.window.as_of)] = fates.TOO_LATE
+    rung = np.where(cell_values(batch, rules, "where", True), rung, ELSEWHERE)
+    running = (end_from > rules.window.as_of - rules.window.last_day_is_open) & (end != OPEN)
+    end = np.where(running, RUNNING, np.where(end == OPEN, OPEN, np.minimum(end, rules.window.as_of)))
+    end_from = np.where(running, RUNNING, end_from)
+
+    precedence = cell_values(batch, rules, "primary", 0)
+    priority = _priority(batch, rules, action)
+    pay = _yearly_pay(batch, rules)
+    source = np.flatnonzero(fate == fates.USED)
+    # A job that starts and ends in one period comes before the others of that period; then the longest comes first.
+    when = (start.astype(np.int64) << 32) + ((end_from > start) << 30) + (precedence << 20) + (OPEN - end)
+    content = (np.nan_to_num(-pay).clip(-(2**30)).astype(np.int64) << 32) + rules.posts.content[post]
+    sort_each_person(source, person, when, priority, content)
+    rows = Rows(
+        source=source,
+        person=person[source],
+        post=post[source],
+        organization=rules.posts.organization[post[source]],
+        rung=rung[source].astype(np.int32, copy=False),
+        start=start[source],
+        start_known=start_known[source],
+        end=end[source].astype(np.int32, copy=False),
+        end_from=end_from[source].astype(np.int32, copy=False),
+        precedence=precedence[source].astype(np.int32, copy=False),
+        priority=priority[source],
+        action=action[source].astype(np.int8, copy=False),
+        pay=pay[source],
+        fate=fate[source],
+    )
+    return rows, fate
+
+
+def cell_values(batch: pa.RecordBatch, rules: Rules, role: str, otherwise: float) -> Array:
+    if role not in rules.cells.values:
+        return np.full(len(batch), otherwise, np.int32 if type(otherwise) is int else None)
+    values: Array = rules.cells.values[role][batch[role].to_numpy()]
+    return values
+
+
+def _dates(batch: pa.RecordBatch, rules: Rules) -> tuple[Array, Array, Array]:
+    start = rules.cells.dates[rules.start_role].first[batch[rules.start_role].to_numpy()]
+    if rules.layout != "spells" or "end" not in rules.cells.dates:
+        return start, np.full(len(batch), OPEN, np.int32), np.full(len(batch), OPEN, np.int32)
+    ends, code = rules.cells.dates["end"], batch["end"].to_numpy()
+    end_from, end = ends.first[code], ends.last[code]
+    placeholder = (end_from == _LAST_DAY_OF_1999) & (start > end) & (start != OPEN)
+    end_from[placeholder] = end[placeholder] = OPEN
+    return start, end_from, end
+
+
+def _first_fault(batch: pa.RecordBatch, rung: Array, action: Array, start: Array, end: Array) -> Array:
+    no_person = batch["person"].is_null().to_numpy(zero_copy_only=False)
+    no_date = (start == OPEN) & (end == OPEN)
+    faults = {
+        fates.BLANK: no_person & no_date & (rung < 0),
+        fates.MISSHAPEN: batch["misshapen"].to_numpy(zero_copy_only=False),
+        fates.NO_PERSON: no_person,
+        fates.NO_TITLE: (rung < 0) & (action != Action.EXIT),
+        fates.NO_DATE: no_date,
+        fates.BAD_START: start == UNREADABLE,
+        fates.BAD_END: end == UNREADABLE,
+        fates.BACKWARDS: (end < start) & (start != OPEN),
+    }
+    fate = np.zeros(len(batch), np.int8)
+    for reason, applies in reversed(faults.items()):
+        fate[applies] = reason
+    return fate
+
+
+def _priority(batch: pa.RecordBatch, rules: Rules, action: Array) -> Array:
+    """The last row of a day has the highest sequence number, then the latest time, then the weightiest action."""
+    lateness = rules.cells.dates[rules.start_role].clock[batch[rules.start_role].to_numpy()].astype(np.int64)
+    if "sequence" in rules.cells.values:
+        lateness += np.nan_to_num(cell_values(batch, rules, "sequence", 0)).clip(0, 1e12).astype(np.int64) << 19
+    priority: Array = -(lateness * 4 + action)
+    return priority
+
+
+def _yearly_pay(batch: pa.RecordBatch, rules: Rules) -> Array:
+    if "salary" in rules.cells.values or "salary" not in batch.schema.names:
+        pay = cell_values(batch, rules, "salary", np.nan)
+    else:
+        pay = batch["salary"].to_numpy(zero_copy_only=False)
+    periods = cell_values(batch, rules, "pay_basis", float(rules.cells.pay_periods))
+    pay = np.where((pay > 0) & (pay < 1e12), pay, np.nan) * periods
+    if "fte" in rules.cells.values and not rules.cells.pay_is_full_time:
+        fte = cell_values(batch, rules, "fte", 1.0)
+        pay /= np.where((fte > 0) & (periods != HOURS_PER_YEAR), fte, 1.0)
+    return pay
+
+
+@kernel
+def sort_each_person(rows: Array, person: Array, first_key: Array, second_key: Array, third_key: Array) -> None:
+    """Shell sort of each person's stretch of `rows`, which needs no memory for the usual three or four."""
+    low = 0
+    while low < len(rows):
+        high = low + 1
+        while high < len(rows) and person[rows[high]] == person[rows[low]]:
+            high += 1
+        gap = 1
+        while gap < (high - low) // 9:
+            gap = 3 * gap + 1
+        while gap:
+            for i in range(low + gap, high):
+                row, j = rows[i], i
+                key = (first_key[row], second_key[row], third_key[row])
+                while j - gap >= low:
+                    other = rows[j - gap]
+                    if (first_key[other], second_key[other], third_key[other]) <= key:
+                        break
+                    rows[j] = other
+                    j -= gap
+                rows[j] = row
+            gap //= 3
+        low = high

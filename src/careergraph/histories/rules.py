@@ -1,0 +1,75 @@
+"""Everything that turning a batch of rows into spells depends on. It is plain arrays, so it travels to executors."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from careergraph.arrays import Array, group_ids
+from careergraph.histories.cells import Cells
+from careergraph.histories.dates import UNREADABLE
+from careergraph.histories.names import Names
+from careergraph.histories.titles import ACTING_WORDS, plain_words
+
+ELSEWHERE = -2  # the rung of a job that --where leaves out
+
+
+@dataclass(frozen=True)
+class Posts:
+    """Per post. A *rung* is a title in one organization, and `content` is an order that breaks ties."""
+
+    organization: Array
+    title: Array
+    rung: Array
+    content: Array
+    acting: Array
+
+    def retitled(self, title: Array) -> "Posts":
+        return replace(self, title=title, rung=_rungs(self.organization, title))
+
+    def per_rung(self) -> tuple[Array, Array]:
+        """Each rung's organization and title."""
+        member = np.zeros(self.rung.max() + 1, np.int64)
+        member[self.rung[self.rung >= 0]] = np.flatnonzero(self.rung >= 0)
+        return self.organization[member], self.title[member]
+
+
+@dataclass(frozen=True)
+class Window:
+    """What was observed, in days from 1970."""
+
+    as_of: int
+    last_day: int  # of the data itself, which --as-of does not change
+    last_day_is_open: bool = False  # current jobs were given the export's date as their end
+    observed_from: int = UNREADABLE
+    drops_earlier: bool = False
+    ongoing_tenure_known: bool = True
+
+
+@dataclass(frozen=True)
+class Rules:
+    layout: str
+    start_role: str
+    cells: Cells
+    posts: Posts
+    window: Window
+    rosters: Array  # sorted pair_key(organization, day)
+    unknown_start: Array  # per organization, the day on which a start says only that the data begins
+
+
+def read_posts(names: Names) -> Posts:
+    organization, title = names.organizations.id, names.titles.id
+    acting = np.array([not ACTING_WORDS.isdisjoint(plain_words(text)) if _may_act(text) else False
+                       for text in names.titles.spellings])  # fmt: skip
+    content, _ = group_ids(organization, title, names.industries.id, names.size)
+    return Posts(organization, title, _rungs(organization, title), content, acting[names.titles.spelling])
+
+
+def _may_act(text: str) -> bool:
+    text = text.casefold()
+    return any(word in text for word in ACTING_WORDS)
+
+
+def _rungs(organization: Array, title: Array) -> Array:
+    rung = np.full(len(title), -1, np.int32)
+    rung[title >= 0] = group_ids(organization[title >= 0], title[title >= 0])[0]
+    return rung

@@ -1,0 +1,156 @@
+"""The one path from a batch of rows to spells, which both engines and every command share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.arrays import Array, look_up
+from careergraph.compiled import kernel
+from careergraph.histories import fates
+from careergraph.histories.dates import OPEN, UNREADABLE, whole_months
+from careergraph.histories.layouts import give_ends
+from careergraph.histories.overlaps import join_adjacent, join_split_rows, resolve_overlaps
+from careergraph.histories.rows import RUNNING, Rows, cell_values, read_rows
+from careergraph.histories.rules import ELSEWHERE, Rules
+
+MAX_MONTHS = 1200
+
+
+@dataclass(frozen=True)
+class Spells:
+    """A person in one job over an interval, in each person's order. An ongoing spell's `end` is its last sighting.
+
+    A spell ends in a move to the next spell (`moved`), is `ongoing`, or else ends in leaving the data.
+    """
+
+    person: Array
+    post: Array
+    rung: Array
+    start: Array
+    start_known: Array
+    end: Array
+    ongoing: Array
+    moved: Array
+    continues: Array  # the next spell is this person's, with nothing left out between
+
+    @cached_property
+    def months(self) -> Array:
+        """Whole months in the job: at least 1 if it is over."""
+        months: Array = np.clip(whole_months(self.end - self.start), ~self.ongoing, MAX_MONTHS)
+        return months
+
+    @property
+    def left(self) -> Array:
+        left: Array = ~self.ongoing & ~self.moved
+        return left
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The spells of a batch, and what became of each of its rows."""
+
+    cells: pa.RecordBatch
+    rules: Rules
+    rows: Rows
+    spells: Spells
+    head: Array  # per spell, its first row in `rows`
+    spell_of_row: Array  # per row of `rows`, or -1
+    fate: Array  # per row of the batch
+
+    def last_row(self, usable: Array) -> Array:
+        """Per spell, the last of its rows that is usable, or -1."""
+        return _last_row(self.spell_of_row, usable, len(self.head))
+
+    def person_ids(self) -> pa.Array:
+        return self.cells["person"].take(pa.array(self.rows.source[self.head])).cast(pa.string())
+
+    def grades(self) -> Array:
+        grade = cell_values(self.cells, self.rules, "grade", -1)[self.rows.source]
+        return look_up(grade, self.last_row(grade >= 0))
+
+    def pay(self) -> tuple[Array, Array]:
+        """Per spell, its last yearly pay (or NaN) and the last day on which that row was observed."""
+        row = self.last_row(~np.isnan(self.rows.pay))
+        day = self.spells.end
+        if self.rules.layout == "snapshots":
+            day = look_up(self.rows.start, row, 0)
+        elif self.rules.layout == "spells":  # an earlier --as-of does not make the pay any older
+            written = self.rules.cells.dates.get("end")
+            ends = written.last[self.cells["end"].to_numpy()][self.rows.source] if written else self.rows.end
+            day = np.where(self.spells.ongoing, np.minimum(look_up(ends, row, 0), self.rules.window.last_day), day)
+        return look_up(self.rows.pay, row, np.nan), day
+
+
+def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
+    rows, fate = read_rows(cells, rules)
+    seen_until = give_ends(rows, rules)
+    head = np.arange(len(rows.source), dtype=np.int32)
+    acting = rules.posts.acting[rows.post]
+    join_split_rows(rows.person, rows.rung, rows.start, rows.end, rows.end_from, rows.fate, head)
+    resolve_overlaps(rows.person, rows.start, rows.end, rows.end_from, rows.precedence, rows.fate)
+    join_adjacent(rows.person, rows.rung, acting, rows.start, rows.end, rows.end_from, rows.fate, head)
+    head = head[head[head]]  # a row may have joined one that then joined another
+
+    on_path = np.flatnonzero(rows.fate == fates.USED)
+    if rules.window.drops_earlier:
+        rows.fate[on_path[rows.end[on_path] < rules.window.observed_from]] = fates.TOO_EARLY
+    np.copyto(rows.fate, rows.fate[head], where=rows.fate[head] > fates.MERGED)
+    rows.fate[rows.rung == ELSEWHERE] = fates.NOT_WANTED
+    kept = rows.fate[on_path] == fates.USED
+    continues = (np.r_[np.diff(rows.person[on_path]) == 0, False][: len(kept)] & np.roll(kept, -1))[kept]
+    first = on_path[kept]
+    spell_of_row = np.full(len(head), -1, np.int32)
+    spell_of_row[first] = np.arange(len(first))
+    spell_of_row = np.where(rows.fate <= fates.MERGED, spell_of_row[head], -1)
+
+    last = _last_row(spell_of_row, rows.rung == rows.rung[head], len(first))
+    start, rung, ongoing = rows.start[first], rows.rung[first], rows.end[first] >= RUNNING
+    if "observed" in rules.cells.dates:
+        seen_until = np.minimum(seen_until, np.maximum(latest_date(cells, rules, rows, "observed"), rows.start))
+    spells = Spells(
+        person=rows.person[first],
+        post=rows.post[last],
+        rung=rung,
+        start=start,
+        start_known=rows.start_known[first] & (start != rules.unknown_start[rows.organization[first]]),
+        end=np.where(ongoing, seen_until[last], rows.end[first]),
+        ongoing=ongoing,
+        moved=continues & (rung != np.roll(rung, -1)),
+        continues=continues,
+    )
+    fate[rows.source] = rows.fate
+    if "where" in rules.cells.values:
+        fate[~cell_values(cells, rules, "where", True) & (fate > fates.BLANK)] = fates.NOT_WANTED
+    return Batch(cells, rules, rows, spells, first, spell_of_row, fate)
+
+
+def latest_date(cells: pa.RecordBatch, rules: Rules, rows: Rows, role: str) -> Array:
+    """Per row, the latest past date that any row of its person has in a column, or UNREADABLE."""
+    day = rules.cells.dates[role].first[cells[role].to_numpy()][rows.source]
+    limit = OPEN - 1 if role == "observed" else rules.window.as_of
+    latest = np.full(len(cells), UNREADABLE, np.int32)
+    np.maximum.at(latest, rows.person, np.where(day <= limit, day, UNREADABLE))
+    return latest[rows.person]
+
+
+@kernel
+def _last_row(spell_of_row: Array, usable: Array, spells: int) -> Array:
+    last = np.full(spells, -1, np.int32)
+    for row in range(len(spell_of_row)):
+        if usable[row] and spell_of_row[row] >= 0:
+            last[spell_of_row[row]] = row
+    return last
+
+
+@kernel
+def first_for_person(person: Array, key: Array, counted: Array) -> Array:
+    """Marks each person's first counted spell with a given key. Marks add up to counts of distinct people."""
+    first = counted.copy()
+    for spell in range(len(person)):
+        earlier = spell - 1
+        while first[spell] and earlier >= 0 and person[earlier] == person[spell]:
+            first[spell] = not (counted[earlier] and key[earlier] == key[spell])
+            earlier -= 1
+    return first

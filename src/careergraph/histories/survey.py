@@ -1,0 +1,166 @@
+"""The first pass. It settles how the histories are to be read: layout, window and renames."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.arrays import Array, Columns, add_up
+from careergraph.engines.protocol import Tally, collect
+from careergraph.errors import InputError
+from careergraph.histories import fates, renames, window
+from careergraph.histories.aliases import apply_aliases, read_aliases, with_alias_titles
+from careergraph.histories.calendars import read_calendars, stated_layout
+from careergraph.histories.cells import Cells, read_cells
+from careergraph.histories.columns import header_key
+from careergraph.histories.dates import OPEN, UNREADABLE, day_number, iso_date, option_date
+from careergraph.histories.names import Names, read_names
+from careergraph.histories.overlaps import ADJACENT_DAYS
+from careergraph.histories.refusals import refuse_unreadable
+from careergraph.histories.rules import Rules, Window, read_posts
+from careergraph.histories.spells import read_batch
+from careergraph.histories.table import Table
+from careergraph.options import ReadOptions
+
+FREE_TEXT_TITLES = 50
+_TALLIES = {
+    "fates": Tally(("fate",), ("rows",)),
+    "entries": Tally(("organization", "day"), ("people",)),
+    "activity": Tally(("day",), ("starts", "ends", "left")),
+    "switches": Tally(("old", "new", "day"), ("people",), at_least=renames.LEAST_PEOPLE),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    names: Names
+    rules: Rules
+    renames: Sequence[renames.Rename]
+    unmatched_aliases: Sequence[str]
+
+
+def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Reading:
+    aliases = read_aliases(options.aliases)
+    names = with_alias_titles(read_names(table), aliases)
+    rules = _first_rules(table, names, options)
+    totals = table.engine.tally("Surveying the histories", partial(_count, rules=rules), _TALLIES)
+    counts = {name: collect(total) for name, total in totals.items()}
+    refuse_unreadable(table, rules, counts["fates"])
+
+    entries = counts["entries"]
+    first_day = np.full(len(names.organizations.keys), OPEN, np.int32)
+    np.minimum.at(first_day, entries["organization"], entries["day"])
+    if rules.layout != "snapshots":
+        piled = window.piled_first_days(entries, len(first_day))
+        known_piles = [day_number(date.fromisoformat(day)) for day in table.earlier.get("unknown_start_dates", ())]
+        rules = replace(rules, unknown_start=np.where(np.isin(first_day, known_piles), first_day, piled))
+    rules = replace(rules, window=_settle_window(table, names, rules, options, counts["activity"]))
+
+    found = []
+    if find_renames:
+        found = renames.find_renames(table.engine, rules, counts["switches"], first_day, names.titles.shown)
+    in_force, unmatched = apply_aliases(found, aliases, names)
+    if in_force:
+        titles = renames.apply_renames(rules.posts.organization, rules.posts.title, in_force)
+        rules = replace(rules, posts=rules.posts.retitled(titles))
+    return Reading(table, names, rules, in_force, unmatched)
+
+
+def _first_rules(table: Table, names: Names, options: ReadOptions) -> Rules:
+    layout, start_role = stated_layout(table, options.layout or table.earlier.get("layout"))
+    cells = _without_idle_dates(read_cells(table, options, date.today()), table, names, options, layout, start_role)
+    rules = Rules(
+        layout=layout or "events",
+        start_role=start_role,
+        cells=cells,
+        posts=read_posts(names),
+        window=_stated_window(cells, options),
+        rosters=np.zeros(0, np.int64),
+        unknown_start=np.full(len(names.organizations.keys), UNREADABLE, np.int32),
+    )
+    if layout in (None, "snapshots"):
+        rosters, recurring = read_calendars(table, rules)
+        if layout or recurring:
+            return replace(rules, layout="snapshots", rosters=rosters)
+    return rules
+
+
+def _without_idle_dates(
+    cells: Cells, table: Table, names: Names, options: ReadOptions, layout: str | None, start_role: str
+) -> Cells:
+    used = {start_role, "graduation", *(["end"] if layout == "spells" else [])}
+    if "observed" in table.roles:
+        # In one employer's export, "last updated" is when a row was edited, not when the person was last seen.
+        is_row_stamp = "updated" in header_key(table.header("observed")) and not options.column.get("observed")
+        if not (is_row_stamp and (layout != "spells" or _one_employer(table, names))):
+            used.add("observed")
+    return replace(cells, dates={role: dates for role, dates in cells.dates.items() if role in used})
+
+
+def _one_employer(table: Table, names: Names) -> bool:
+    return "organization" in table.roles and len(names.organizations.keys) == 1
+
+
+def _stated_window(cells: Cells, options: ReadOptions) -> Window:
+    today = date.today()
+    last_day = window.last_day({role: dates for role, dates in cells.dates.items() if role != "graduation"}, today)
+    stated = Window(as_of=last_day, last_day=last_day)
+    if options.as_of is not None:
+        as_of = option_date("--as-of", options.as_of, cells.day_first, today)
+        if as_of.first > day_number(today):
+            raise InputError(f"--as-of {options.as_of} is in the future. Give the date on which the data was taken.")
+        as_of_day = min(as_of.last, day_number(today))
+        stated = Window(as_of=as_of_day, last_day=max(last_day, as_of_day))
+    elif "end" in cells.dates and window.ends_mark_the_export(cells.dates["end"], last_day):
+        stated = replace(stated, last_day_is_open=True)
+    if options.observed_from is not None:
+        observed_from = option_date("--observed-from", options.observed_from, cells.day_first, today).first
+        if observed_from > stated.as_of:
+            raise InputError(f"--observed-from must not be after the as-of date, {iso_date(stated.as_of)}.")
+        stated = replace(stated, observed_from=observed_from, drops_earlier=True)
+    return stated
+
+
+def _settle_window(table: Table, names: Names, rules: Rules, options: ReadOptions, activity: Columns) -> Window:
+    settled = rules.window
+    if rules.layout == "snapshots":
+        return replace(settled, observed_from=max(settled.observed_from, int(activity["day"][0])))
+    may_be_resumes = len(names.titles.keys) >= FREE_TEXT_TITLES and not _one_employer(table, names)
+    undated = options.as_of is None and "observed" not in rules.cells.dates
+    if may_be_resumes and undated and window.profiles_differ_in_age(activity, settled.as_of):
+        return replace(settled, ongoing_tenure_known=False)
+    if options.observed_from is None and (begins := window.when_leaving_begins(activity, settled.as_of)) is not None:
+        return replace(settled, observed_from=begins)
+    return settled
+
+
+def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
+    batch = read_batch(cells, rules)
+    spells = batch.spells
+    organization = rules.posts.organization[spells.post]
+    entering = np.diff(spells.person, prepend=-1) != 0
+    next_start = np.roll(spells.start, -1)
+    switching = np.flatnonzero(
+        spells.moved & (organization == np.roll(organization, -1)) & (next_start - spells.end <= ADJACENT_DAYS)
+    )
+    return {
+        "fates": {"fate": np.arange(fates.FATE_COUNT), "rows": np.bincount(batch.fate, minlength=fates.FATE_COUNT)},
+        "entries": add_up(
+            {"organization": organization[entering], "day": spells.start[entering]}, people=entering[entering]
+        ),
+        "activity": _by_day(starts=spells.start, ends=spells.end[~spells.ongoing], left=spells.end[spells.left]),
+        "switches": add_up(
+            {"old": spells.rung[switching], "new": spells.rung[switching + 1], "day": next_start[switching]},
+            people=spells.moved[switching],
+        ),
+    }
+
+
+def _by_day(**days: Array) -> Columns:
+    counts = {name: np.bincount(day + OPEN, minlength=2 * OPEN) for name, day in days.items()}
+    active = np.flatnonzero(sum(counts.values()))
+    return {"day": active - OPEN} | {name: count[active] for name, count in counts.items()}

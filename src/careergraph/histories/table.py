@@ -1,0 +1,148 @@
+"""The user's histories as one table inside an engine, with its columns assigned to roles."""
+
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from careergraph.engines.protocol import Encoding, Engine
+from careergraph.errors import InputError, quoted
+from careergraph.histories.columns import RESUME_HEADERS, ROLES, assign_roles, find_header, header_key
+from careergraph.options import ReadOptions
+from careergraph.sources.inputs import is_spark_frame, open_parts
+from careergraph.sources.parts import Part
+
+POST_ROLES = ("organization", "title", "industry", "company_size")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`headers` and `roles` are keyed by, and point to, the engine's names for the columns."""
+
+    engine: Engine
+    files: Sequence[str]
+    headers: Mapping[str, str]
+    roles: Mapping[str, str]
+    where: Mapping[str, Sequence[str]]
+    distinct: Mapping[str, pa.Table]
+    earlier: Mapping[str, Any]  # the audit of a model that was fitted on the same kind of export, or empty
+
+    def header(self, role: str) -> str:
+        return self.headers[self.roles[role]]
+
+    def texts(self, role: str) -> list[str | None]:
+        texts: list[str | None] = self.distinct[role].column(0).to_pylist()
+        return texts
+
+
+@contextmanager
+def open_table(source: Any, options: ReadOptions, one_person_allowed: bool = False) -> Iterator[Table]:
+    """Everything that is copied or spilled lives in one private folder, which goes when this ends."""
+    try:
+        with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
+            parts = open_parts(source, options, Path(folder))
+            with closing(_start_engine(parts, options, Path(folder))) as engine:
+                yield _encode(engine, parts, options, one_person_allowed)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {error.filename}: {error.strerror}."
+            if isinstance(error, PermissionError)
+            else f"The disk failed or is full ({error}). Free some space, or set TMPDIR to a larger disk."
+        ) from error
+
+
+def _start_engine(parts: Sequence[Part], options: ReadOptions, scratch: Path) -> Engine:
+    has_spark_frame = any(is_spark_frame(part.table) for part in parts)
+    if has_spark_frame and options.engine == "duckdb":
+        raise InputError("A Spark DataFrame needs the Spark engine. Leave out engine='duckdb'.")
+    if has_spark_frame or options.engine == "spark":
+        from careergraph.engines.spark import SparkEngine
+
+        return SparkEngine(parts, scratch, options.memory_bytes)
+    from careergraph.engines.duck import DuckDBEngine
+
+    return DuckDBEngine(scratch, options.memory_bytes)
+
+
+def _encode(engine: Engine, parts: Sequence[Part], options: ReadOptions, one_person_allowed: bool) -> Table:
+    headers, roles, names = _line_up(engine, parts, options)
+    if "person" not in roles:
+        unknown = [
+            h for name, h in headers.items() if name not in roles.values() and header_key(h) not in RESUME_HEADERS
+        ]
+        if not one_person_allowed or (any(unknown) and "person" not in options.column):
+            raise InputError(
+                "No column looks like a person's id. Name it with --column person=HEADER"
+                + (", or say --column person= if this is one person's history" if one_person_allowed else "")
+                + f". The columns are {quoted(headers.values(), 40)}."
+            )
+    engine.stack(parts, names)
+    where = {
+        list(headers)[find_header(list(headers.values()), header, "--where")]: (
+            [str(value) for value in wanted] if isinstance(wanted, list | tuple | set) else [str(wanted)]
+        )
+        for header, wanted in options.where.items()
+    }
+    codes = {"post": [roles[role] for role in POST_ROLES if role in roles]}
+    codes |= {role: [column] for role, column in roles.items() if role not in ("person", *POST_ROLES)}
+    codes |= {"where": list(where)} if where else {}
+    numbers = {}
+    if "salary" in roles and _is_number(engine.schema().field(roles["salary"]).type):
+        numbers["salary"] = codes.pop("salary")[0]  # too many distinct values to list, and no need to
+    distinct = engine.encode(Encoding(roles.get("person"), codes, numbers))
+    if not len(distinct["post"]):
+        raise InputError(f"{parts[0].name} has a header but no rows.")
+    earlier = options.earlier if options.earlier and _earlier_columns(options, headers.values()) else {}
+    return Table(engine, [part.name for part in parts], headers, roles, where, distinct, earlier)
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
+
+
+def _earlier_columns(options: ReadOptions, headers: Iterable[str]) -> dict[str, str | None]:
+    """A model's roles, if these are the very columns that it was fitted on."""
+    earlier = options.earlier
+    if earlier is None or {*earlier["columns"].values(), *earlier["ignored_columns"]} != set(headers) - {""}:
+        return {}
+    return dict.fromkeys(ROLES) | earlier["columns"]
+
+
+def _line_up(
+    engine: Engine, parts: Sequence[Part], options: ReadOptions
+) -> tuple[dict[str, str], dict[str, str], list[list[str]]]:
+    """Match the parts' columns by role, and the remaining ones by header."""
+    headers: dict[str, str] = {}
+    name_of: dict[object, str] = {}
+    roles: dict[str, str] = {}
+    names = []
+    for part in parts:
+        own_headers = engine.headers(part) if part.headers is None else part.headers
+        named = {**_earlier_columns(options, own_headers), **options.column}
+        try:
+            role_at = {position: role for role, position in assign_roles(own_headers, named).items()}
+        except InputError as error:
+            raise InputError(f"{part.name}: {error}") from None
+        differing = {"person", "organization", "start", "end", "date"} & (set(role_at.values()) ^ set(roles))
+        if roles and differing:
+            raise InputError(
+                f"Only one of {parts[0].name} and {part.name} has a column for {quoted(sorted(differing))}. "
+                "Give the files the same columns, or ignore a role with --column ROLE=."
+            )
+        own_names = []
+        for position, header in enumerate(own_headers):
+            identity = role_at.get(position) or (header.casefold(), own_headers[:position].count(header))
+            name = name_of.setdefault(identity, f"c{len(name_of)}")
+            if name in own_names:  # two headers that differ only in case
+                name = name_of.setdefault((part.name, position), f"c{len(name_of)}")
+            headers.setdefault(name, header)
+            own_names.append(name)
+        roles |= {role: own_names[position] for position, role in role_at.items()}
+        names.append(own_names)
+    return headers, roles, names

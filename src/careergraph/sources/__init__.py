@@ -1,0 +1,1 @@
+"""Turns files and data frames into Parquet parts that an engine can scan."""
