@@ -1,0 +1,1 @@
+"""Rankers: arrays of moves in, levels out."""

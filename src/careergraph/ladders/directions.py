@@ -1,0 +1,13 @@
+"""Up, sideways or down."""
+
+import numpy as np
+
+from careergraph.arrays import Array
+
+REAL_STEP = 0.5  # a gap nearer to one promotion than to none
+
+
+def directions(gap: Array) -> Array:
+    """A word for each gap in the default ranker's levels, or None where the gap is unknown."""
+    words = np.array(["down", "sideways", "up", None], object)
+    return words[np.where(np.isnan(gap), 3, 1 + (gap >= REAL_STEP) - (gap <= -REAL_STEP))]

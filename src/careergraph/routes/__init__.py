@@ -1,0 +1,1 @@
+"""Route solvers: arrays of steps and payoffs in, values and routes out."""

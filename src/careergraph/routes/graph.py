@@ -1,0 +1,41 @@
+"""The steps that a route may take, and PageRank over moves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from careergraph.arrays import Array, offsets, ratio, sum_by
+from careergraph.errors import ConvergenceError
+
+
+@dataclass(frozen=True)
+class StepGraph:
+    """Steps in order of source, then target. Ties between steps go to the earlier one."""
+
+    source: Array
+    target: Array
+    jobs: int
+
+    @staticmethod
+    def of(source: Array, target: Array, jobs: int) -> "StepGraph":
+        return StepGraph(source.astype(np.int64), target.astype(np.int64), jobs)
+
+    @cached_property
+    def starts(self) -> Array:
+        return offsets(self.source, self.jobs)
+
+
+def pagerank(source: Array, target: Array, volume: Array, jobs: int, jump: float) -> Array:
+    """JobComposer's desirability. A job with no way on sends its weight to all jobs alike."""
+    import scipy.sparse as sp
+
+    outflow = sum_by(source, volume, jobs)
+    follow = sp.csr_matrix(((1 - jump) * ratio(volume, outflow[source]), (target, source)), shape=(jobs, jobs))
+    rank = np.full(jobs, 1 / max(jobs, 1))
+    for _ in range(10_000):
+        previous, rank = rank, follow @ rank
+        rank += (1 - rank.sum()) / max(jobs, 1)
+        if np.abs(rank - previous).sum() < 1e-12:
+            return rank
+    raise ConvergenceError("PageRank did not settle. Raise --jump.")
