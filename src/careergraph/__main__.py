@@ -1,0 +1,3 @@
+from careergraph.cli.main import main
+
+main()

@@ -1,0 +1,40 @@
+"""The demo."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+EMPLOYER, TITLE = "Alder Systems", "Software Engineer"
+
+
+def demo(
+    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where to put its files.")] = Path(
+        "careergraph-demo"
+    ),
+    people: Annotated[int, Option(metavar="N", min=2000, help="How many people to simulate.")] = 20_000,
+) -> None:
+    """Show me. Simulates a labour market, fits it, and prints a ladder and routes.
+
+    Example: careergraph demo
+    """
+    import shlex
+
+    from careergraph.api import fit
+    from careergraph.cli import displays
+    from careergraph.cli.terminal import note, say
+    from careergraph.saving import make_folder
+    from careergraph.simulation.careers import SCHEMA, simulated_batches
+    from careergraph.writing import Rows, write_rows
+
+    histories, saved = make_folder(output) / "simulated-histories.csv", output / "simulated.cg"
+    note(f"Simulating {people:,} careers. The people and employers below are made up.")
+    write_rows(Rows(SCHEMA, simulated_batches(people, seed=0)), histories)
+    model = fit(histories)
+    model.save(saved)
+    say(f"\nThe ladder around {TITLE}", "bold underline")
+    displays.ladder(model.ladder(EMPLOYER, around=TITLE), everything=False)
+    say("\nRoutes", "bold underline")
+    displays.routes(model.plan(TITLE, org=EMPLOYER))
+    note(f"\nWrote {histories} and {saved}. Try next:")
+    note(f'  careergraph next {shlex.quote(str(saved))} "{TITLE}" --org "{EMPLOYER}"')

@@ -1,0 +1,267 @@
+"""Each answer as a table for people: the part that matters, and how to see more."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from careergraph.cli.terminal import note, say, table
+from careergraph.views import audit_words
+from careergraph.views import wording as words
+from careergraph.writing import Rows
+
+MOST_ROWS = 30
+_ARROWS = {"up": "up", "sideways": "side", "down": "down", None: None}
+
+
+def _head(frame: pd.DataFrame, everything: bool, noun: str, how: str = "--all") -> tuple[pd.DataFrame, str | None]:
+    """The rows with most people, in their own order."""
+    if everything or len(frame) <= MOST_ROWS:
+        return frame, None
+    largest = frame["people"].fillna(0).sort_values(ascending=False, kind="stable").head(MOST_ROWS)
+    if (largest > 0).sum() >= 10:
+        largest = largest[largest > 0]
+    more = f"Showing the {len(largest)} largest of {len(frame):,} {noun}. {how} shows them all."
+    return frame.loc[largest.index.sort_values()], more
+
+
+def _notes(*texts: str | None) -> None:
+    for text in filter(None, texts):
+        note(text, "dim")
+
+
+def jobs(frame: pd.DataFrame, everything: bool) -> None:
+    frame, more = _head(frame, everything, "jobs")
+    rows = [
+        [
+            f"#{row['job']}",
+            words.job(row),
+            words.count(row["people"]),
+            words.level(row["level"]),
+            words.count(row["pay"]),
+        ]
+        for row in words.records(frame)
+    ]
+    table(["Id", "Job", "People", "Level", "Pay"], rows, left=2)
+    _notes(more)
+
+
+def organizations(frame: pd.DataFrame, everything: bool) -> None:
+    shown = frame if everything else frame.head(MOST_ROWS)
+    table(
+        ["Organization", "Titles"],
+        [[row["organization"] or "(none named)", row["titles"]] for row in words.records(shown)],
+    )
+    _notes(
+        None
+        if len(shown) == len(frame)
+        else f"Showing the {len(shown)} largest of {len(frame):,}. --all shows them all."
+    )
+
+
+def ladder(frame: pd.DataFrame, everything: bool) -> None:
+    if frame.empty:
+        return _notes("There is nothing to list.")
+    sizes = frame.groupby(frame["organization"].fillna(""))["people"].sum()
+    others = None
+    if len(sizes) > 1 and not everything:
+        frame = frame[frame["organization"].fillna("") == sizes.idxmax()]
+        others = f"This is the largest of {len(sizes):,} organizations. Choose one with --org; `careergraph organizations` lists them."
+    is_steps = "to_title" in frame
+    frame, more = _head(frame, everything, "steps" if is_steps else "titles")
+    for organization, own in frame.groupby(frame["organization"].fillna(""), sort=False):
+        if organization:
+            say(str(organization), "bold")
+        (_ladder_steps if is_steps else _ladder_titles)(own)
+    legend = (
+        _STEP_LEGEND
+        if is_steps
+        else "A typical promotion is 1 level, and 0 is where people start. ± is one standard deviation."
+    )
+    several = not is_steps and frame["ladder"].nunique() > frame["organization"].nunique(dropna=False)
+    _notes(
+        None if frame.attrs.get("notes") and not is_steps else legend,
+        "Levels can be compared only within one ladder." if several else None,
+        more and more + ("" if is_steps else " --around TITLE shows one title's surroundings."),
+        others,
+    )
+
+
+def _ladder_titles(frame: pd.DataFrame) -> None:
+    several, is_around = frame["ladder"].nunique() > 1, "next_title" in frame
+    disagree = frame["disagreement"].notna().all()
+    rows = [
+        [
+            row["title"],
+            row.get("next_title"),
+            row["disagreement"] if disagree else None,
+            row["ladder"] if several else None,
+            words.level(row["level"]) + ("" if row["level_sd"] is None else f" ±{row['level_sd']:.1f}"),
+            words.count(row["people"]),
+            words.count(row["pay"]),
+            row["grade"],
+            words.years(row["next_months"]) if is_around else None,
+            words.count(row["contrary_moves"]) if disagree else None,
+        ]
+        for row in words.records(frame)
+    ]
+    headers = [
+        "Title",
+        "Main next step",
+        "Finding",
+        "Ladder",
+        "Level",
+        "People",
+        "Pay",
+        "Grade",
+        "Wait",
+        "Moves against",
+    ]
+    table(headers, rows, left=3)
+
+
+_STEP_LEGEND = (
+    "Share: of the people in the job before, those who had taken this step by then. "
+    "Wait: when half of them had moved (and the middle half). These describe what people did, not one person's chances."
+)
+
+
+def _ladder_steps(frame: pd.DataFrame) -> None:
+    rows = [
+        [row["from_title"], row["to_title"], _ARROWS[row["direction"]], words.count(row["people"]), words.share_in_time(row), words.years(row["months"])]
+        for row in words.records(frame)
+    ]  # fmt: skip
+    table(["From", "To", "Move", "People", "Share", "Wait"], rows, left=2)
+
+
+def destinations(frame: pd.DataFrame, everything: bool) -> None:
+    horizons = [name for name in frame.columns if name.startswith("share_") and name.endswith("y")]
+    horizons = [name for name in horizons if frame[name].notna().any()]
+    hidden = 0 if everything else max(int((frame["outcome"] == "moved").sum()) - MOST_ROWS, 0)
+    shown = frame.drop(index=frame.index[MOST_ROWS : MOST_ROWS + hidden])
+    rows = [
+        [
+            words.destination(row),
+            _ARROWS[row["direction"]],
+            words.count(row["people"]),
+            words.years(row["months"]),
+            *([words.percent(row[name]) for name in horizons] if horizons else [words.percent(row["share_of_movers"])]),
+        ]
+        for row in words.records(shown)
+    ]
+    table(["Went to", "Move", "People", "Wait", *([f"{name[6:-1]} y" for name in horizons] or ["Of movers"])], rows)
+    _notes(
+        "Each share is of everyone in the job, by that many years in it. Wait: when half of those who went there had gone. "
+        "A dash rests on too few people to show."
+        if horizons
+        else None,
+        f"{hidden} rarer moves are not shown. --all shows them." if hidden else None,
+    )
+
+
+def feeders(frame: pd.DataFrame, everything: bool) -> None:
+    frame, more = _head(frame, everything, "feeders")
+    rows = [
+        [words.destination(row), _ARROWS[row["direction"]], words.count(row["people"]), words.percent(row["share_of_arrivals"]), words.share_in_time(row), words.years(row["months"])]
+        for row in words.records(frame)
+    ]  # fmt: skip
+    table(["Came from", "Move", "People", "Of arrivals", "Share", "Wait"], rows)
+    _notes(_STEP_LEGEND if rows else None, more)
+
+
+def routes(frame: pd.DataFrame) -> None:
+    *found, (origin,) = words.routes_of(frame)
+    pay = "" if origin["pay"] is None else f", pay {words.count(origin['pay'])}"
+    say(f"From {words.job(origin)}: level {words.level(origin['level'])}{pay}", "bold")
+    for steps in found[:12]:
+        say()
+        say(f"{words.route_name(steps)}: {words.route_summary(steps)}", "bold")
+        rows = [
+            [f"{row['step']}. {words.job(row)}", words.wait(row), words.share_in_time(row), words.count(row["people"]), words.signed(row["level_change"]), words.signed_percent(row["pay_change"])]
+            for row in steps[1:]
+        ]  # fmt: skip
+        table(["Step", "Wait", "Share", "People", "Level", "Pay"], rows)
+        if len(steps) > 2:
+            say(words.weakest_step(steps))
+    say()
+    say(f"Staying as {origin['title']} is the baseline: no wait, and no change in level or pay.")
+    _notes(
+        _STEP_LEGEND if found else None,
+        "~ marks an estimate: too few of those moves have a known start." if frame["estimated"].any() else None,
+        f"Showing the 12 quickest of {len(found)} routes. --format csv gives them all." if len(found) > 12 else None,
+    )
+
+
+def every_route(frame: pd.DataFrame) -> None:
+    moving = frame[frame["origin"].isin(frame.loc[frame["step"] == 1, "origin"])]
+    busiest = (
+        moving[moving["step"] == 1].sort_values("people", ascending=False, kind="stable")["origin"].head(MOST_ROWS)
+    )
+    rows = [
+        [words.job(steps[0]), " > ".join(row["title"] for row in steps[1:]), words.years(steps[-1]["total_months"], steps[-1]["total_estimated"])]
+        for origin in busiest
+        for steps in words.routes_of(moving[moving["origin"] == origin])
+    ]  # fmt: skip
+    table(["From", "Route", "Time"], rows, left=2)
+    _notes(
+        f"{moving['origin'].nunique():,} of {frame['origin'].nunique():,} jobs have a route. These are the most travelled; "
+        "--format csv or -o FILE gives them all."
+    )
+
+
+def translation(frame: pd.DataFrame) -> None:
+    rows = [
+        [row["title"] + " (same title)" * row["same_title"], words.level(row["market_level"]), f"{words.signed(row['gap'])} ±{row['gap_sd']:.1f}", words.count(row["people"]), words.count(row["pay"])]
+        for row in words.records(frame)
+    ]  # fmt: skip
+    say(f"The nearest titles at {frame['organization'].iloc[0]}", "bold")
+    table(["Title", "Market level", "Gap", "People", "Pay"], rows)
+    _notes(f"This rests on {frame['linking_movers'].max():,} movers, directly or through one other employer.")
+
+
+def first_rows(rows: Rows, columns: Mapping[str, str]) -> None:
+    """The start of a stream of the user's own rows."""
+    shown: list[dict[str, Any]] = []
+    total = 0
+    for batch in rows.batches:
+        shown += batch[: MOST_ROWS - len(shown)].to_pylist()
+        total += len(batch)
+    cells = [
+        [words.level(row[name]) if isinstance(row[name], float) else row[name] for name in columns] for row in shown
+    ]
+    table(list(columns.values()), cells, left=len(columns))
+    _notes(f"Showing {len(shown)} of {total:,} rows. -o FILE, or --format csv, gives every row and column.")
+
+
+def check(audit: Mapping[str, Any], min_evidence: int, everything: bool) -> None:
+    def section(heading: str, lines: Sequence[str]) -> None:
+        say(heading, "bold")
+        say("\n".join(lines))
+
+    section("Columns", audit_words.reading(audit))
+    table(["Role", "Column"], audit["columns"].items(), left=2)
+    if audit["ignored_columns"]:
+        say(f"Not used: {', '.join(audit['ignored_columns'][:40])}. --column ROLE=HEADER changes a role.")
+    section("\nRows", audit_words.rows(audit))
+    examples = [
+        [item["reason"], " | ".join(cell or "" for cell in item["cells"].values()), item["line"]]
+        for item in audit["examples"]
+    ]
+    table(["Set aside", "For example", "Line"], examples, left=2)
+    if examples:
+        say("--set-aside FILE writes them all out.")
+    section("\nTime", audit_words.window(audit))
+    section("\nTitles", audit_words.titles(audit))
+    renames = audit["renames"] if everything else audit["renames"][:10]
+    several = audit["organizations"] > 1
+    table(
+        ["Renamed from", "To", "At", "On", "People"],
+        [[item["from"], item["to"], item["organization"] if several else None, item["date"], item["people"] or item["found"]] for item in renames],
+        left=3,
+    )  # fmt: skip
+    if renames:
+        say(
+            "--all lists every rename. " * (len(renames) < len(audit["renames"]))
+            + "--aliases FILE adds or vetoes some."
+        )
+    section("\nIs it enough?", audit_words.sufficiency(audit, min_evidence))

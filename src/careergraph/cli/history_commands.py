@@ -1,0 +1,158 @@
+"""The commands that read or write histories."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from careergraph.cli import options
+from careergraph.cli.options import Files, ModelPath, with_groups
+from careergraph.errors import InputError
+
+Given = dict[str, Any]
+
+
+def inputs(files: list[str], reading: Given, *others: Path | None) -> list[Path]:
+    from careergraph.sources.inputs import input_paths
+
+    return [*input_paths(files), *(path for path in (reading["aliases"], *others) if path)]
+
+
+@with_groups(out=options.writing, reading=options.reading, fitting=options.fitting)
+def check(
+    files: Files,
+    out: Any,
+    reading: Given,
+    fitting: Given,
+    set_aside: Annotated[Path | None, Option(metavar="FILE", help="Write out every row that was set aside.")] = None,
+    everything: Annotated[bool, Option("--all", help="List every rename.")] = False,
+) -> None:
+    """What did you make of my export? The columns, the rows, the renames, and whether it is enough.
+
+    Example: careergraph check histories.csv
+    """
+    import pandas as pd
+
+    import careergraph
+    from careergraph.cli import displays
+    from careergraph.options import split_options
+    from careergraph.saving import replacing
+    from careergraph.writing import Rows, to_json
+
+    out.spare([*inputs(files, reading), *filter(None, [set_aside])])
+    if set_aside and out.file and set_aside.resolve() == out.file.resolve():
+        raise InputError("-o and --set-aside name the same file. Give each its own.")
+    audit = careergraph.check(files, set_aside=set_aside, **reading, **fitting)
+    if out.is_for_people:
+        displays.check(audit, split_options(fitting)[1].min_evidence, everything)
+    elif out.file and out.file.suffix.lower() == ".json":
+        with replacing(out.file) as draft:
+            draft.write_text(to_json(audit, indent=1) + "\n")
+    elif out.format == "json":
+        print(to_json(audit, indent=1))
+    else:
+        flat = {name: to_json(value) if isinstance(value, dict | list) else value for name, value in audit.items()}
+        out.write(Rows.of(pd.DataFrame([flat])))
+
+
+@with_groups(out=options.writing, reading=options.reading)
+def moves(files: Files, out: Any, reading: Given) -> None:
+    """Give me the cleaned moves, one a row.
+
+    Example: careergraph moves histories.csv -o moves.csv
+    """
+    from careergraph.cli import displays
+    from careergraph.histories.listings import moves_output
+    from careergraph.options import read_options
+    from careergraph.reading import read, stream
+
+    out.spare(inputs(files, reading))
+    with read(files, read_options(reading)) as read_in, stream(read_in, moves_output(read_in)) as rows:
+        if out.is_for_people:
+            shown = {"person_id": "Person", "from_title": "From", "to_title": "To", "date": "Date", "months": "Months"}
+            displays.first_rows(rows, shown)
+        else:
+            out.write(rows)
+
+
+@with_groups(reading=options.reading, fitting=options.fitting)
+def fit(
+    files: Files,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Where to save the model.")],
+    reading: Given,
+    fitting: Given,
+    job_values: Annotated[
+        Path | None, Option(metavar="FILE", help="More criteria: a title column, and columns of numbers.")
+    ] = None,
+) -> None:
+    """Learn ladders and routes from histories, and save them as a model.
+
+    Example: careergraph fit histories.csv -o acme.cg
+    """
+    import careergraph
+    from careergraph.cli.terminal import note
+    from careergraph.model.file_format import check_replaceable
+    from careergraph.saving import check_destination
+    from careergraph.views.audit_words import summary
+
+    check_destination(output, inputs(files, reading, job_values))
+    check_replaceable(output)
+    model = careergraph.fit(files, job_values=job_values, **reading, **fitting)
+    model.save(output)
+    note("\n".join(summary(model.record.audit, model.settings.min_evidence)))
+    note(
+        f"Saved {output}. It holds small counts, so keep it as confidential as the histories; "
+        "`careergraph report` makes a file to share. `careergraph check` tells more of what was read."
+    )
+
+
+@with_groups(out=options.writing, reading=options.reading)
+def label(model: ModelPath, files: Files, out: Any, reading: Given) -> None:
+    """Give each of my rows a level, and mark each move up, sideways or down, early or late.
+
+    Example: careergraph label acme.cg histories.csv -o labelled.csv
+    """
+    from careergraph.api import labelling, load
+    from careergraph.cli import displays
+    from careergraph.reading import stream
+
+    out.spare(inputs(files, reading, model))
+    with labelling(load(model), files, reading) as (read_in, output), stream(read_in, output) as rows:
+        if out.is_for_people:
+            roles = read_in.table.roles
+            own = [roles[role] for role in ("person", "title", read_in.rules.start_role) if role in roles]
+            added = {"level": "Level", "direction": "Move", "timing": "Timing", "set_aside": "Set aside"}
+            shown = {output.shown[name]: output.shown[name] for name in own}
+            displays.first_rows(rows, shown | {output.shown[name]: header for name, header in added.items()})
+        else:
+            out.write(rows)
+
+
+@with_groups(out=options.writing)
+def simulate(
+    out: Any,
+    people: Annotated[int, Option(metavar="N", help="How many people.")] = 10_000,
+    seed: Annotated[int, Option(metavar="S", help="The same seed gives the same histories.")] = 0,
+) -> None:
+    """Write simulated histories with known true levels.
+
+    Example: careergraph simulate --people 20000 -o histories.csv
+    """
+    from careergraph import progress
+    from careergraph.cli import displays
+    from careergraph.simulation.careers import PEOPLE_PER_BATCH, SCHEMA, simulated_batches
+    from careergraph.writing import Rows
+
+    batches = simulated_batches(people, seed)
+
+    def counted() -> Iterator[Any]:
+        with progress.stage("Simulating careers", people) as advance:
+            for batch in batches:
+                yield batch
+                advance(PEOPLE_PER_BATCH)
+
+    if out.is_for_people:
+        displays.first_rows(Rows(SCHEMA, counted()), {name: name for name in SCHEMA.names[:5]})
+    else:
+        out.write(Rows(SCHEMA, counted()))

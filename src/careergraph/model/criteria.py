@@ -1,0 +1,95 @@
+"""What a route is judged by. Each criterion is a cost per step, or the difference of a value per job.
+
+Both kinds keep the best policy free of cycles when staying is allowed.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from careergraph.arrays import Array, Columns, ratio
+from careergraph.errors import QueryError, quoted
+from careergraph.options import Settings
+
+COSTS = {"duration": "cost_months", "likelihood": "rarity"}
+VALUE_PREFIX = "value:"
+PRIOR_PEOPLE = 5  # how many people's worth of pull a thin estimate feels
+_MONTHS_IF_NONE_IS_KNOWN = 24.0
+
+
+def criterion_values(jobs: Columns) -> dict[str, Array]:
+    """Each per-job criterion, with gaps filled so that an unknown value is neither sought nor shunned."""
+    rank = np.nan_to_num(jobs["rank"])
+    values = {"level": np.nan_to_num(jobs["level"]), "desirability": jobs["desirability"]}
+    if (paid := ~np.isnan(jobs["pay"])).any():
+        log_pay = np.log(jobs["pay"])
+        by_level = np.linalg.lstsq(np.c_[np.ones(paid.sum()), rank[paid]], log_pay[paid])[0]
+        values["pay"] = np.where(paid, log_pay, by_level[0] + by_level[1] * rank)
+    for name, column in jobs.items():
+        if name.startswith(VALUE_PREFIX):
+            values[name.removeprefix(VALUE_PREFIX)] = np.nan_to_num(column, nan=float(np.nanmedian(column)))
+    return values
+
+
+def check_criteria(names: Sequence[str], available: Sequence[str], option: str) -> None:
+    """A leading minus means that less is better, which only a per-job value can be."""
+    for name in names:
+        if name.removeprefix("-") not in available:
+            hint = " This data has no pay." if name == "pay" else ""
+            raise QueryError(f"{option}: there is no criterion {name!r}.{hint} The criteria are {quoted(available)}.")
+        if name.startswith("-") and name[1:] in COSTS:
+            raise QueryError(f"{option}: {name[1:]} cannot be reversed. Quicker and likelier are always better.")
+
+
+def payoffs(names: Sequence[str], steps: Columns, values: dict[str, Array]) -> Array:
+    """(steps, criteria), in each criterion's own units."""
+    columns = []
+    for name in names:
+        if name in COSTS:
+            columns.append(-steps[COSTS[name]])
+        else:
+            value = -values[name[1:]] if name.startswith("-") else values[name]
+            columns.append(value[steps["target"]] - value[steps["source"]])
+    return np.column_stack(columns).astype(float)
+
+
+def spreads(raw: Array, moves: Array) -> Array:
+    """Each criterion's root mean square over the moves. It is taken about 0, which is what staying is worth."""
+    spread = np.sqrt(moves @ raw**2 / max(moves.sum(), 1))
+    return np.where(spread > 1e-12, spread, 1.0)
+
+
+def mean_months(pairs: Columns, floor: int) -> float | None:
+    timed = int(pairs["timed_moves"].sum())
+    return float(pairs["total_months"].sum() / timed) if timed >= floor else None
+
+
+def with_costs(steps: Columns, leavers: Array, overall_months: float | None, settings: Settings) -> Columns:
+    """Add each step's `months`, whether they are `estimated`, and the shrunk costs that the optimiser sees.
+
+    `leavers` counts, per job, those whom a step's share is out of.
+    """
+    typical = overall_months or _MONTHS_IF_NONE_IS_KNOWN
+    pair_mean = ratio(steps["total_months"], steps["timed_moves"], typical)
+    crude_share = np.minimum(steps["people"] / np.maximum(leavers[steps["source"]], 1), 1)
+    if "wait" not in steps:  # a pair too thin to be a step, which only people's actual paths use
+        return steps | {"cost_months": pair_mean, "rarity": -np.log(np.maximum(crude_share, 1e-12))}
+    seen = steps["observed_people"]
+    has_wait = seen >= settings.min_people
+    share = (seen * steps["share"] + PRIOR_PEOPLE * crude_share) / (seen + PRIOR_PEOPLE)
+    if settings.as_published:
+        months, estimated, cost = pair_mean, steps["timed_moves"] == 0, pair_mean
+    else:
+        has_mean = steps["timed_people"] >= settings.min_people
+        months, estimated = (
+            np.where(has_wait, steps["wait"], np.rint(np.where(has_mean, pair_mean, typical))),
+            ~has_wait,
+        )
+        weight = np.where(has_wait, seen, has_mean * steps["timed_people"])
+        cost = np.exp((weight * np.log(months) + PRIOR_PEOPLE * np.log(typical)) / (weight + PRIOR_PEOPLE))
+    return steps | {
+        "months": months,
+        "estimated": estimated,
+        "cost_months": cost,
+        "rarity": -np.log(np.clip(share, 1e-12, 1)),
+    }

@@ -1,0 +1,76 @@
+"""One walk through the tally of spells, which may be large: it is stored, and reduced to pairs and steps."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.arrays import Array, Columns, concatenate, sort_order, take
+from careergraph.histories.catalog import Catalog
+from careergraph.histories.outcomes import Mark
+from careergraph.model.steps import between, count_pairs, with_waits
+from careergraph.model.tables import pack_chunks
+from careergraph.options import Settings
+
+_STORED_TYPES = {"months": np.int16, "entry": np.int16, "gap": np.int16, "marks": np.int8, "spells": np.int32}
+_SLIM = ("source", "target", "moves", "people")
+
+
+@dataclass(frozen=True)
+class Digest:
+    """Pairs are all that anybody moved between. Steps are the pairs with enough people, and have waits."""
+
+    spells: pa.Buffer
+    job_pairs: Columns
+    job_steps: Columns
+    rung_pairs: Columns
+    rung_steps: Columns
+
+
+def digest_spells(
+    chunks: Iterable[Columns], catalog: Catalog, settings: Settings, over_time: bool, advance: Callable[[int], None]
+) -> Digest:
+    positions, organization = catalog.positions, catalog.rungs["organization"]
+    parts: dict[str, list[Columns]] = {"job_pairs": [], "job_steps": [], "rung_pairs": [], "rung_steps": []}
+
+    def reduce(tally: Columns) -> Columns:
+        spells = between(tally, positions["job"])
+        pairs = count_pairs(spells, Mark.JOB_PAIR)
+        enough = pairs["people"] >= min(settings.min_evidence, settings.min_people)
+        parts["job_steps"].append(with_waits(take(pairs, enough), spells, settings, over_time))
+        parts["job_pairs"].append(_narrow(pairs, (*_SLIM, "arrivals", "timed_moves", "total_months")))
+
+        spells = between(tally, positions["rung"])
+        pairs = count_pairs(spells, Mark.RUNG_PAIR)
+        enough = (pairs["people"] >= settings.min_people) & (
+            organization[pairs["source"]] == organization[pairs["target"]]
+        )
+        parts["rung_steps"].append(with_waits(take(pairs, enough), spells, settings, over_time))
+        parts["rung_pairs"].append(_narrow(pairs, (*_SLIM, "arrivals")))
+        advance(int(tally["spells"].sum()))
+        return {name: column.astype(_STORED_TYPES.get(name, np.int32)) for name, column in tally.items()}
+
+    stored = pack_chunks(map(reduce, _whole_titles(chunks, catalog.rungs["title"][positions["rung"]])))
+    tables = {}
+    for name in list(parts):
+        table = concatenate(parts.pop(name))
+        order = sort_order(table["source"])
+        tables[name] = {column: table.pop(column)[order] for column in list(table)}
+    return Digest(stored, **tables)
+
+
+def _narrow(pairs: Columns, names: Iterable[str]) -> Columns:
+    return {name: pairs[name].astype(np.int64 if name == "total_months" else np.int32) for name in names}
+
+
+def _whole_titles(chunks: Iterable[Columns], title_of_position: Array) -> Iterator[Columns]:
+    held: list[Columns] = []
+    for chunk in chunks:
+        title = title_of_position[chunk["position"]]
+        last = int(np.searchsorted(title, title[-1])) if len(title) else 0
+        if last:
+            yield concatenate([*held, take(chunk, slice(last))])
+            held = []
+        held.append(take(chunk, slice(last, None)))
+    yield concatenate(held)

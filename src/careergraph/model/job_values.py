@@ -1,0 +1,72 @@
+"""The user's own values per job, such as benefits or automation risk."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.arrays import Array
+from careergraph.errors import InputError
+from careergraph.histories.titles import name_key, plain_words, title_key
+from careergraph.histories.values import SIZE_BANDS, read_amounts, size_band
+from careergraph.sources.lists import read_list
+
+MOST_VALUES = 12
+_RESERVED = ("duration", "level", "desirability", "likelihood", "pay")
+_COLUMNS = {
+    "title": ("title", "jobtitle", "job"),
+    "organization": ("organization", "organisation", "employer", "company"),
+    "industry": ("industry",),
+    "company_size": ("companysize", "size"),
+}
+
+JobValues = tuple[dict[str, list[str]], dict[str, Array]]
+
+
+def read_job_values(source: Any) -> JobValues:
+    """The columns that name a job, and each other column as numbers under the name of its criterion."""
+    known, others = read_list(source, _COLUMNS, required=("title",), option="--job-values")
+    if not 1 <= len(others) <= MOST_VALUES:
+        raise InputError(f"--job-values needs from 1 to {MOST_VALUES} columns of numbers beside the title.")
+    values = {}
+    for header, texts in others.items():
+        name = "_".join(plain_words(header))
+        if not name or name in _RESERVED or name in values:
+            raise InputError(f"--job-values: the name {header!r} is taken. Give that column another header.")
+        values[name] = read_amounts(pa.chunked_array([texts], pa.string()), header, marks_are_decimal=True)
+        for text, value in zip(texts, values[name], strict=True):
+            if np.isnan(value) and title_key(text):
+                raise InputError(f"--job-values: {text!r} in the column {header!r} is not a number.")
+    return known, values
+
+
+def match_job_values(
+    given: JobValues, title_of_key: Mapping[str, int], title: Array, attributes: Mapping[str, Sequence[str | None]]
+) -> dict[str, Array]:
+    """Each job's values. A row that also names an employer, industry or size overrides one that does not."""
+    known, values = given
+    jobs_of_title: dict[int, list[int]] = {}
+    for job, job_title in enumerate(title.tolist()):
+        jobs_of_title.setdefault(job_title, []).append(job)
+    row_of_job, precision = np.full(len(title), -1), np.full(len(title), -1)
+    seen: dict[object, int] = {}
+    for row, text in enumerate(known["title"]):
+        stated = {role: _key(role, cells[row]) for role, cells in known.items() if role != "title" and cells[row]}
+        first = seen.setdefault((title_key(text), *stated.items()), row)
+        if not all(np.array_equal(column[row], column[first], equal_nan=True) for column in values.values()):
+            raise InputError(f"--job-values has two different rows for {text!r}. Keep one.")
+        for job in jobs_of_title.get(title_of_key.get(title_key(text), -1), ()):
+            if len(stated) > precision[job] and all(
+                name_key(attributes[role][job]) == key for role, key in stated.items()
+            ):
+                row_of_job[job], precision[job] = row, len(stated)
+    matched = {name: np.where(row_of_job >= 0, column[row_of_job], np.nan) for name, column in values.items()}
+    for name, column in matched.items():
+        if np.isnan(column).all():
+            raise InputError(f"--job-values: no job in the histories has a value for {name!r}. Check the titles.")
+    return matched
+
+
+def _key(role: str, text: str) -> str:
+    return name_key(SIZE_BANDS[size_band(text)] if role == "company_size" and size_band(text) >= 0 else text)

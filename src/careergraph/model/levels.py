@@ -1,0 +1,70 @@
+"""Running the default ranker on rungs, across employers, and on jobs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+
+from careergraph.arrays import Array, Columns, add_up, ratio, sum_by, take
+from careergraph.ladders import cues, robust
+from careergraph.ladders.laplacian import ladders_of
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """What the ranker knows of each rung or job."""
+
+    cue: Array
+    words: sp.csr_matrix
+    people: Array
+    first_jobs: Array
+
+
+def describe_nodes(totals: Columns, title: Array, title_words: sp.csr_matrix, seniority: Array) -> Nodes:
+    cue = cues.level_cue(seniority[title], totals["age"], totals["spells"])
+    return Nodes(cue, cues.shared_words(title_words[title]), totals["people"], totals["first_jobs"])
+
+
+def rank(pairs: Columns, nodes: Nodes) -> Columns:
+    """`ladder`, `level` and `level_sd`. A title that no move touches is a ladder of its own, and has no level."""
+    source, target, moves = pairs["source"], pairs["target"], pairs["moves"]
+    ladder = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
+    level = robust.robust_levels(source, target, moves, nodes.cue, nodes.words).level
+    level_sd = robust.level_sd(source, target, moves, level, ladder - 1)
+    level = _from_entry(level, ladder, nodes)
+    return {"ladder": ladder, "level": level, "level_sd": np.where(np.isnan(level), np.nan, level_sd)}
+
+
+def rank_market(
+    pairs: Columns, crossing: Array, nodes: Nodes, own: Columns, premium: float | None = None
+) -> tuple[Columns, float | None]:
+    """Every employer's rungs on one scale, and the movers' premium. `market` says which are comparable."""
+    if not crossing.any():
+        return {"market": own["ladder"], "market_level": own["level"]}, None
+    source, target = pairs["source"], pairs["target"]
+    market = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
+    fitted = robust.robust_levels(source, target, pairs["moves"], nodes.cue, nodes.words, crossing, premium)
+    return {"market": market, "market_level": _from_entry(fitted.level, market, nodes)}, fitted.premium
+
+
+def links_between_ladders(pairs: Columns, crossing: Array, ladder: Array) -> Columns:
+    """How many people moved, either way, between ladders of different employers."""
+    pairs = take({name: pairs[name] for name in ("source", "target", "people")}, crossing)
+    ends = ladder[pairs["source"]], ladder[pairs["target"]]
+    links = add_up({"low": np.minimum(*ends), "high": np.maximum(*ends)}, movers=pairs["people"])
+    return {name: column.astype(np.int32) for name, column in links.items()}
+
+
+def _numbered_by_size(ladder: Array, people: Array) -> Array:
+    """From 1, largest first."""
+    sizes = np.bincount(ladder, people)
+    number = np.empty(len(sizes), np.int32)
+    number[np.argsort(-sizes, kind="stable")] = np.arange(1, len(sizes) + 1)
+    return number[ladder]
+
+
+def _from_entry(level: Array, ladder: Array, nodes: Nodes) -> Array:
+    """Moves fix only the gaps. Zero is put at the mean level of the first jobs that people hold on a ladder."""
+    weight, count = nodes.first_jobs + 1e-9 * nodes.people, len(level) + 1
+    zero = ratio(sum_by(ladder, weight * level, count), sum_by(ladder, weight, count), 0)
+    return np.where(np.bincount(ladder)[ladder] > 1, level - zero[ladder], np.nan)

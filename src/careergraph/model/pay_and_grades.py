@@ -1,0 +1,81 @@
+"""Each title's usual pay and grade, and whether they agree with how people move."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from careergraph.arrays import Array, Columns, add_up, heaviest_by, look_up, quantile_by, ratio, sum_by
+from careergraph.histories.pay import BINS_PER_LOG
+from careergraph.histories.titles import title_words
+from careergraph.ladders.directions import REAL_STEP
+
+PAY_GAP = 0.02
+
+
+def median_pay(place: Array, bins: Array, people: Array, places: int, floor: int) -> Array:
+    """To three digits, in the last year's money. Pay that rests on fewer people than the floor is not kept."""
+    kept = place >= 0
+    place, bins, people = place[kept], bins[kept], people[kept]
+    middle = sum(quantile_by(place, bins, people, places, fraction) for fraction in (0.5, 0.5 + 2e-9)) / 2
+    pay = np.exp(np.asarray(middle) / BINS_PER_LOG)
+    unit = 10 ** (np.floor(np.log10(pay)) - 2)
+    return np.where(sum_by(place, people, places) >= floor, np.round(np.round(pay / unit) * unit, 6), np.nan)
+
+
+def usual_grade(rung: Array, grade: Array, people: Array, rungs: int, floor: int) -> Array:
+    """The commonest grade, or -1 where fewer people than the floor have it."""
+    counts = add_up({"rung": rung, "grade": grade}, people=people)
+    row = heaviest_by(counts["rung"], counts["people"], rungs)
+    return np.where(look_up(counts["people"], row, 0) >= floor, look_up(counts["grade"], row), -1)
+
+
+def grade_gaps(grades: Sequence[str], grade: Array, level: Array, pairs: Columns) -> Array:
+    """Per pair, how far the grade rises, or NaN between scales such as P and M. The moves say which way is up."""
+    scales: dict[str, int] = {}
+    parsed = [_scale_and_step(text) for text in grades]
+    scale = look_up(np.array([scales.setdefault(name, len(scales)) for name, _ in parsed], int), grade)
+    placed = (grade >= 0) & ~np.isnan(level)
+    mean_level = ratio(
+        sum_by(grade[placed], level[placed], len(grades)), np.bincount(grade[placed], minlength=len(grades))
+    )
+    steps = np.array([mean_level[i] if step is None else step for i, (_, step) in enumerate(parsed)], float)
+    step, source, target = look_up(steps, grade, np.nan), pairs["source"], pairs["target"]
+    gap = np.where(scale[source] == scale[target], step[target] - step[source], np.nan)
+    flow = sum_by(scale[source] + 1, np.sign(np.nan_to_num(gap)) * pairs["moves"], len(scales) + 1)
+    return np.where(flow[scale[source] + 1] < 0, -gap, gap)
+
+
+def _scale_and_step(grade: str) -> tuple[str, float | None]:
+    """GS-12 is step 12 of one scale, and Band C step 3 of another. Named grades are ordered by their titles' levels."""
+    text = " ".join(title_words("grade " + grade))
+    if number := re.search(r"\d+", text):
+        return text[: number.start()], float(number[0])
+    if letter := re.search(r" [a-z]$", text):
+        return text[: letter.start()] + " letter", float(ord(text[-1]))
+    return "", None
+
+
+def contrary_moves(pairs: Columns, level: Array, reward_gap: Array, floor: int) -> Array:
+    """Per title, the people whose clear moves up or down went against its pay or grade, if they are most of them.
+
+    It is positive where the title is rewarded above its level, negative where below, and otherwise 0.
+    """
+    source, target = pairs["source"], pairs["target"]
+    level_gap = level[target] - level[source]
+    compared = pairs["people"] * ((np.abs(level_gap) >= REAL_STEP) & ~np.isnan(reward_gap))
+    falls = compared * ((level_gap > 0) & (reward_gap < 0))
+    rises = compared * ((level_gap < 0) & (reward_gap > 0))
+
+    def both_ends(at_source: Array, at_target: Array) -> Array:
+        total: Array = sum_by(source, at_source, len(level)) + sum_by(target, at_target, len(level))
+        return total
+
+    enough = np.maximum(both_ends(compared, compared) // 2 + 1, floor)
+    above, below = both_ends(falls, rises), both_ends(rises, falls)
+    return np.where(above >= enough, above, np.where(below >= enough, -below, 0))
+
+
+def pay_gaps(pay: Array, pairs: Columns) -> Array:
+    gap = np.log(pay[pairs["target"]] / pay[pairs["source"]])
+    return np.where(np.abs(gap) <= PAY_GAP, 0, gap)

@@ -1,0 +1,83 @@
+"""Solving routes under a recipe, and choosing the balanced weights at fit time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from careergraph import progress
+from careergraph.arrays import Array, Columns, pair_key, take
+from careergraph.model import criteria
+from careergraph.options import Settings
+from careergraph.routes import mul_d, selection
+from careergraph.routes.graph import StepGraph
+from careergraph.routes.policies import best_steps
+
+_VECTORS_AT_ONCE = 64
+
+
+def changes_job(pairs: Columns, title: Array, settings: Settings) -> Array:
+    """The same title at a new employer is no route step, unless the paper's jobs tell the two apart."""
+    identity = np.arange(len(title)) if settings.as_published else title
+    changes: Array = identity[pairs["source"]] != identity[pairs["target"]]
+    return changes
+
+
+def usable_steps(steps: Columns, title: Array, settings: Settings) -> Columns:
+    return take(steps, changes_job(steps, title, settings) & (steps["people"] >= settings.min_evidence))
+
+
+def scales(raw: Array, moves: Array, settings: Settings) -> Array:
+    return np.ones(raw.shape[1]) if settings.as_published else criteria.spreads(raw, moves)
+
+
+def policies(
+    graph: StepGraph,
+    payoffs: Array,
+    weights: Array,
+    settings: Settings,
+    stay: bool,
+    residuals: list[float] | None = None,
+) -> Iterator[Array]:
+    """The best policy for each weight vector. The paper recipe stops at its sweeps, and notes what change was left."""
+    for first in range(0, len(weights), _VECTORS_AT_ONCE):
+        block = weights[first : first + _VECTORS_AT_ONCE]
+        if settings.as_published:
+            values, changes = mul_d.plain_values(graph, payoffs, block, settings.gamma, stay, settings.max_sweeps)
+            if residuals is not None:
+                residuals.append(float(changes[-1].max()))
+        else:
+            values = mul_d.fast_values(graph, payoffs, block, settings.gamma, stay)
+        for vector, value in zip(block, np.ascontiguousarray(values.T), strict=True):
+            yield best_steps(graph, payoffs @ vector + settings.gamma * value[graph.target], stay)
+
+
+def choose_weights(
+    jobs: Columns, steps: Columns, pairs: Columns, overall_months: float | None, settings: Settings
+) -> tuple[Columns, dict[str, Any]]:
+    """The table of every weight vector with its improvements and PIM, and the facts about the one chosen."""
+    names, values = settings.criteria, criteria.criterion_values(jobs)
+    criteria.check_criteria(names, [*criteria.COSTS, *values], "--criteria")
+    steps = usable_steps(steps, jobs["title_id"], settings)
+    is_step = np.isin(pair_key(pairs["source"], pairs["target"]), pair_key(steps["source"], steps["target"]))
+    thin = take(pairs, changes_job(pairs, jobs["title_id"], settings) & ~is_step)
+    thin = criteria.with_costs(thin, jobs["leavers"], overall_months, settings)
+    raw = criteria.payoffs(names, steps, values)
+    actual = steps["moves"] @ raw + np.array([thin["moves"] @ criteria.payoffs([n], thin, values)[:, 0] for n in names])
+    scale = scales(raw, steps["moves"], settings)
+
+    graph = StepGraph.of(steps["source"], steps["target"], len(jobs["title_id"]))
+    grid, paths = selection.tractable_grid(len(names), settings.grid), jobs["path_origins"]
+    residuals: list[float] = []
+    with progress.stage("Weighing routes", len(grid)) as advance:
+        solved = policies(graph, raw / scale, grid, settings, not settings.as_published, residuals)
+        improvements = selection.mean_improvements(graph, raw, solved, paths, actual / max(paths.sum(), 1), advance)
+    best = selection.best_vector(improvements / scale, settings.as_published)
+    table = {f"weight:{name}": grid[:, i] for i, name in enumerate(names)}
+    table |= {f"improvement:{name}": improvements[:, i] for i, name in enumerate(names)}
+    table["pim"] = selection.pim(improvements)
+    return table, {
+        "balanced_weights": dict(zip(names, grid[best].tolist(), strict=True)),
+        "pim_is_positive": bool(table["pim"][best] > 0),
+        "residual": max(residuals, default=None),
+    }

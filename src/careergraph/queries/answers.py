@@ -1,0 +1,43 @@
+"""The shape of an answer: a DataFrame, with any notes for its reader in `attrs["notes"]`."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from careergraph.arrays import Columns
+
+JOB_LABELS = ("organization", "industry", "company_size")
+
+
+def answer(columns: Mapping[str, Any] | pd.DataFrame, notes: Iterable[str | None] = ()) -> pd.DataFrame:
+    frame = pd.DataFrame(columns).reset_index(drop=True)
+    frame.attrs["notes"] = [note for note in notes if note]
+    return frame
+
+
+def spelling_lists(column: Any) -> Any:
+    return pd.Series([list(spellings) for spellings in column], dtype=object)
+
+
+def job_names(jobs: Columns, job: Any) -> dict[str, Any]:
+    """The id, title and other labels of some jobs. An id of -1 gives blanks."""
+    job = np.asarray(job, np.int64)
+    names = {name: pd.array(np.where(job >= 0, jobs[name][job], None), "str") for name in ("title", *JOB_LABELS)}
+    return {"job": pd.arrays.IntegerArray(job, job < 0), **names}
+
+
+def describe_job(jobs: Columns, job: int) -> str:
+    details = [jobs[label][job] for label in JOB_LABELS if jobs[label][job]]
+    return f"{jobs['title'][job]} ({', '.join(details)})" if details else str(jobs["title"][job])
+
+
+def years_text(months: float) -> str:
+    if months < 24:
+        return f"{months:.0f} month" + ("" if round(months) == 1 else "s")
+    return f"{months / 12:.1f}".removesuffix(".0") + " years"
+
+
+def percent_text(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"

@@ -1,0 +1,129 @@
+"""For a goal: the share of people who reach it in time by any route, and what to say when no route is offered."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.csgraph import dijkstra
+
+from careergraph.arrays import Array, Columns, add_up, concatenate, position_in, sum_by, take
+from careergraph.histories.outcomes import ONGOING
+from careergraph.model import steps
+from careergraph.model.record import Record
+from careergraph.queries.answers import describe_job, percent_text, years_text
+from careergraph.queries.lookup import all_jobs
+from careergraph.queries.next_jobs import spells_in
+from careergraph.queries.planner import Planner
+from careergraph.routes.reach import share_reaching
+
+MOST_SPELLS = 1_500_000  # the jobs on the likeliest ways to a goal are read until they hold this many people
+LEAST_LIKELY_WAY = 1e-7
+
+
+@dataclass(frozen=True)
+class Reach:
+    """`at_least` if some ways were left out, or some jobs on the way were not followed for long enough."""
+
+    share: float | None
+    months: int
+    at_least: bool
+
+
+def _ways(record: Record) -> sp.csr_matrix:
+    """Every pair that anybody moved between, at the cost of -log of the share of holders who did."""
+    pairs, holders = record.tables.read("pairs", ("source", "target", "people")), record.derived(all_jobs)["people"]
+    rarity = 1e-9 - np.log(np.clip(pairs["people"] / holders[pairs["source"]], 1e-9, 1))
+    return sp.csr_matrix((rarity, (pairs["source"], pairs["target"])), shape=(len(holders),) * 2)
+
+
+def _ways_back(record: Record) -> sp.csr_matrix:
+    return record.derived(_ways).T.tocsr()
+
+
+def _rarity_to(record: Record, goals: Array) -> Array:
+    rarity: Array = dijkstra(record.derived(_ways_back), indices=goals, min_only=True)
+    return rarity
+
+
+def reach(record: Record, origin: int, goals: Array, months: int, served: int = 0) -> Reach:
+    holders = record.derived(all_jobs)["people"]
+    through = dijkstra(record.derived(_ways), indices=origin, limit=-np.log(LEAST_LIKELY_WAY)) + _rarity_to(
+        record, goals
+    )
+    through[goals], through[origin] = np.inf, 0
+    likeliest = np.argsort(through, kind="stable")[: np.count_nonzero(np.isfinite(through))]
+    affordable = np.cumsum(holders[likeliest]) - holders[origin] <= MOST_SPELLS
+    on_the_way = np.sort(likeliest[affordable])
+
+    spells, places = spells_in(record, on_the_way), np.union1d(on_the_way, goals)
+    flows, followed = _flows(record, steps.observed(spells), places, months)
+    start = len(places)  # the person asking, whose clock has already run
+    own = take(spells, spells["source"] == origin)
+    first, first_followed = _flows(record, steps.observed(own, served), places, months)
+    first["source"] = np.full(len(first["source"]), start)
+    flows = concatenate([flows, first])
+    is_goal = np.r_[np.isin(places, goals), False]
+    share = float(
+        share_reaching(flows["source"], flows["target"], flows["month"], flows["share"], is_goal, months)[start, -1]
+    )
+
+    at_origin = np.searchsorted(places, origin)
+    followed[at_origin] = first_followed[at_origin]
+    likely = through[places] <= np.min(through[places][places != origin], initial=np.inf) + np.log(10)
+    cut_short = bool((followed[likely & ~is_goal[:-1]] < months).any() or not affordable.all())
+    seen = steps.observed(own, served)["spells"].sum()
+    return Reach(round(share, 4) if share * seen >= record.settings.min_people - 1e-9 else None, months, cut_short)
+
+
+def _flows(record: Record, spells: Columns, places: Array, months: int) -> tuple[Columns, Array]:
+    """The share of each place's entrants who move to each other place in each month, and how long each is followed."""
+    source, target = np.searchsorted(places, spells["source"]), position_in(places, spells["target"])
+    # Each move in a month takes an equal part of the fall in that month's share still there.
+    any_exit = np.where(spells["target"] != ONGOING, source, -1)
+    curves, _ = steps.exit_curves(spells, source, any_exit, np.arange(len(places)), months, record.settings.min_people)
+    fall = np.diff(curves.incidence, axis=1, prepend=0)
+    in_time = (spells["months"] <= months) & (any_exit >= 0)
+    cell = source[in_time] * (months + 1) + spells["months"][in_time]
+    share = spells["spells"][in_time] * fall.ravel()[cell] / sum_by(cell, spells["spells"][in_time], fall.size)[cell]
+    keys = {"source": source[in_time], "target": target[in_time], "month": spells["months"][in_time].astype(np.int64)}
+    useful = (keys["target"] >= 0) & (share > 0)
+    return add_up(take(keys, useful), share=share[useful]), curves.follow_up
+
+
+def reach_note(found: Reach, goal: str, floor: int) -> str:
+    if found.share is None:
+        return f"Fewer than {floor} people were seen to reach {goal} within {years_text(found.months)}, so no share is given."
+    return (
+        f"{'At least' if found.at_least else 'About'} {percent_text(found.share)} of people in this job reach {goal} "
+        f"within {years_text(found.months)}, by any route and at any pace."
+    )
+
+
+def why_no_route(planner: Planner, unrestricted: Planner, origin: int, goals: Array, within_months: float) -> str:
+    """The cause, and what would give a route."""
+    record, jobs = planner.record, planner.jobs
+    goal, evidence = jobs["title"][goals[0]], record.settings.min_evidence
+    labels = planner.search(origin, np.inf)
+    arriving = np.flatnonzero(np.isin(labels.job, goals))
+    rarity = _rarity_to(record, goals)
+    if len(arriving):
+        needed = labels.months[arriving[0]]
+        cause = (
+            f"No route reaches {goal} within {years_text(within_months)} at the typical waits. The quickest takes "
+            f"{years_text(needed)}: try --within {np.ceil(needed / 12):.0f}."
+        )
+    elif np.isin(unrestricted.search(origin, np.inf).job, goals).any():
+        cause = f"Every route to {goal} is closed by --avoid or --tenure. Try without them."
+    elif np.isfinite(rarity[origin]):
+        cause = (
+            f"People have gone from here towards {goal}, but every way has a step that fewer than {evidence} took. "
+            "Fit again with a lower --min-evidence to see such routes."
+        )
+    else:
+        cause = f"In this data, no chain of moves leads from here to {goal}."
+    reached = np.setdiff1d(labels.job[labels.months <= within_months], [origin])
+    if not len(reached):
+        return cause
+    level_gap = np.nan_to_num(np.abs(jobs["rank"][reached] - jobs["rank"][goals[0]]), nan=np.inf)
+    nearest = reached[np.lexsort((level_gap, rarity[reached]))[0]]
+    return f"{cause} The nearest job that can be reached is {describe_job(jobs, nearest)}."

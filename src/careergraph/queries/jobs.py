@@ -1,0 +1,70 @@
+"""Which jobs, and which organizations, are there?"""
+
+import numpy as np
+import pandas as pd
+
+from careergraph.arrays import Array, take
+from careergraph.histories.titles import title_key, title_words
+from careergraph.model.criteria import VALUE_PREFIX
+from careergraph.model.record import Record
+from careergraph.queries.answers import answer, job_names, spelling_lists
+from careergraph.queries.disclosure import Floor
+from careergraph.queries.lookup import JobName, all_jobs, find_jobs, find_organization, near_matches
+
+
+def list_jobs(record: Record, text: str | None = None, org: str | None = None, most: int | None = None) -> pd.DataFrame:
+    jobs, floor = record.derived(all_jobs), Floor.of(record)
+    found, note = jobs["job"], None
+    if text and title_key(text):
+        found, note = _search(record, text)
+    if org is not None:
+        rungs = record.tables.read("rungs", ("rung",), organization_id=find_organization(record, org))["rung"]
+        found = found[np.isin(found, record.tables.read("positions", ("job",), rung=rungs)["job"])]
+    if note is None:
+        # Jobs under the floor are in order of id, since their order by size would hint at their counts.
+        found = found[np.argsort(-jobs["people"][found] * (jobs["people"][found] >= floor.people), kind="stable")]
+    return answer(describe_jobs(record, found[:most]), [note])
+
+
+def describe_jobs(record: Record, found: Array) -> pd.DataFrame:
+    jobs, floor = record.derived(all_jobs), Floor.of(record)
+    rows = take(jobs, found)
+    spellings = record.derived(_spellings).take(found).to_pylist()  # type: ignore[attr-defined]
+    values = {name.removeprefix(VALUE_PREFIX): rows[name] for name in rows if name.startswith(VALUE_PREFIX)}
+    standard = job_names(jobs, found) | {
+        "spellings": spelling_lists(spellings),
+        "people": floor.count(rows["people"]),
+        "ladder": rows["ladder"],
+        "level": floor.job_level(rows, record.settings.as_published),
+        "level_sd": floor.level_sd(rows["rank_sd"] * (np.nan if record.settings.as_published else 1), rows["movers"]),
+        "pay": rows["pay"],
+    }
+    return pd.DataFrame(standard | {name + "_value" * (name in standard): column for name, column in values.items()})
+
+
+def _spellings(record: Record) -> object:
+    return record.tables.arrow("jobs", ("spellings",))["spellings"].combine_chunks()
+
+
+def _keys(record: Record) -> pd.DataFrame:
+    return pd.DataFrame(record.tables.read("names", ("key", "title"))).drop_duplicates().astype({"key": "str"})
+
+
+def _search(record: Record, text: str) -> tuple[Array, str | None]:
+    """The jobs with a spelling that holds every word of a text, or else the nearest titles."""
+    if text.startswith("#") and text[1:].isdecimal():
+        return find_jobs(record, JobName(text)), None
+    jobs, keys = record.derived(all_jobs), record.derived(_keys)
+    for word in title_words(text):
+        keys = keys[keys["key"].str.contains(word, regex=False)]
+    if len(keys):
+        return np.flatnonzero(np.isin(jobs["title_id"], keys["title"])), None
+    common = np.argsort(-jobs["people"], kind="stable")[:20_000]
+    near = common[near_matches(text, jobs["title"][common].tolist(), jobs["people"][common], most=10)]
+    return near, f"No title holds {text!r}." + (" These are the nearest." if len(near) else "")
+
+
+def list_organizations(record: Record) -> pd.DataFrame:
+    table = record.tables.read("organizations")
+    table = take(table, np.argsort(-table["holders"], kind="stable"))
+    return answer({"organization": table["organization"], "titles": table["titles"]})

@@ -1,0 +1,225 @@
+"""Where do people go from a job, how soon, and who feeds it?"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from careergraph.arrays import Array, Columns, add_up, look_up, pair_key, position_in, sum_by, take
+from careergraph.errors import QueryError
+from careergraph.histories.outcomes import LEFT, ONGOING, Mark, people
+from careergraph.ladders.directions import directions
+from careergraph.model import steps
+from careergraph.model.record import Record
+from careergraph.options import check_range, name_list
+from careergraph.queries.answers import answer, describe_job, job_names, years_text
+from careergraph.queries.disclosure import Floor
+from careergraph.queries.lookup import JobName, all_jobs, find_job, find_organization
+
+YEARS = (1, 2, 3, 5, 10)
+MOVERS_ONLY = (
+    "These profiles were written at different times, so nobody knows how long the ongoing jobs have lasted. "
+    "Shares and waits are among those who moved."
+)
+
+
+def served_months(tenure: float) -> int:
+    check_range("--tenure", tenure, 0, 80)
+    return round(tenure * 12)
+
+
+def _read_years(given: str | Sequence[float]) -> list[float]:
+    try:
+        years = sorted({float(year) for year in (name_list(given) if isinstance(given, str) else given)})
+    except (TypeError, ValueError):
+        raise QueryError(f"--years takes numbers, as in 1,2,5, not {given!r}.") from None
+    for year in years or [0]:
+        check_range("--years", year, 0.1, 50)
+    return years
+
+
+def job_of_position(record: Record) -> Array:
+    return record.tables.read("positions", ("job",))["job"]
+
+
+def spells_in(record: Record, jobs: Any, rungs: Array | None = None) -> Columns:
+    """The tally of spells in some jobs, with each one's source and target job."""
+    job = record.derived(job_of_position)
+    positions = np.flatnonzero(np.isin(job, jobs))
+    if rungs is not None:
+        positions = np.intersect1d(positions, record.tables.read("positions", ("position",), rung=rungs)["position"])
+    return steps.between(record.tables.read("spells", position=positions), job)
+
+
+def _own_rungs(record: Record, job: int, org: str | None) -> Array | None:
+    if org is None:
+        return None
+    title = record.derived(all_jobs)["title_id"][job]
+    rungs = record.tables.read("rungs", ("rung",), organization_id=find_organization(record, org), title_id=title)[
+        "rung"
+    ]
+    if not len(rungs):
+        raise QueryError(f"{org} has no job {describe_job(record.derived(all_jobs), job)!r}.")
+    return rungs
+
+
+def destinations(
+    record: Record, name: JobName, tenure: float = 0, years: str | Sequence[float] = YEARS
+) -> pd.DataFrame:
+    """A row for each job that enough people moved to, then the other moves, leaving, and still being there."""
+    job, floor, served = find_job(record, name), Floor.of(record), served_months(tenure)
+    years = _read_years(years)
+    spells = spells_in(record, job, _own_rungs(record, job, name.org))
+    if served:
+        spells = take(spells, spells["months"] > served)
+    distinct = people(spells, Mark.JOB_PAIR if name.org is None else Mark.RUNG_TO_JOB)
+    counts = add_up({"target": spells["target"]}, people=distinct)
+    listed = take(counts, (counts["target"] >= 0) & (counts["people"] >= floor.people))
+    targets = listed["target"][np.argsort(-listed["people"], kind="stable")]
+    other, left, still = len(targets), len(targets) + 1, len(targets) + 2
+
+    def row_of(target: Array) -> Array:
+        named = look_up(np.argsort(targets), position_in(np.sort(targets), target), other)
+        return np.select([target == LEFT, target == ONGOING], [left, still], named)
+
+    row = row_of(spells["target"])
+    row_people = sum_by(row, distinct, still + 1)
+    resting_on = row_people.copy()
+    if floor.people > 1:  # one person may have made several of the pooled moves
+        resting_on[other] = people(spells, Mark.DEPARTURE)[row == other].sum()
+    target = np.r_[targets, -1, -1, -1]
+    table = _compare(record, job, target, forwards=True) | {
+        "people": floor.count(row_people, resting_on),
+        "share_of_movers": np.r_[floor.shares_of_listed(row_people[:left], resting_on[:left]), np.nan, np.nan],
+    }
+    table = {"outcome": ["moved"] * len(targets) + ["other", "left", "still there"]} | table
+
+    spells = steps.observed(spells, served)
+    over_time = record.audit["ongoing_tenure_known"]
+    timed, notes = _shares_over_time(record, spells, row_of(spells["target"]), still, years if over_time else [])
+    frame = pd.DataFrame(table | timed)
+    if not row_people[other]:
+        frame = frame.drop(index=other)
+    if not len(targets):
+        notes.append(
+            f"The data is too thin here: no one move from this job was made by {floor.people} people"
+            + (f" who had served {years_text(served)}." if served else ".")
+        )
+    return answer(frame, notes if over_time else [MOVERS_ONLY, *notes])
+
+
+def _shares_over_time(
+    record: Record, spells: Columns, row: Array, exits: int, years: Sequence[float]
+) -> tuple[dict[str, Array], list[str]]:
+    floor, horizon = Floor.of(record), record.settings.horizon_months if years else steps.MOVERS_HORIZON
+    kind, one_group = np.where(row < exits, row, -1), np.zeros(len(row), np.int32)
+
+    def curves_until(month: int) -> Any:
+        return steps.exit_curves(spells, one_group, kind, np.zeros(exits, np.int32), month, floor.people)
+
+    curves, events = curves_until(horizon)  # the same horizon as a route's step, so that the waits agree
+    seen = np.r_[events.sum(axis=1)[: exits - 2], 0, events[-1].sum(), 0]
+    columns = {
+        name: floor.figure(np.r_[curves.wait(fraction), np.nan], seen)
+        for name, fraction in (("months", 0.5), ("months_low", 0.25), ("months_high", 0.75))
+    }
+    if not years:
+        return columns, []
+    months = np.array([round(year * 12) for year in years])
+    if months[-1] > horizon:
+        curves, events = curves_until(int(months[-1]))
+    followed = int(curves.follow_up[0])
+    notes = []
+    if followed < months[-1]:
+        notes.append(
+            f"Too few people were followed in this job beyond {years_text(followed)} to give later shares."
+            if followed
+            else "Too few people were seen from their start in this job to give shares over time."
+        )
+    remaining = np.array([_still_seen(spells, month) for month in months]) * (curves.staying[0, months] > 1e-12)
+    since_last = np.diff(np.cumsum(events, axis=1)[:, months], axis=1, prepend=0)
+    cells, staying = floor.share_table(curves.incidence[:, months], since_last, remaining)
+    for i, (year, month) in enumerate(zip(years, months, strict=True)):
+        share = np.r_[cells[:, i], staying[i]] * (1 if month <= followed else np.nan)
+        # An interval is centred on the true share, so it is given only where that is the share shown.
+        is_exact = np.r_[np.abs(cells[:, i] - curves.incidence[:, month]) < 1e-4, False] & (share > 0)
+        low, high = (np.where(is_exact, np.round(np.r_[bound, 0], 3), np.nan) for bound in curves.interval(month))
+        columns |= {f"share_{year:g}y": share, f"share_{year:g}y_low": low, f"share_{year:g}y_high": high}
+    return columns, notes
+
+
+def _still_seen(spells: Columns, month: int) -> int:
+    """The spells known to have lasted that long."""
+    return int(spells["spells"][spells["months"] + (spells["target"] == ONGOING) > month].sum())
+
+
+def _compare(record: Record, job: int, others: Array, forwards: bool) -> dict[str, Any]:
+    """The other jobs' names and levels, and the change from this job to each of them, or from each to this."""
+    jobs, floor, sign = record.derived(all_jobs), Floor.of(record), 1 if forwards else -1
+    level = floor.job_level(take(jobs, np.r_[job, others]), record.settings.as_published)
+    level[1:][others < 0] = np.nan
+    rank_gap = sign * (look_up(jobs["rank"], others, np.nan) - jobs["rank"][job])
+    same_title = (others >= 0) & (jobs["title_id"][others] == jobs["title_id"][job])
+    names = job_names(jobs, others)
+    return names | {
+        "direction": pd.array(np.where(same_title, "sideways", directions(rank_gap)), "str"),
+        "same_title": same_title,
+        "level": level[1:],
+        "level_change": np.round(sign * (level[1:] - level[0]), 4) + 0.0,
+        "pay_change": np.round((look_up(jobs["pay"], others, np.nan) / jobs["pay"][job]) ** sign - 1, 3),
+    }
+
+
+def feeders(record: Record, name: JobName) -> pd.DataFrame:
+    """The jobs that people came from. `share` is of each feeder's own people, as in a route's step."""
+    job, floor = find_job(record, name), Floor.of(record)
+    rungs = _own_rungs(record, job, name.org)
+    tables, target = (("pairs", "steps"), job) if rungs is None else (("rung_pairs", "rung_steps"), rungs)
+    pairs, timed = (record.tables.read(table, target=target) for table in tables)
+    timed = take(timed, timed["people"] >= floor.people)
+    timed = take(timed, np.argsort(-timed["people"], kind="stable"))
+    rest = take(pairs, ~np.isin(pair_key(pairs["source"], pairs["target"]), pair_key(timed["source"], timed["target"])))
+    source = timed["source"] if rungs is None else _main_jobs(record, timed["source"])
+    rest = {name: np.r_[rest[name], timed[name][source < 0]] for name in ("people", "arrivals")}
+    timed, source = take(timed, source >= 0), source[source >= 0]
+
+    row_people = np.r_[timed["people"], rest["people"].sum()]
+    resting_on = np.r_[timed["people"], rest["arrivals"].sum()]
+    figures = floor.step_figures({name: np.r_[column, 0] for name, column in timed.items()})
+    frame = pd.DataFrame(
+        {"outcome": ["moved"] * len(source) + ["other"]}
+        | _compare(record, job, np.r_[source, -1], forwards=False)
+        | figures
+        | {
+            "people": floor.count(row_people, resting_on),
+            "share_of_arrivals": floor.shares_of_listed(row_people, resting_on),
+        }
+    )
+    notes = [
+        None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY,
+        None if len(source) else f"The data is too thin here: no one job sent {floor.people} people to this one.",
+    ]
+    return answer(frame if row_people[-1] else frame.iloc[:-1], notes)
+
+
+def _main_jobs(record: Record, rungs: Array) -> Array:
+    positions, holders = record.tables.read("positions", rung=rungs), record.derived(all_jobs)["people"]
+    order = np.argsort(look_up(holders, positions["job"]), kind="stable")
+    job_of = dict(zip(positions["rung"][order].tolist(), positions["job"][order].tolist(), strict=True))
+    return np.array([job_of[rung] for rung in rungs.tolist()], np.int64)
+
+
+def curve(record: Record, name: JobName, tenure: float = 0) -> pd.DataFrame:
+    """Month by month, the shares that have moved, have left, and are still there."""
+    job, floor = find_job(record, name), Floor.of(record)
+    spells = steps.observed(spells_in(record, job, _own_rungs(record, job, name.org)), served_months(tenure))
+    kind = np.select([spells["target"] == ONGOING, spells["target"] == LEFT], [-1, 1], 0)
+    one_group, horizon = np.zeros(len(kind), np.int32), record.settings.horizon_months
+    curves, events = steps.exit_curves(spells, one_group, kind, np.zeros(2, np.int32), horizon, floor.people)
+    shown = np.round(floor.held_curves(curves.incidence, events)[0], 4)
+    months = np.arange(curves.follow_up[0] + 1 if record.audit["ongoing_tenure_known"] and curves.follow_up[0] else 0)
+    months = months[[_still_seen(spells, month) >= floor.people for month in months]] if len(months) else months
+    moved, left = shown[:, months]
+    notes = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
+    return answer({"months": months, "moved": moved, "left": left, "still_there": np.round(1 - moved - left, 4)}, notes)

@@ -1,0 +1,281 @@
+"""Which routes are open to me?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from careergraph.arrays import Array
+from careergraph.errors import QueryError
+from careergraph.histories.titles import name_key
+from careergraph.ladders.directions import REAL_STEP
+from careergraph.model import criteria
+from careergraph.model.record import Record
+from careergraph.options import PAPER_CRITERIA, check_choice, check_range, name_list
+from careergraph.queries.answers import answer, describe_job, years_text
+from careergraph.queries.lookup import JobName, find_job, find_jobs
+from careergraph.queries.next_jobs import MOVERS_ONLY, served_months
+from careergraph.queries.planner import BASELINES, Planner, Route, Weights
+from careergraph.queries.route_table import NamedRoute, route_table
+from careergraph.routes.search import Labels, undominated
+
+RECOMMENDED_WEIGHTS = {"level": 0.7, "desirability": 0.1, "duration": 0.1, "likelihood": 0.1}
+RECOMMENDED_YEARS = 15
+CAREER_YEARS = 30
+METHODS = ("mul-d", *BASELINES, "most-likely")
+
+
+@dataclass(frozen=True)
+class Request:
+    to: JobName | None = None
+    within: float | None = None
+    tenure: float = 0
+    avoid: Sequence[str] = ()
+    weights: str | Weights | None = None
+    method: str | None = None
+    frontier: bool = False
+    criteria: str | Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.within is not None:
+            check_range("--within", self.within, 0.05, 80)
+        if self.method is not None:
+            check_choice("--method", self.method, METHODS)
+        if sum([self.weights is not None, self.method not in (None, "mul-d"), self.frontier]) > 1:
+            raise QueryError("--weights, --method and --frontier each choose the routes. Give only one of them.")
+        if self.criteria is not None and not self.frontier:
+            raise QueryError("--criteria chooses what --frontier compares. For one route, use --weights.")
+
+    def months(self, default_years: float) -> float:
+        return 12 * (default_years if self.within is None else self.within)
+
+
+def plan(record: Record, name: JobName, request: Request) -> pd.DataFrame:
+    origin, served, everything = find_job(record, name), served_months(request.tenure), record.derived(Planner.of)
+    planner = (
+        everything.avoiding(_avoided(everything, request.avoid)).after_serving(origin, served).reachable_from(origin)
+    )
+    goals = None if request.to is None else np.setdiff1d(find_jobs(record, request.to), [origin])
+    if goals is not None and not len(goals):
+        raise QueryError("--to names the job that the route starts from. Choose another goal.")
+    limit = request.months(CAREER_YEARS if goals is None else np.inf)
+    labels = planner.search(origin, limit)
+    ends = np.ones(len(labels.job), bool) if goals is None else np.isin(labels.job, goals)
+    notes = [_cut_note(labels)]
+    if request.frontier:
+        found = _frontier(planner, labels, ends, request, notes)
+    elif goals is None:
+        found = _open_routes(planner, origin, labels, request)
+    else:
+        found = _goal_routes(planner, labels, ends, request)
+
+    routes = _each_once(origin, found)
+    table = route_table(planner, [*routes, NamedRoute(origin, "stay", [])])
+    if goals is not None:
+        table, notes = _with_goal(table, notes, planner, origin, goals, request, has_route=bool(routes))
+    elif not routes:
+        notes.append(_why_stay(planner, everything, origin, request))
+    return answer(table, [*notes, *_model_notes(record, table)])
+
+
+def plan_all(record: Record, request: Request) -> pd.DataFrame:
+    """One route from every job. Where staying is best, it has only step 0."""
+    if request.to is not None or request.frontier or request.tenure or request.method == "most-likely":
+        raise QueryError("--to, --frontier, --tenure and --method most-likely need one TITLE, not --all.")
+    planner = record.derived(Planner.of)
+    planner = planner.avoiding(_avoided(planner, request.avoid))
+    name, routes = _policy_routes(planner, planner.jobs["job"], request)
+    table = route_table(planner, [NamedRoute(origin, name, route) for origin, route in enumerate(routes)])
+    return answer(table, _model_notes(record, table))
+
+
+def _policy_routes(planner: Planner, origins: Array, request: Request) -> tuple[str, list[Route]]:
+    """The routes of the one policy that a request asks for, and its name."""
+    if request.method in BASELINES:
+        routes = planner.routes(planner.baseline_policy(request.method), origins)
+        return request.method, [_in_time(planner, route, request.months(np.inf)) for route in routes]
+    if request.weights is not None:
+        return "weighted", _weighted(planner, origins, _read_weights(planner, request.weights), request.months(np.inf))
+    if planner.record.settings.as_published or request.method == "mul-d":
+        return "balanced", _weighted(planner, origins, planner.record.facts["balanced_weights"], request.months(np.inf))
+    return "recommended", _weighted(
+        planner, origins, RECOMMENDED_WEIGHTS, request.months(RECOMMENDED_YEARS), rising=True
+    )
+
+
+def _weighted(planner: Planner, origins: Array, weights: Weights, months: float, rising: bool = False) -> list[Route]:
+    """MUL/D's routes. It knows no time limit and no floor on the last level, so where a route breaks one, the search
+    finds the best that does not."""
+    routes = planner.routes(planner.policy(weights, stay=not planner.record.settings.as_published), origins)
+    rank, target = planner.jobs["rank"], planner.steps["target"]
+    for i, (origin, route) in enumerate(zip(origins.tolist(), routes, strict=True)):
+        if route and (
+            _in_time(planner, route, months) != route or (rising and rank[target[route[-1]]] <= rank[origin])
+        ):
+            labels = planner.search(origin, months, shrunk=True)
+            allowed = rank[labels.job] > rank[origin] if rising else np.ones(len(labels.job), bool)
+            routes[i] = labels.steps(int(np.argmax(np.where(allowed, planner.scores(labels, weights), 0))))
+    return routes
+
+
+def _in_time(planner: Planner, route: Route, months: float) -> Route:
+    return route[: int(np.searchsorted(np.cumsum(planner.steps["months"][route]), months + 1e-9, "right"))]
+
+
+def _best(labels: Labels, allowed: Array, *costs: Array) -> Route:
+    """The allowed route that is least by the first cost, with ties going to the next."""
+    candidates = np.flatnonzero(allowed)
+    keys = [np.round(cost[candidates], 9) for cost in reversed(costs)]
+    return labels.steps(int(candidates[np.lexsort(keys)[0]])) if len(candidates) else []
+
+
+def _open_routes(planner: Planner, origin: int, labels: Labels, request: Request) -> dict[str, Route]:
+    rank, pay = planner.jobs["rank"][labels.job], planner.jobs["pay"][labels.job]
+    steps_up = rank - rank[0] >= REAL_STEP
+    if request.method == "most-likely":
+        return {"most-likely": _best(labels, steps_up, labels.rarity, labels.months)}
+    name, (route,) = _policy_routes(planner, np.array([origin]), request)
+    if name != "recommended":
+        return {name: route}
+    return {
+        "recommended": route,
+        "balanced": _weighted(
+            planner, np.array([origin]), planner.record.facts["balanced_weights"], request.months(CAREER_YEARS)
+        )[0],
+        "fastest": _best(labels, steps_up, labels.months, labels.rarity),
+        "likeliest": _best(labels, steps_up, labels.rarity, labels.months),
+        "highest": _best(labels, steps_up, -rank, labels.rarity),
+        "best paid": _best(labels, pay > pay[0], -pay, labels.rarity),
+    }
+
+
+def _goal_routes(planner: Planner, labels: Labels, ends: Array, request: Request) -> dict[str, Route]:
+    likeliest = _best(labels, ends, labels.rarity, labels.months)
+    if request.method == "most-likely":
+        return {"most-likely": likeliest}
+    if request.method in BASELINES:
+        raise QueryError(f"--method {request.method} has no goal. Leave out --to, or use --method most-likely.")
+    weights = RECOMMENDED_WEIGHTS if request.weights is None else _read_weights(planner, request.weights)
+    weighted = _best(labels, ends, -planner.scores(labels, weights), labels.rarity)
+    if request.weights is not None:
+        return {"weighted": weighted}
+    return {
+        "recommended": weighted,
+        "fastest": _best(labels, ends, labels.months, labels.rarity),
+        "likeliest": likeliest,
+    }
+
+
+def _frontier(
+    planner: Planner, labels: Labels, ends: Array, request: Request, notes: list[str | None]
+) -> dict[str, Route]:
+    names = name_list(request.criteria or PAPER_CRITERIA)
+    criteria.check_criteria(names, list(planner.scale), "--criteria")
+    for name in {name.removeprefix("-") for name in names} - {*criteria.COSTS, "level", "desirability"}:
+        # A job whose value is unknown cannot be said to beat any other.
+        known = ~np.isnan(planner.jobs["pay" if name == "pay" else criteria.VALUE_PREFIX + name][labels.job])
+        ends = ends & (known | (np.arange(len(known)) == 0))
+    candidates = np.flatnonzero(ends)
+    kept, has_more = undominated(planner.gains(labels, names)[candidates])
+    if has_more:
+        notes.append(f"The frontier was cut at {len(kept)} routes, the best by {names[0]}. Narrow it with --within.")
+    routes = [labels.steps(int(label)) for label in np.sort(candidates[kept]) if label]
+    return {f"frontier {number}": route for number, route in enumerate(routes, 1)}
+
+
+def _each_once(origin: int, found: Mapping[str, Route]) -> list[NamedRoute]:
+    names: dict[tuple[int, ...], list[str]] = {}
+    for name, route in found.items():
+        if route:
+            names.setdefault(tuple(route), []).append(name)
+    return [NamedRoute(origin, first, list(route), ", ".join(rest) or None) for route, (first, *rest) in names.items()]
+
+
+def _read_weights(planner: Planner, given: str | Weights) -> Weights:
+    """Weights that sum to 1. A negative one means that less of a per-job value is better."""
+    try:
+        pairs = [part.split("=") for part in name_list(given)] if isinstance(given, str) else given.items()
+        weights = {name.strip().lower(): float(weight) for name, weight in pairs}
+    except (ValueError, TypeError):
+        raise QueryError(f"--weights takes the form level=2,duration=1, not {given!r}.") from None
+    criteria.check_criteria(
+        [("-" if w < 0 else "") + name for name, w in weights.items()], list(planner.scale), "--weights"
+    )
+    total = sum(map(abs, weights.values()))
+    if not 0 < total < np.inf:
+        raise QueryError("--weights needs finite numbers, and at least one that is not 0.")
+    return {name: weight / total for name, weight in weights.items()}
+
+
+def _avoided(planner: Planner, avoid: Sequence[str]) -> Array:
+    avoided = np.zeros(len(planner.jobs["job"]), bool)
+    for text in [avoid] if isinstance(avoid, str) else avoid:
+        industries = [name for name in set(planner.jobs["industry"]) if name and name_key(name) == name_key(text)]
+        avoided |= np.isin(planner.jobs["industry"], industries)
+        try:
+            avoided[find_jobs(planner.record, JobName(text))] = True
+        except QueryError as error:
+            if not industries:
+                raise QueryError(f"--avoid takes a title or an industry. {error}") from None
+    return avoided
+
+
+def _with_goal(
+    table: pd.DataFrame,
+    notes: list[str | None],
+    planner: Planner,
+    origin: int,
+    goals: Array,
+    request: Request,
+    has_route: bool,
+) -> tuple[pd.DataFrame, list[str | None]]:
+    from careergraph.queries.goals import reach, reach_note, why_no_route
+
+    record, share = planner.record, np.nan
+    months = max(round(request.months(RECOMMENDED_YEARS)), 1)
+    if not has_route:
+        notes.append(why_no_route(planner, record.derived(Planner.of), origin, goals, request.months(np.inf)))
+    if record.audit["ongoing_tenure_known"]:
+        found = reach(record, origin, goals, months, served_months(request.tenure))
+        share = np.nan if found.share is None else found.share
+        notes.append(reach_note(found, planner.jobs["title"][goals[0]], record.settings.min_people))
+    return table.assign(goal_share=share, goal_years=round(months / 12, 2)), notes
+
+
+def _why_stay(planner: Planner, everything: Planner, origin: int, request: Request) -> str:
+    job, evidence = describe_job(planner.jobs, origin), planner.record.settings.min_evidence
+    if not (everything.steps["source"] == origin).any():
+        if not len(planner.record.tables.read("pairs", ("source",), source=origin)["source"]):
+            return f"Nobody in this data moved on from {job}, so there is no route."
+        return (
+            f"The data is too thin: no one step from {job} was taken by {evidence} people. "
+            "Fit again with a lower --min-evidence to see rarer steps."
+        )
+    if not len(planner.steps["source"]):
+        return f"With --avoid or --tenure, no step from {job} is left that {evidence} people took. Try without them."
+    if (quickest := planner.steps["months"][planner.steps["source"] == origin].min()) > request.months(np.inf):
+        return f"The quickest step from {job} typically takes {years_text(quickest)}: try --within {np.ceil(quickest / 12):.0f}."
+    return (
+        f"None of the steps that {evidence} or more people took from {job} beats staying. `next` shows where people go."
+    )
+
+
+def _cut_note(labels: Labels) -> str | None:
+    if not labels.cut:
+        return None
+    return f"The search was cut at {len(labels.job):,} routes, so it covers only those of up to {years_text(labels.months[-1])}."
+
+
+def _model_notes(record: Record, table: pd.DataFrame) -> list[str | None]:
+    notes: list[str | None] = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
+    if record.settings.as_published and (table["route"] == "balanced").any():
+        if not record.facts["pim_is_positive"]:
+            notes.append(
+                "No weights beat people's actual paths on every criterion, so the paper's rule chose a PIM near 0."
+            )
+        if record.facts["residual"] > 1e-3:
+            notes.append(
+                f"Algorithm 1 stopped at {record.settings.max_sweeps} sweeps, still changing by {record.facts['residual']:.3g}."
+            )
+    return notes

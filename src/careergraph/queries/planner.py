@@ -1,0 +1,124 @@
+"""A model's steps as a graph with payoffs, and the ways of finding a route in it. A route is a list of steps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from careergraph.arrays import Array, Columns, concatenate, sort_order, take
+from careergraph.histories.outcomes import Mark
+from careergraph.model import criteria, steps, weighing
+from careergraph.model.record import Record
+from careergraph.queries.lookup import all_jobs
+from careergraph.queries.next_jobs import spells_in
+from careergraph.routes import policies
+from careergraph.routes.graph import StepGraph
+from careergraph.routes.search import Labels, search
+
+Route = list[int]
+Weights = Mapping[str, float]
+
+_PAPER_DESIRABILITY_WEIGHT = 500
+_GREEDY = {"greedy-duration": "duration", "greedy-level": "level", "greedy-desirability": "desirability"}
+BASELINES = (
+    *("greedy-common", *_GREEDY),
+    *("utility-duration", "utility-level", "utility-desirability", "equal-weights"),
+)
+
+
+@dataclass(frozen=True)
+class Planner:
+    """`scale` is each criterion's spread over all the model's steps, and stays as it is when steps are taken out."""
+
+    record: Record
+    jobs: Columns
+    steps: Columns
+    values: dict[str, Array]
+    scale: Mapping[str, float]
+
+    @staticmethod
+    def of(record: Record) -> "Planner":
+        jobs, settings = record.derived(all_jobs), record.settings
+        usable = weighing.usable_steps(record.tables.read("steps"), jobs["title_id"], settings)
+        usable = criteria.with_costs(usable, jobs["leavers"], record.facts["mean_months"], settings)
+        values = criteria.criterion_values(jobs)
+        names = [*criteria.COSTS, *values]
+        scale = weighing.scales(criteria.payoffs(names, usable, values), usable["moves"], settings)
+        return Planner(record, jobs, usable, values, dict(zip(names, scale.tolist(), strict=True)))
+
+    @cached_property
+    def graph(self) -> StepGraph:
+        return StepGraph.of(self.steps["source"], self.steps["target"], len(self.jobs["job"]))
+
+    def avoiding(self, avoided: Array) -> "Planner":
+        return replace(self, steps=take(self.steps, ~avoided[self.steps["target"]])) if avoided.any() else self
+
+    def after_serving(self, origin: int, months: int) -> "Planner":
+        """With the origin's steps worked out again from only those who had served that long."""
+        if not months:
+            return self
+        settings, spells = self.record.settings, spells_in(self.record, origin)
+        spells = take(spells, spells["months"] > months)
+        pairs = steps.count_pairs(spells | {"months": spells["months"] - months}, Mark.JOB_PAIR)
+        pairs = take(pairs, np.isin(pairs["target"], self.steps["target"][self.steps["source"] == origin]))
+        pairs = weighing.usable_steps(pairs, self.jobs["title_id"], settings)
+        own = steps.with_waits(pairs, spells, settings, self.record.audit["ongoing_tenure_known"], months)
+        own = criteria.with_costs(own, self.jobs["leavers"], self.record.facts["mean_months"], settings)
+        merged = concatenate([take(self.steps, self.steps["source"] != origin), own])
+        return replace(self, steps=take(merged, sort_order(merged["source"])))
+
+    def reachable_from(self, origin: int) -> "Planner":
+        """Only the steps that a route from here could take, which is all that its values depend on."""
+        reached = policies.reachable(self.graph, origin)
+        return replace(self, steps=take(self.steps, np.flatnonzero(reached[self.steps["source"]])))
+
+    def scaled_payoffs(self, names: Sequence[str]) -> Array:
+        scale = np.array([self.scale[name.removeprefix("-")] for name in names])
+        scaled: Array = criteria.payoffs(names, self.steps, self.values) / scale
+        return scaled
+
+    def policy(self, weights: Weights, stay: bool) -> Array:
+        vector = np.array([list(weights.values())], float)
+        payoffs = self.scaled_payoffs(list(weights)) @ vector.T
+        return next(weighing.policies(self.graph, payoffs, np.ones((1, 1)), self.record.settings, stay))
+
+    def baseline_policy(self, method: str) -> Array:
+        """The paper's baselines. As there, none may stay put while there is a way on."""
+        if method.startswith("greedy"):
+            score = self.scaled_payoffs([_GREEDY[method]])[:, 0] if method in _GREEDY else self.steps["people"]
+            return policies.best_steps(self.graph, score, stay=False)
+        return self.policy(self.baseline_weights(method), stay=False)
+
+    def baseline_weights(self, method: str) -> Weights:
+        if method != "equal-weights":
+            return {method.removeprefix("utility-"): 1}
+        raw_units = self.record.settings.as_published
+        return {"duration": 1, "level": 1, "desirability": _PAPER_DESIRABILITY_WEIGHT if raw_units else 1}
+
+    def routes(self, policy: Array, origins: Array) -> list[Route]:
+        bounds, taken = policies.follow(self.graph, policy, origins)
+        flat = taken.tolist()
+        return [flat[low:high] for low, high in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)]
+
+    @cached_property
+    def shown_rarity(self) -> Array:
+        """-log of the share that is shown for a step, or of the shrunk one where none is."""
+        has_share = self.steps["observed_people"] >= self.record.settings.min_people
+        return np.where(has_share, -np.log(np.clip(self.steps["share"], 1e-12, 1)), self.steps["rarity"])
+
+    def search(self, origin: int, within_months: float, shrunk: bool = False) -> Labels:
+        """Every route that could be best by the figures shown, or with `shrunk`, by the likelihood that is optimised."""
+        rarity = self.steps["rarity"] if shrunk else self.shown_rarity
+        return search(self.graph, self.steps["months"].astype(float), rarity, origin, within_months)
+
+    def gains(self, labels: Labels, names: Sequence[str]) -> Array:
+        """Each route's total of each criterion, more being better."""
+        costs = {"duration": labels.months, "likelihood": labels.rarity}
+        ends = {"source": np.full(len(labels.job), labels.job[0]), "target": labels.job}
+        return criteria.payoffs(names, ends | {criteria.COSTS[name]: cost for name, cost in costs.items()}, self.values)
+
+    def scores(self, labels: Labels, weights: Weights) -> Array:
+        per_unit = [weight / self.scale[name.removeprefix("-")] for name, weight in weights.items()]
+        scores: Array = self.gains(labels, list(weights)) @ np.array(per_unit)
+        return scores

@@ -1,0 +1,1 @@
+"""A simulated labour market with known true levels."""

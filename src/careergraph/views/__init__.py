@@ -1,0 +1,1 @@
+"""Charts, the report and the explorer: thin views over the tables that queries return."""

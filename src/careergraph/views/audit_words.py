@@ -1,0 +1,72 @@
+"""An audit in plain sentences."""
+
+from collections.abc import Mapping
+from typing import Any
+
+Audit = Mapping[str, Any]
+
+_LAYOUTS = {
+    "spells": "spells (a row is a job with its start and end)",
+    "events": "events (a row is a change with its date)",
+    "snapshots": "snapshots (a row is a person on a roster)",
+}
+
+
+def _n(value: int | None, noun: str = "") -> str:
+    plural = {"person": "people"}.get(noun, noun + "s") if noun and value != 1 else noun
+    return f"{'(hidden)' if value is None else f'{value:,}'} {plural}".strip()
+
+
+def reading(audit: Audit) -> list[str]:
+    order = {True: " Dates put the day first.", False: " Dates put the month first.", None: ""}[audit["day_first"]]
+    return [f"Read as {_LAYOUTS[audit['layout']]}.{order}"]
+
+
+def rows(audit: Audit) -> list[str]:
+    reasons = ", ".join(f"{reason}: {_n(number)}" for reason, number in audit["reasons"].items())
+    return [
+        f"{_n(audit['rows'], 'row')}: {_n(audit['rows_used'])} used, {_n(audit['rows_merged'])} merged into another, "
+        f"{_n(audit['rows_set_aside'])} set aside" + (f" ({reasons})." if reasons else "."),
+        f"{_n(audit['people'], 'person')} held {_n(audit['spells'], 'job')}: {_n(audit['moves'])} ended in a move, "
+        f"{_n(audit['left'])} in leaving, and {_n(audit['ongoing'])} are ongoing.",
+    ]
+
+
+def window(audit: Audit) -> list[str]:
+    lines = [f"The data runs to {audit['as_of']} (--as-of)."]
+    if audit["last_day_means_ongoing"]:
+        lines[0] += " Jobs that end on that day are taken as ongoing."
+    if not audit["ongoing_tenure_known"]:
+        lines.append("The profiles differ in age, so shares are among those who moved, and there are none over time.")
+    elif audit["observed_from"]:
+        lines.append(
+            f"Leavers are seen from {audit['observed_from']} (--observed-from), so shares and waits count from then."
+        )
+    if audit["unknown_starts"] != 0:
+        lines.append(f"{_n(audit['unknown_starts'], 'job')} began at an unknown time, and count in no wait.")
+    return lines
+
+
+def titles(audit: Audit) -> list[str]:
+    employers = f" in {audit['organizations']:,} organizations" if audit["organizations"] > 1 else ""
+    pooled = (
+        f" {_n(audit['titles_pooled'], 'one-off title')} pooled into common ones." if audit["titles_pooled"] else ""
+    )
+    lines = [f"{_n(audit['titles'], 'title')}{employers}, and {_n(len(audit['renames']), 'rename')}.{pooled}"]
+    if audit["unmatched_aliases"]:
+        lines.append(f"These aliases match no title: {', '.join(audit['unmatched_aliases'][:12])}.")
+    return lines
+
+
+def sufficiency(audit: Audit, min_evidence: int = 5) -> list[str]:
+    verdicts = {"yes": "enough data", "thin": "the data is thin", "no": "too little data"}
+    return [
+        f"Ladders: {verdicts[audit['enough_for_ladders']]}. {_n(audit['titles_placed'], 'title')} with five or more "
+        f"moves in or out, covering {audit['ladder_coverage']:.0%} of jobs held.",
+        f"Routes: {verdicts[audit['enough_for_routes']]}. {_n(audit['route_steps'], 'step')} that "
+        f"{_n(min_evidence, 'person')} or more took, leading on from {audit['route_coverage']:.0%} of jobs held.",
+    ]
+
+
+def summary(audit: Audit, min_evidence: int = 5) -> list[str]:
+    return [*reading(audit), *rows(audit), *window(audit), *titles(audit), *sufficiency(audit, min_evidence)]
