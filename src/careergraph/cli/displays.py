@@ -76,11 +76,12 @@ def ladder(frame: pd.DataFrame, everything: bool) -> None:
     legend = (
         _STEP_LEGEND
         if is_steps
-        else "A typical promotion is 1 level, and 0 is where people start. ± is one standard deviation."
+        else "A typical promotion is 1 level, and 0 is a typical first job. ± is one standard deviation."
     )
     several = not is_steps and frame["ladder"].nunique() > frame["organization"].nunique(dropna=False)
     _notes(
         None if frame.attrs.get("notes") and not is_steps else legend,
+        *words.wait_marks(frame),
         "Levels can be compared only within one ladder." if several else None,
         more and more + ("" if is_steps else " --around TITLE shows one title's surroundings."),
         others,
@@ -100,14 +101,14 @@ def _ladder_titles(frame: pd.DataFrame) -> None:
             words.count(row["people"]),
             words.count(row["pay"]),
             row["grade"],
-            words.years(row["next_months"]) if is_around else None,
+            words.years(row, "next_") if is_around else None,
             words.count(row["contrary_moves"]) if disagree else None,
         ]
         for row in words.records(frame)
     ]
     headers = [
         "Title",
-        "Main next step",
+        "Main step up",
         "Finding",
         "Ladder",
         "Level",
@@ -128,15 +129,14 @@ _STEP_LEGEND = (
 
 def _ladder_steps(frame: pd.DataFrame) -> None:
     rows = [
-        [row["from_title"], row["to_title"], _ARROWS[row["direction"]], words.count(row["people"]), words.share_in_time(row), words.years(row["months"])]
+        [row["from_title"], row["to_title"], _ARROWS[row["direction"]], words.count(row["people"]), words.share_in_time(row), words.years(row)]
         for row in words.records(frame)
     ]  # fmt: skip
     table(["From", "To", "Move", "People", "Share", "Wait"], rows, left=2)
 
 
 def destinations(frame: pd.DataFrame, everything: bool) -> None:
-    horizons = [name for name in frame.columns if name.startswith("share_") and name.endswith("y")]
-    horizons = [name for name in horizons if frame[name].notna().any()]
+    horizons = words.share_columns(frame)
     hidden = 0 if everything else max(int((frame["outcome"] == "moved").sum()) - MOST_ROWS, 0)
     shown = frame.drop(index=frame.index[MOST_ROWS : MOST_ROWS + hidden])
     rows = [
@@ -144,17 +144,18 @@ def destinations(frame: pd.DataFrame, everything: bool) -> None:
             words.destination(row),
             _ARROWS[row["direction"]],
             words.count(row["people"]),
-            words.years(row["months"]),
+            words.years(row),
             *([words.percent(row[name]) for name in horizons] if horizons else [words.percent(row["share_of_movers"])]),
         ]
         for row in words.records(shown)
     ]
-    table(["Went to", "Move", "People", "Wait", *([f"{name[6:-1]} y" for name in horizons] or ["Of movers"])], rows)
+    table(["Went to", "Move", "People", "Wait", *(list(horizons.values()) or ["Of movers"])], rows)
     _notes(
         "Each share is of everyone in the job, by that many years in it. Wait: when half of those who went there had gone. "
         "A dash rests on too few people to show."
         if horizons
         else None,
+        *words.wait_marks(frame),
         f"{hidden} rarer moves are not shown. --all shows them." if hidden else None,
     )
 
@@ -162,11 +163,11 @@ def destinations(frame: pd.DataFrame, everything: bool) -> None:
 def feeders(frame: pd.DataFrame, everything: bool) -> None:
     frame, more = _head(frame, everything, "feeders")
     rows = [
-        [words.destination(row), _ARROWS[row["direction"]], words.count(row["people"]), words.percent(row["share_of_arrivals"]), words.share_in_time(row), words.years(row["months"])]
+        [words.destination(row), _ARROWS[row["direction"]], words.count(row["people"]), words.percent(row["share_of_arrivals"]), words.share_in_time(row), words.years(row)]
         for row in words.records(frame)
     ]  # fmt: skip
     table(["Came from", "Move", "People", "Of arrivals", "Share", "Wait"], rows)
-    _notes(_STEP_LEGEND if rows else None, more)
+    _notes(_STEP_LEGEND if rows else None, *words.wait_marks(frame), more)
 
 
 def routes(frame: pd.DataFrame) -> None:
@@ -187,7 +188,7 @@ def routes(frame: pd.DataFrame) -> None:
     say(f"Staying as {origin['title']} is the baseline: no wait, and no change in level or pay.")
     _notes(
         _STEP_LEGEND if found else None,
-        "~ marks an estimate: too few of those moves have a known start." if frame["estimated"].any() else None,
+        *words.wait_marks(frame),
         f"Showing the 12 quickest of {len(found)} routes. --format csv gives them all." if len(found) > 12 else None,
     )
 
@@ -198,14 +199,15 @@ def every_route(frame: pd.DataFrame) -> None:
         moving[moving["step"] == 1].sort_values("people", ascending=False, kind="stable")["origin"].head(MOST_ROWS)
     )
     rows = [
-        [words.job(steps[0]), " > ".join(row["title"] for row in steps[1:]), words.years(steps[-1]["total_months"], steps[-1]["total_estimated"])]
+        [words.job(steps[0]), " > ".join(row["title"] for row in steps[1:]), words.years(steps[-1], "total_")]
         for origin in busiest
         for steps in words.routes_of(moving[moving["origin"] == origin])
     ]  # fmt: skip
     table(["From", "Route", "Time"], rows, left=2)
     _notes(
+        *words.wait_marks(moving),
         f"{moving['origin'].nunique():,} of {frame['origin'].nunique():,} jobs have a route. These are the most travelled; "
-        "--format csv or -o FILE gives them all."
+        "--format csv or -o FILE gives them all.",
     )
 
 

@@ -7,7 +7,8 @@ from careergraph.arrays import Array, Columns
 # An outcome is the position moved to, or one of these.
 LEFT = -2
 ONGOING = -3
-# Months that are not known, and the entry of a spell that counts in no wait.
+# The entry of a spell that counts in no wait, and months that are not known. A move whose start is unknown has
+# UNKNOWN less the months for which the job was seen, since its wait was at least that.
 UNKNOWN = -1
 
 

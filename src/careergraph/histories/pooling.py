@@ -9,8 +9,8 @@ from careergraph.arrays import Array, group_ids, sum_by
 from careergraph.histories.titles import BARE_RANK_WORDS, SENIORITY_WORDS, is_level_mark, joined, title_words
 
 ONE_OFF_HOLDERS = 2
-COMMON_HOLDERS = 10
-_QUALIFIER_BREAK = re.compile(r"[,;:(|~/–—]|\s-|-\s|\b(?:for|to|at|in|with)\b", re.IGNORECASE)
+COMMON_HOLDERS = 5
+_QUALIFIER_BREAK = re.compile(r"[,;:(|~–—]|\s-|-\s|\b(?:for|to|at|in|with)\b", re.IGNORECASE)
 
 
 def pool_titles(shown: Sequence[str], keys: Sequence[str], holders: Array) -> Array:
@@ -25,7 +25,9 @@ def pool_titles(shown: Sequence[str], keys: Sequence[str], holders: Array) -> Ar
 def wider_title(title: str, common: Mapping[str, int], default: int) -> int:
     """The longest common title that keeps this one's main noun and every word of rank."""
     ranks = _words_of_rank(title_words(title))
-    for words in _cores(title_words(_QUALIFIER_BREAK.split(title)[0])):
+    # A slash joins two titles, either of which may be the common one. Other breaks only begin a qualifier.
+    parts = _QUALIFIER_BREAK.split(title)[0].split("/")
+    for words in (core for part in parts for core in _cores(title_words(part))):
         is_bare_rank = all(word in BARE_RANK_WORDS or is_level_mark(word) for word in words)
         if not is_bare_rank and _words_of_rank(words) == ranks and joined(words) in common:
             return common[joined(words)]

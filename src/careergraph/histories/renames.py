@@ -90,7 +90,7 @@ def _are_renames(timelines: _Timelines, old: Array, new: Array, day: Array, peop
     old_title_dies = (
         (keepers <= people)
         & (np.minimum(keepers, timelines.holders(old, day + ROLL_OUT_DAYS)) <= 0.1 * people)
-        & (late_starters <= 0.01 * people)
+        & (late_starters <= 0.02 * people)
     )
     # Those who hold the new title when the data begins may have held it for years.
     long_before = np.maximum(day - NEW_TITLE_DAYS, np.minimum(first_day, day - 1))
@@ -99,8 +99,8 @@ def _are_renames(timelines: _Timelines, old: Array, new: Array, day: Array, peop
     takes_over = (
         (people >= PEOPLE_TO_APPLY_ELSEWHERE)
         & (keepers <= people / 3)
-        & (timelines.between("starts", new, -OPEN, day - 1) == 0)
-        & (timelines.between("starts", new, day + 366, OPEN) >= np.maximum(LEAST_PEOPLE, 3 * late_starters))
+        & (timelines.between("starts", new, -OPEN, np.maximum(day - 366, long_before)) == 0)
+        & (timelines.between("starts", new, day + 366, OPEN) >= np.maximum(LEAST_PEOPLE, 1.5 * late_starters))
     )
     verdict: Array = went_together & ((old_title_dies & new_title_is_born) | takes_over)
     return verdict

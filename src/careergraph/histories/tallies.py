@@ -137,10 +137,10 @@ def _count_grades(batch: Batch, careers: Careers) -> Columns:
 
 
 def timing(spells: Spells, rules: Rules) -> tuple[Array, Array]:
-    """Months in each job, and the month from which it counts in waits and shares. Either may be UNKNOWN."""
+    """Months in each job, and the month from which it counts in waits and shares. See UNKNOWN."""
     window = rules.window
     known = spells.start_known & (window.ongoing_tenure_known | ~spells.ongoing)
-    months = np.where(known, spells.months, UNKNOWN)
+    months = np.where(known, spells.months, UNKNOWN - spells.months * spells.moved)
     entry = np.clip(whole_months(window.observed_from - spells.start), 0, np.maximum(months - 1, 0))
     counts = (months > 0) & (spells.end >= window.observed_from) & (window.ongoing_tenure_known | spells.moved)
     return months, np.where(counts, entry, UNKNOWN)

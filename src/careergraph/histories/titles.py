@@ -41,6 +41,7 @@ _BARE_RANKS = """officer specialist coordinator member worker representative adm
     contractor fellow chair chairman agent and of the"""
 SENIORITY_WORDS = frozenset(_SENIORITY.split())
 BARE_RANK_WORDS = SENIORITY_WORDS | frozenset(_BARE_RANKS.split())
+RETIREMENT_WORDS = ("emeritus", "emerita", "retired", "retiree", "annuitant")
 ACTING_WORDS = frozenset({"acting", "interim", "actg"})
 
 

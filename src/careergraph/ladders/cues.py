@@ -1,6 +1,7 @@
 """What a title's words and dates hint about its level, as arrays for the ranker."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
@@ -14,18 +15,36 @@ _SENIORITY = {
     **dict.fromkeys(("associate", "deputy", "vice", "1"), -0.5),
     **dict.fromkeys(("senior", "lead", "principal", "supervisor", "manager", "head", "4"), 1.0),
     **dict.fromkeys(("director", "chief", "president", "executive"), 2.0),
+    "2": 0.0,
     "3": 0.5,
     "5": 1.5,
 }
+_RANK_ALONE = _SENIORITY.keys() - {"executive"}  # an account executive does not outrank an account manager
 
 
-def word_table(titles: Sequence[Sequence[str]]) -> tuple[sp.csr_matrix, Array]:
-    """Titles by words, and each title's seniority by a short English list."""
+@dataclass(frozen=True)
+class Wording:
+    """Per title: its words, its seniority by a short English list, and a number for the rest of its words."""
+
+    words: sp.csr_matrix
+    seniority: Array
+    stem: Array
+
+
+def read_wording(titles: Sequence[Sequence[str]]) -> Wording:
     numbers: dict[str, int] = {}
+    stems: dict[tuple[str, ...], int] = {}
     columns = [numbers.setdefault(word, len(numbers)) for words in titles for word in dict.fromkeys(words)]
     starts = np.cumsum([0, *(len(set(words)) for words in titles)])
     table = sp.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(titles), len(numbers)))
-    return table, table @ np.array([_SENIORITY.get(word, 0.0) for word in numbers])
+    stem = [stems.setdefault(tuple(word for word in words if word not in _RANK_ALONE), len(stems)) for words in titles]
+    return Wording(table, table @ np.array([_SENIORITY.get(word, 0.0) for word in numbers]), np.array(stem))
+
+
+def spelled_out_promotions(source: Array, target: Array, seniority: Array, stem: Array) -> Array:
+    """Pairs such as Accountant to Senior Accountant, or Clerk I to Clerk II."""
+    rises: Array = (stem[source] == stem[target]) & (seniority[target] > seniority[source])
+    return rises
 
 
 def shared_words(words: sp.csr_matrix) -> sp.csr_matrix:

@@ -16,7 +16,7 @@ from careergraph.histories.survey import Reading
 from careergraph.histories.tallies import TALLIES, count_batch
 from careergraph.histories.titles import title_words
 from careergraph.histories.values import SIZE_BANDS
-from careergraph.ladders.cues import word_table
+from careergraph.ladders.cues import read_wording
 from careergraph.model import criteria, levels, naming, pay_and_grades
 from careergraph.model.digest import Digest, digest_spells
 from careergraph.model.job_values import JobValues, match_job_values
@@ -70,8 +70,8 @@ def build_record(tallied: Tallied, settings: Settings, job_values: JobValues | N
     reading, catalog, digest = tallied.reading, tallied.catalog, tallied.digest
     index = naming.name_index(reading, catalog)
     with progress.stage("Ranking titles"):
-        words, seniority = word_table([title_words(title) for title in reading.names.titles.shown])
-        describe = partial(levels.describe_nodes, title_words=words, seniority=seniority)
+        wording = read_wording([title_words(title) for title in reading.names.titles.shown])
+        describe = partial(levels.describe_nodes, of_titles=wording)
         rungs, inside, links, premium = _rung_tables(tallied, describe, settings)
         jobs = _job_table(tallied, describe, rungs, settings)
     labels = _job_labels(tallied)

@@ -81,15 +81,15 @@ def with_costs(steps: Columns, leavers: Array, overall_months: float | None, set
         months, estimated, cost = pair_mean, steps["timed_moves"] == 0, pair_mean
     else:
         has_mean = steps["timed_people"] >= settings.min_people
-        months, estimated = (
-            np.where(has_wait, steps["wait"], np.rint(np.where(has_mean, pair_mean, typical))),
-            ~has_wait,
-        )
-        weight = np.where(has_wait, seen, has_mean * steps["timed_people"])
+        seen_at_least = steps["months_seen"] / steps["moves"] * (steps["people"] >= settings.min_people)
+        estimate = np.rint(np.maximum(np.where(has_mean, pair_mean, typical), seen_at_least))
+        months, estimated = np.where(has_wait, steps["wait"], estimate), ~has_wait
+        weight = np.where(has_wait, seen, steps["people"])
         cost = np.exp((weight * np.log(months) + PRIOR_PEOPLE * np.log(typical)) / (weight + PRIOR_PEOPLE))
     return steps | {
         "months": months,
         "estimated": estimated,
         "cost_months": cost,
+        "shrunk_share": share,
         "rarity": -np.log(np.clip(share, 1e-12, 1)),
     }

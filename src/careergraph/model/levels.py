@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.sparse as sp
 
-from careergraph.arrays import Array, Columns, add_up, ratio, sum_by, take
+from careergraph.arrays import Array, Columns, add_up, quantile_by, take
 from careergraph.ladders import cues, robust
 from careergraph.ladders.laplacian import ladders_of
+
+SPELLED_OUT_WEIGHT = 3.0
 
 
 @dataclass(frozen=True)
@@ -15,21 +16,29 @@ class Nodes:
     """What the ranker knows of each rung or job."""
 
     cue: Array
-    words: sp.csr_matrix
+    wording: cues.Wording
     people: Array
     first_jobs: Array
 
+    def evidence(self, pairs: Columns) -> Array:
+        """Moves, with those that the titles themselves call promotions counting several times."""
+        spelled_out = cues.spelled_out_promotions(
+            pairs["source"], pairs["target"], self.wording.seniority, self.wording.stem
+        )
+        return np.where(spelled_out, SPELLED_OUT_WEIGHT, 1.0) * pairs["moves"]
 
-def describe_nodes(totals: Columns, title: Array, title_words: sp.csr_matrix, seniority: Array) -> Nodes:
-    cue = cues.level_cue(seniority[title], totals["age"], totals["spells"])
-    return Nodes(cue, cues.shared_words(title_words[title]), totals["people"], totals["first_jobs"])
+
+def describe_nodes(totals: Columns, title: Array, of_titles: cues.Wording) -> Nodes:
+    wording = cues.Wording(cues.shared_words(of_titles.words[title]), of_titles.seniority[title], of_titles.stem[title])
+    cue = cues.level_cue(wording.seniority, totals["age"], totals["spells"])
+    return Nodes(cue, wording, totals["people"], totals["first_jobs"])
 
 
 def rank(pairs: Columns, nodes: Nodes) -> Columns:
     """`ladder`, `level` and `level_sd`. A title that no move touches is a ladder of its own, and has no level."""
     source, target, moves = pairs["source"], pairs["target"], pairs["moves"]
     ladder = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
-    level = robust.robust_levels(source, target, moves, nodes.cue, nodes.words).level
+    level = robust.robust_levels(source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words).level
     level_sd = robust.level_sd(source, target, moves, level, ladder - 1)
     level = _from_entry(level, ladder, nodes)
     return {"ladder": ladder, "level": level, "level_sd": np.where(np.isnan(level), np.nan, level_sd)}
@@ -43,7 +52,9 @@ def rank_market(
         return {"market": own["ladder"], "market_level": own["level"]}, None
     source, target = pairs["source"], pairs["target"]
     market = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
-    fitted = robust.robust_levels(source, target, pairs["moves"], nodes.cue, nodes.words, crossing, premium)
+    fitted = robust.robust_levels(
+        source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words, crossing, premium
+    )
     return {"market": market, "market_level": _from_entry(fitted.level, market, nodes)}, fitted.premium
 
 
@@ -64,7 +75,6 @@ def _numbered_by_size(ladder: Array, people: Array) -> Array:
 
 
 def _from_entry(level: Array, ladder: Array, nodes: Nodes) -> Array:
-    """Moves fix only the gaps. Zero is put at the mean level of the first jobs that people hold on a ladder."""
-    weight, count = nodes.first_jobs + 1e-9 * nodes.people, len(level) + 1
-    zero = ratio(sum_by(ladder, weight * level, count), sum_by(ladder, weight, count), 0)
+    """Moves fix only the gaps. Zero is put at the median level of the first jobs that people hold on a ladder."""
+    zero = quantile_by(ladder, level, nodes.first_jobs + 1e-9 * nodes.people, len(level) + 1)
     return np.where(np.bincount(ladder)[ladder] > 1, level - zero[ladder], np.nan)

@@ -4,7 +4,7 @@ import numpy as np
 
 from careergraph import waits
 from careergraph.arrays import Array, Columns, add_up, concatenate, group_ids, pair_key, position_in, take
-from careergraph.histories.outcomes import ONGOING, Mark, people
+from careergraph.histories.outcomes import ONGOING, UNKNOWN, Mark, people
 from careergraph.options import Settings
 
 MOVERS_HORIZON = 480  # months; where ongoing tenure is unknown, shares are among those who ever moved
@@ -29,6 +29,7 @@ def count_pairs(spells: Columns, mark: Mark) -> Columns:
         timed_moves=timed,
         timed_people=people(moves, Mark.TIMED),
         total_months=timed * moves["months"],
+        months_seen=moves["spells"] * np.where(moves["months"] >= 0, moves["months"], UNKNOWN - moves["months"]),
     )
 
 
@@ -52,6 +53,12 @@ def exit_curves(
     distinct = spells["spells"] if floor == 1 else people(spells, Mark.OBSERVED)
     events = waits.by_month(kind, spells["months"], distinct, len(group_of_kind), horizon)
     return curves, events * (np.diff(curves.incidence, axis=1, prepend=0) > 0)
+
+
+def is_cut_short(curves: waits.Curves) -> Array:
+    """Per group, whether many were still there when the data lost sight of them, so that true waits are longer."""
+    cut: Array = (curves.follow_up < curves.staying.shape[1] - 1) & (curves.staying[:, -1] > 0.25)
+    return cut
 
 
 def with_waits(pairs: Columns, spells: Columns, settings: Settings, over_time: bool, served_months: int = 0) -> Columns:
@@ -81,6 +88,7 @@ def with_waits(pairs: Columns, spells: Columns, settings: Settings, over_time: b
                 "share_low": low,
                 "share_high": high,
                 "share_months": curves.follow_up[group_of_pair] * (1.0 if over_time else np.nan),
+                "cut_short": is_cut_short(curves)[group_of_pair] & over_time,
                 "wait": curves.wait(0.5),
                 "wait_low": curves.wait(0.25),
                 "wait_high": curves.wait(0.75),

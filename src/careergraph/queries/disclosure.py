@@ -56,6 +56,7 @@ class Floor:
             "months": self.figure(steps["wait"], seen),
             "months_low": self.figure(steps["wait_low"], seen),
             "months_high": self.figure(steps["wait_high"], seen),
+            "cut_short": (steps["cut_short"] == 1) & (seen >= self.people),
             "share": self.figure(steps["share"], seen),
             "share_low": self.figure(steps["share_low"], seen),
             "share_high": self.figure(steps["share_high"], seen),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from careergraph.arrays import Array, Columns, heaviest_by, look_up, pair_key, position_in, sum_by, take
 from careergraph.errors import QueryError
-from careergraph.ladders.directions import directions
+from careergraph.ladders.directions import REAL_STEP, directions
 from careergraph.model.record import Record
 from careergraph.options import check_choice
 from careergraph.queries.answers import answer, spelling_lists
@@ -15,7 +15,17 @@ from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import find_organization, find_rung
 
 AROUND_TITLES = 14
-_STEP_FIGURES = ("observed_people", "share", "share_low", "share_high", "share_months", "wait", "wait_low", "wait_high")
+_STEP_FIGURES = (
+    "cut_short",
+    "observed_people",
+    "share",
+    "share_low",
+    "share_high",
+    "share_months",
+    "wait",
+    "wait_low",
+    "wait_high",
+)
 
 
 def ladder(
@@ -154,14 +164,16 @@ def step_table(record: Record, rungs: Columns, pairs: Columns, either_end: bool 
 
 
 def _main_steps(record: Record, rungs: Columns, pairs: Columns) -> dict[str, Any]:
-    """Each title's commonest next title, if enough people went there."""
+    """Each title's commonest step up, if enough people went there."""
     floor = Floor.of(record)
     pairs = take(pairs, np.isin(pairs["source"], rungs["rung"]) & (pairs["people"] >= floor.people))
+    ends = record.tables.read("rungs", ("rung", "title", "level"), rung=np.r_[rungs["rung"], pairs["target"]])
+    source, target = (np.searchsorted(ends["rung"], pairs[end]) for end in ("source", "target"))
+    pairs = take(pairs, ends["level"][target] - ends["level"][source] >= REAL_STEP)
     row = heaviest_by(np.searchsorted(rungs["rung"], pairs["source"]), pairs["people"], len(rungs["rung"]))
     main = {name: look_up(column, row, 0) for name, column in pairs.items()}
-    targets = record.tables.read("rungs", ("rung", "title"), rung=main["target"])
-    titles = targets["title"][np.searchsorted(targets["rung"], main["target"])]
+    titles = look_up(ends["title"], position_in(ends["rung"], main["target"]))
     figures = floor.step_figures(main)
     return {"next_title": pd.array(np.where(row >= 0, titles, None), "str")} | {
-        f"next_{name}": figures[name] for name in ("people", "share", "share_years", "months")
+        f"next_{name}": figures[name] for name in ("people", "share", "share_years", "months", "cut_short")
     }

@@ -124,14 +124,16 @@ def _shares_over_time(
         name: floor.figure(np.r_[curves.wait(fraction), np.nan], seen)
         for name, fraction in (("months", 0.5), ("months_low", 0.25), ("months_high", 0.75))
     }
+    columns["cut_short"] = (seen >= floor.people) & steps.is_cut_short(curves)[0] & bool(years)
     if not years:
         return columns, []
-    months = np.array([round(year * 12) for year in years])
-    if months[-1] > horizon:
-        curves, events = curves_until(int(months[-1]))
-    followed = int(curves.follow_up[0])
+    asked = np.array([round(year * 12) for year in years])
+    last_step = int(curves.follow_up[0])  # when a route's step takes its share
+    if asked[-1] > horizon:
+        curves, events = curves_until(int(asked[-1]))
+    followed, months = int(curves.follow_up[0]), np.union1d(asked, [last_step])
     notes = []
-    if followed < months[-1]:
+    if followed < asked[-1]:
         notes.append(
             f"Too few people were followed in this job beyond {years_text(followed)} to give later shares."
             if followed
@@ -140,13 +142,17 @@ def _shares_over_time(
     remaining = np.array([_still_seen(spells, month) for month in months]) * (curves.staying[0, months] > 1e-12)
     since_last = np.diff(np.cumsum(events, axis=1)[:, months], axis=1, prepend=0)
     cells, staying = floor.share_table(curves.incidence[:, months], since_last, remaining)
-    for i, (year, month) in enumerate(zip(years, months, strict=True)):
-        share = np.r_[cells[:, i], staying[i]] * (1 if month <= followed else np.nan)
+    for name, month in [
+        *((f"share_{year:g}y", month) for year, month in zip(years, asked, strict=True)),
+        ("share", last_step),
+    ]:
+        i = np.searchsorted(months, month)
+        share = np.r_[cells[:, i], staying[i]] * (1 if 0 < month <= followed else np.nan)
         # An interval is centred on the true share, so it is given only where that is the share shown.
         is_exact = np.r_[np.abs(cells[:, i] - curves.incidence[:, month]) < 1e-4, False] & (share > 0)
         low, high = (np.where(is_exact, np.round(np.r_[bound, 0], 3), np.nan) for bound in curves.interval(month))
-        columns |= {f"share_{year:g}y": share, f"share_{year:g}y_low": low, f"share_{year:g}y_high": high}
-    return columns, notes
+        columns |= {name: share, f"{name}_low": low, f"{name}_high": high}
+    return columns | {"share_years": np.full(exits + 1, round(last_step / 12, 1) or np.nan)}, notes
 
 
 def _still_seen(spells: Columns, month: int) -> int:

@@ -8,21 +8,19 @@ import pandas as pd
 
 from careergraph.arrays import Array
 from careergraph.errors import QueryError
-from careergraph.histories.titles import name_key
-from careergraph.ladders.directions import REAL_STEP
+from careergraph.histories.titles import RETIREMENT_WORDS, name_key
 from careergraph.model import criteria
 from careergraph.model.record import Record
 from careergraph.options import PAPER_CRITERIA, check_choice, check_range, name_list
+from careergraph.queries import named_routes
 from careergraph.queries.answers import answer, describe_job, years_text
-from careergraph.queries.lookup import JobName, find_job, find_jobs
+from careergraph.queries.lookup import JobName, all_jobs, find_job, find_jobs
+from careergraph.queries.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best
 from careergraph.queries.next_jobs import MOVERS_ONLY, served_months
 from careergraph.queries.planner import BASELINES, Planner, Route, Weights
 from careergraph.queries.route_table import NamedRoute, route_table
 from careergraph.routes.search import Labels, undominated
 
-RECOMMENDED_WEIGHTS = {"level": 0.7, "desirability": 0.1, "duration": 0.1, "likelihood": 0.1}
-RECOMMENDED_YEARS = 15
-CAREER_YEARS = 30
 METHODS = ("mul-d", *BASELINES, "most-likely")
 
 
@@ -53,9 +51,7 @@ class Request:
 
 def plan(record: Record, name: JobName, request: Request) -> pd.DataFrame:
     origin, served, everything = find_job(record, name), served_months(request.tenure), record.derived(Planner.of)
-    planner = (
-        everything.avoiding(_avoided(everything, request.avoid)).after_serving(origin, served).reachable_from(origin)
-    )
+    planner = everything.avoiding(_avoided(everything, request)).after_serving(origin, served).reachable_from(origin)
     goals = None if request.to is None else np.setdiff1d(find_jobs(record, request.to), [origin])
     if goals is not None and not len(goals):
         raise QueryError("--to names the job that the route starts from. Choose another goal.")
@@ -66,7 +62,7 @@ def plan(record: Record, name: JobName, request: Request) -> pd.DataFrame:
     if request.frontier:
         found = _frontier(planner, labels, ends, request, notes)
     elif goals is None:
-        found = _open_routes(planner, origin, labels, request)
+        found = _open_routes(planner, labels, request)
     else:
         found = _goal_routes(planner, labels, ends, request)
 
@@ -84,87 +80,51 @@ def plan_all(record: Record, request: Request) -> pd.DataFrame:
     if request.to is not None or request.frontier or request.tenure or request.method == "most-likely":
         raise QueryError("--to, --frontier, --tenure and --method most-likely need one TITLE, not --all.")
     planner = record.derived(Planner.of)
-    planner = planner.avoiding(_avoided(planner, request.avoid))
+    planner = planner.avoiding(_avoided(planner, request))
     name, routes = _policy_routes(planner, planner.jobs["job"], request)
     table = route_table(planner, [NamedRoute(origin, name, route) for origin, route in enumerate(routes)])
     return answer(table, _model_notes(record, table))
 
 
-def _policy_routes(planner: Planner, origins: Array, request: Request) -> tuple[str, list[Route]]:
-    """The routes of the one policy that a request asks for, and its name."""
-    if request.method in BASELINES:
-        routes = planner.routes(planner.baseline_policy(request.method), origins)
-        return request.method, [_in_time(planner, route, request.months(np.inf)) for route in routes]
-    if request.weights is not None:
-        return "weighted", _weighted(planner, origins, _read_weights(planner, request.weights), request.months(np.inf))
-    if planner.record.settings.as_published or request.method == "mul-d":
-        return "balanced", _weighted(planner, origins, planner.record.facts["balanced_weights"], request.months(np.inf))
-    return "recommended", _weighted(
-        planner, origins, RECOMMENDED_WEIGHTS, request.months(RECOMMENDED_YEARS), rising=True
+def _is_default(record: Record, request: Request) -> bool:
+    return (
+        request.weights is None and request.method is None and not request.frontier and not record.settings.as_published
     )
 
 
-def _weighted(planner: Planner, origins: Array, weights: Weights, months: float, rising: bool = False) -> list[Route]:
-    """MUL/D's routes. It knows no time limit and no floor on the last level, so where a route breaks one, the search
-    finds the best that does not."""
-    routes = planner.routes(planner.policy(weights, stay=not planner.record.settings.as_published), origins)
-    rank, target = planner.jobs["rank"], planner.steps["target"]
-    for i, (origin, route) in enumerate(zip(origins.tolist(), routes, strict=True)):
-        if route and (
-            _in_time(planner, route, months) != route or (rising and rank[target[route[-1]]] <= rank[origin])
-        ):
-            labels = planner.search(origin, months, shrunk=True)
-            allowed = rank[labels.job] > rank[origin] if rising else np.ones(len(labels.job), bool)
-            routes[i] = labels.steps(int(np.argmax(np.where(allowed, planner.scores(labels, weights), 0))))
-    return routes
+def _policy_routes(planner: Planner, origins: Array, request: Request) -> tuple[str, list[Route]]:
+    """The routes of the one policy that a request asks for, and its name."""
+    months = request.months(np.inf)
+    if request.method is not None and request.method in BASELINES:
+        routes = planner.routes(planner.baseline_policy(request.method), origins)
+        return request.method, [named_routes.in_time(planner, route, months) for route in routes]
+    if request.weights is not None:
+        return "weighted", named_routes.weighted(planner, origins, _read_weights(planner, request.weights), months)
+    if _is_default(planner.record, request):
+        return "recommended", named_routes.recommended(planner, origins, request.months(RECOMMENDED_YEARS))
+    return "balanced", named_routes.weighted(planner, origins, planner.record.facts["balanced_weights"], months)
 
 
-def _in_time(planner: Planner, route: Route, months: float) -> Route:
-    return route[: int(np.searchsorted(np.cumsum(planner.steps["months"][route]), months + 1e-9, "right"))]
-
-
-def _best(labels: Labels, allowed: Array, *costs: Array) -> Route:
-    """The allowed route that is least by the first cost, with ties going to the next."""
-    candidates = np.flatnonzero(allowed)
-    keys = [np.round(cost[candidates], 9) for cost in reversed(costs)]
-    return labels.steps(int(candidates[np.lexsort(keys)[0]])) if len(candidates) else []
-
-
-def _open_routes(planner: Planner, origin: int, labels: Labels, request: Request) -> dict[str, Route]:
-    rank, pay = planner.jobs["rank"][labels.job], planner.jobs["pay"][labels.job]
-    steps_up = rank - rank[0] >= REAL_STEP
+def _open_routes(planner: Planner, labels: Labels, request: Request) -> dict[str, Route]:
     if request.method == "most-likely":
-        return {"most-likely": _best(labels, steps_up, labels.rarity, labels.months)}
-    name, (route,) = _policy_routes(planner, np.array([origin]), request)
-    if name != "recommended":
-        return {name: route}
-    return {
-        "recommended": route,
-        "balanced": _weighted(
-            planner, np.array([origin]), planner.record.facts["balanced_weights"], request.months(CAREER_YEARS)
-        )[0],
-        "fastest": _best(labels, steps_up, labels.months, labels.rarity),
-        "likeliest": _best(labels, steps_up, labels.rarity, labels.months),
-        "highest": _best(labels, steps_up, -rank, labels.rarity),
-        "best paid": _best(labels, pay > pay[0], -pay, labels.rarity),
-    }
+        return {"most-likely": best(labels, named_routes.real_steps_up(planner, labels), labels.rarity, labels.months)}
+    if _is_default(planner.record, request):
+        return named_routes.open_routes(
+            planner, labels, request.months(RECOMMENDED_YEARS), request.months(CAREER_YEARS)
+        )
+    name, (route,) = _policy_routes(planner, labels.job[:1], request)
+    return {name: route}
 
 
 def _goal_routes(planner: Planner, labels: Labels, ends: Array, request: Request) -> dict[str, Route]:
-    likeliest = _best(labels, ends, labels.rarity, labels.months)
     if request.method == "most-likely":
-        return {"most-likely": likeliest}
-    if request.method in BASELINES:
+        return {"most-likely": best(labels, ends, labels.rarity, labels.months)}
+    if request.method is not None:
         raise QueryError(f"--method {request.method} has no goal. Leave out --to, or use --method most-likely.")
-    weights = RECOMMENDED_WEIGHTS if request.weights is None else _read_weights(planner, request.weights)
-    weighted = _best(labels, ends, -planner.scores(labels, weights), labels.rarity)
     if request.weights is not None:
-        return {"weighted": weighted}
-    return {
-        "recommended": weighted,
-        "fastest": _best(labels, ends, labels.months, labels.rarity),
-        "likeliest": likeliest,
-    }
+        scores = planner.scores(labels, _read_weights(planner, request.weights))
+        return {"weighted": best(labels, ends, -scores, labels.rarity)}
+    return named_routes.goal_routes(planner, labels, ends, request.months(np.inf))
 
 
 def _frontier(
@@ -208,9 +168,17 @@ def _read_weights(planner: Planner, given: str | Weights) -> Weights:
     return {name: weight / total for name, weight in weights.items()}
 
 
-def _avoided(planner: Planner, avoid: Sequence[str]) -> Array:
-    avoided = np.zeros(len(planner.jobs["job"]), bool)
-    for text in [avoid] if isinstance(avoid, str) else avoid:
+def _retirements(record: Record) -> Array:
+    """Jobs such as Professor Emeritus, which follow the highest posts without being a step in a career."""
+    titles = pd.Series(record.derived(all_jobs)["title"], dtype="str")
+    return titles.str.contains(rf"\b(?:{'|'.join(RETIREMENT_WORDS)})\b", case=False).to_numpy(bool)
+
+
+def _avoided(planner: Planner, request: Request) -> Array:
+    avoided: Array = planner.record.derived(_retirements) & (
+        _is_default(planner.record, request) and request.to is None
+    )
+    for text in [request.avoid] if isinstance(request.avoid, str) else request.avoid:
         industries = [name for name in set(planner.jobs["industry"]) if name and name_key(name) == name_key(text)]
         avoided |= np.isin(planner.jobs["industry"], industries)
         try:
@@ -252,9 +220,10 @@ def _why_stay(planner: Planner, everything: Planner, origin: int, request: Reque
             f"The data is too thin: no one step from {job} was taken by {evidence} people. "
             "Fit again with a lower --min-evidence to see rarer steps."
         )
-    if not len(planner.steps["source"]):
+    if not len(planner.steps["source"]) and (request.avoid or request.tenure):
         return f"With --avoid or --tenure, no step from {job} is left that {evidence} people took. Try without them."
-    if (quickest := planner.steps["months"][planner.steps["source"] == origin].min()) > request.months(np.inf):
+    quickest = planner.steps["months"][planner.steps["source"] == origin].min(initial=np.inf)
+    if request.months(np.inf) < quickest < np.inf:
         return f"The quickest step from {job} typically takes {years_text(quickest)}: try --within {np.ceil(quickest / 12):.0f}."
     return (
         f"None of the steps that {evidence} or more people took from {job} beats staying. `next` shows where people go."

@@ -8,7 +8,9 @@ import numpy as np
 
 from careergraph.arrays import Array, Columns, concatenate, sort_order, take
 from careergraph.histories.outcomes import Mark
+from careergraph.ladders.directions import REAL_STEP
 from careergraph.model import criteria, steps, weighing
+from careergraph.model.pay_and_grades import PAY_GAP
 from careergraph.model.record import Record
 from careergraph.queries.lookup import all_jobs
 from careergraph.queries.next_jobs import spells_in
@@ -19,6 +21,7 @@ from careergraph.routes.search import Labels, search
 Route = list[int]
 Weights = Mapping[str, float]
 
+UNUSUAL_STEP_COST = 12
 _PAPER_DESIRABILITY_WEIGHT = 500
 _GREEDY = {"greedy-duration": "duration", "greedy-level": "level", "greedy-desirability": "desirability"}
 BASELINES = (
@@ -73,6 +76,31 @@ class Planner:
         reached = policies.reachable(self.graph, origin)
         return replace(self, steps=take(self.steps, np.flatnonzero(reached[self.steps["source"]])))
 
+    def favouring_usual_steps(self) -> "Planner":
+        """With a step's rarity counted again for how much rarer it is than its job's commonest step up.
+
+        The usual way up then costs little even where few take it, and the rare leap over it costs much.
+        """
+        source, rarity, rank = self.steps["source"], self.steps["rarity"], self.jobs["rank"]
+        rising = rank[self.steps["target"]] - rank[source] >= REAL_STEP
+        usual = np.full(len(rank), np.inf)
+        np.minimum.at(usual, source[rising], rarity[rising])
+        return replace(
+            self, steps=self.steps | {"rarity": rarity + UNUSUAL_STEP_COST * np.maximum(rarity - usual[source], 0)}
+        )
+
+    def is_progress(self, origin: int, last_step: Array) -> Array:
+        """Whether routes that end with these steps end higher than they began, and, as far as pay is known, with no
+        less pay than at the start or one step before."""
+        before, end, pay = self.steps["source"][last_step], self.steps["target"][last_step], self.jobs["pay"]
+        pay_falls = pay[end] < (1 - PAY_GAP) * np.fmax(pay[origin], pay[before])
+        progress: Array = (self.jobs["rank"][end] > self.jobs["rank"][origin]) & ~pay_falls
+        return progress
+
+    def ends_in_progress(self, labels: Labels) -> Array:
+        progress: Array = np.r_[False, self.is_progress(int(labels.job[0]), labels.step[1:])]
+        return progress
+
     def scaled_payoffs(self, names: Sequence[str]) -> Array:
         scale = np.array([self.scale[name.removeprefix("-")] for name in names])
         scaled: Array = criteria.payoffs(names, self.steps, self.values) / scale
@@ -105,7 +133,7 @@ class Planner:
     def shown_rarity(self) -> Array:
         """-log of the share that is shown for a step, or of the shrunk one where none is."""
         has_share = self.steps["observed_people"] >= self.record.settings.min_people
-        return np.where(has_share, -np.log(np.clip(self.steps["share"], 1e-12, 1)), self.steps["rarity"])
+        return -np.log(np.clip(np.where(has_share, self.steps["share"], self.steps["shrunk_share"]), 1e-12, 1))
 
     def search(self, origin: int, within_months: float, shrunk: bool = False) -> Labels:
         """Every route that could be best by the figures shown, or with `shrunk`, by the likelihood that is optimised."""

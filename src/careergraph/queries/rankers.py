@@ -23,7 +23,11 @@ def moves_between(record: Record, rungs: Array) -> Columns:
         record.tables.read("spells", ("position", "outcome", "months", "gap", "spells"), **everything), place
     )
     spells = take(spells, spells["target"] >= 0)
-    keys = {"source": spells["source"], "target": spells["target"], "months": spells["months"] + spells["gap"]}
+    keys = {
+        "source": spells["source"],
+        "target": spells["target"],
+        "months": np.maximum(spells["months"] + spells["gap"], -1),
+    }
     moves = add_up(keys, moves=spells["spells"])
     return moves | {"months": np.where(moves["months"] >= 0, moves["months"], np.nan)}
 

@@ -38,7 +38,7 @@ def route_table(planner: Planner, routes: Sequence[NamedRoute]) -> pd.DataFrame:
     estimated = steps["estimated"].astype(bool)
     if record.settings.as_published:  # the movers' mean, which has no range
         rests_on = np.where(estimated, steps["people"], steps["timed_people"])
-        figures |= {"months_low": np.nan, "months_high": np.nan}
+        figures |= {"months_low": np.nan, "months_high": np.nan, "cut_short": False}
     else:
         rests_on = steps["people"]
     if record.facts["mean_months"] is None:
@@ -69,6 +69,7 @@ def route_table(planner: Planner, routes: Sequence[NamedRoute]) -> pd.DataFrame:
     waited = pd.Series(np.where(is_step, table["months"], 0)).groupby(route)
     table["total_months"] = waited.cumsum(skipna=False).round(1)
     table["total_estimated"] = table["estimated"].groupby(route).cummax()
+    table["total_cut_short"] = table["cut_short"].groupby(route).cummax()
     weakness = pd.Series(np.where(is_step, look_up(planner.shown_rarity, taken, 0), -1))
     table["weakest"] = is_step & (weakness.groupby(route).transform("idxmax") == np.arange(len(route)))
     for name in jobs:

@@ -1,5 +1,6 @@
 """Figures in words, the same in the terminal, the report and the explorer. A hidden or unknown figure is a dash."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -36,22 +37,40 @@ def signed_percent(change: float | None) -> str:
     return DASH if change is None else f"{round(change, 2) + 0.0:+.0%}"
 
 
-def years(months: float | None, estimated: bool = False) -> str:
-    return DASH if months is None else "~" * estimated + f"{months / 12:.1f} y"
+def years(row: Row, prefix: str = "") -> str:
+    """A wait: "~" marks an estimate, and "+" one that is too short because people were not followed for long."""
+    if (months := row[prefix + "months"]) is None:
+        return DASH
+    return f"{'~' * row.get(prefix + 'estimated', False)}{months / 12:.1f}{'+' * row[prefix + 'cut_short']} y"
 
 
 def wait(row: Row) -> str:
     """The typical wait, and the range of the middle half."""
-    typical = years(row["months"], row.get("estimated", False))
-    if row.get("months_low") is None or row["months_low"] == row["months_high"]:
-        return typical
-    return f"{typical} ({row['months_low'] / 12:.1f}-{row['months_high'] / 12:.1f})"
+    if row["months_low"] is None or row["months_low"] == row["months_high"]:
+        return years(row)
+    return f"{years(row)} ({row['months_low'] / 12:.1f}-{row['months_high'] / 12:.1f})"
+
+
+def wait_marks(frame: pd.DataFrame) -> list[str]:
+    marks = {
+        "estimated": "~ marks an estimate: too few of those moves could be timed.",
+        "cut_short": "+ marks a wait that may be longer: many were still in the job when the data lost sight of them.",
+    }
+    return [text for name, text in marks.items() if frame.filter(like=name).any(axis=None)]
 
 
 def share_in_time(row: Row) -> str:
     if row["share"] is None:
         return DASH
     return percent(row["share"]) + (" of movers" if row["share_years"] is None else f" in {row['share_years']:g} y")
+
+
+def share_columns(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns of `next` that hold shares over time, in order of time, with their headings."""
+    years = {float(name[6:-1]): name for name in frame.columns if re.fullmatch(r"share_[\d.]+y", name)}
+    if "share_years" in frame and frame["share_years"].notna().any():
+        years.setdefault(frame["share_years"].max(), "share")
+    return {name: f"{year:g} y" for year, name in sorted(years.items()) if frame[name].notna().any()}
 
 
 def job(row: Row) -> str:
@@ -75,7 +94,8 @@ def route_summary(steps: list[dict[Any, Any]]) -> str:
     last = steps[-1]
     if last["total_months"] is None:
         return f"to {last['title']}"
-    return f"to {last['title']} in {'an estimated' if last['total_estimated'] else 'about'} {years_text(last['total_months'])}"
+    how = "an estimated" if last["total_estimated"] else "about"
+    return f"to {last['title']} in {how} {years_text(last['total_months'])}{' or more' * last['total_cut_short']}"
 
 
 def weakest_step(steps: list[dict[Any, Any]]) -> str:
