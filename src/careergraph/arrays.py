@@ -1,7 +1,6 @@
 """Grouping for columns of integers, which is what tallies are."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,8 @@ Columns = dict[str, Array]
 
 
 def take(columns: Mapping[str, Array], rows: Array | slice) -> Columns:
+    if isinstance(rows, np.ndarray) and rows.dtype == bool:
+        rows = np.flatnonzero(rows)  # once, not once a column
     return {name: column[rows] for name, column in columns.items()}
 
 
@@ -33,30 +34,49 @@ def run_starts(*sorted_keys: Array) -> Array:
     return np.flatnonzero(changed)
 
 
+def _ranges(columns: Iterable[Array]) -> list[tuple[int, int]]:
+    """Each column's least value, and how many bits it needs above that."""
+    return [(low := int(column.min()), (int(column.max()) - low).bit_length()) for column in columns]
+
+
+def _packed(columns: Sequence[Array], ranges: Sequence[tuple[int, int]]) -> Array:
+    """Rows as single numbers, which NumPy sorts several times faster than it can argsort."""
+    packed, offset = np.zeros(len(columns[0]), np.int64), 0
+    for column, (low, bits) in zip(columns, ranges, strict=True):
+        if bits:
+            packed <<= bits
+            packed += column
+            offset = (offset << bits) + low
+    packed -= np.uint64(offset % 2**64).view(np.int64)
+    return packed
+
+
+def _unpacked(packed: Array, ranges: Sequence[tuple[int, int]], types: Sequence[Any]) -> list[Array]:
+    columns, shift = [], sum(bits for _, bits in ranges)
+    for (low, bits), dtype in zip(ranges, types, strict=True):
+        shift -= bits
+        column = (packed >> shift).astype(dtype, copy=False) & (2**bits - 1) if bits else np.zeros(len(packed), dtype)
+        column += low
+        columns.append(column)
+    return columns
+
+
 def sort_order(*keys: Array) -> Array:
     """The stable order by the first key, then the second, and so on."""
     count = len(keys[0])
     if count == 0:
         return np.zeros(0, np.int64)
-    lows = [int(key.min()) for key in keys]
-    spans = [int(key.max()) - low + 1 for key, low in zip(keys, lows, strict=True)]
-    row_bits = count.bit_length()
-    if math.prod(spans).bit_length() + row_bits > 63:
-        if len(keys) == 1:
-            return np.argsort(keys[0], kind="stable")
-        order = sort_order(*keys[len(keys) // 2 :])
-        return order[sort_order(*(key[order] for key in keys[: len(keys) // 2]))]
-    # Sorting plain numbers is several times faster than argsort, so each carries its row in its low bits.
-    packed = np.zeros(count, np.int64)
-    for key, low, span in zip(keys, lows, spans, strict=True):
-        packed *= span
-        packed += key
-        packed -= low
-    packed <<= row_bits
-    packed |= np.arange(count)
-    packed.sort()
-    packed &= (1 << row_bits) - 1
-    return packed
+    ranges, row_bits = _ranges(keys), count.bit_length()
+    fitting = sum(sum(bits for _, bits in ranges[i:]) + row_bits <= 63 for i in range(len(keys)))
+    if fitting == len(keys):
+        packed = _packed([*keys, np.arange(count)], [*ranges, (0, row_bits)])
+        packed.sort()
+        packed &= (1 << row_bits) - 1
+        return packed
+    if len(keys) == 1:
+        return np.argsort(keys[0], kind="stable")
+    order = sort_order(*keys[-max(fitting, 1) :])
+    return order[sort_order(*(key[order] for key in keys[: -max(fitting, 1)]))]
 
 
 def group_ids(*keys: Array) -> tuple[Array, Array]:
@@ -70,9 +90,34 @@ def group_ids(*keys: Array) -> tuple[Array, Array]:
 
 def add_up(keys: Mapping[str, Array], **amounts: Array) -> Columns:
     """One row per distinct key, in key order, with the sum of each amount."""
-    group, member = group_ids(*keys.values())
-    sums = {name: sum_by(group, amount, len(member)) for name, amount in amounts.items()}
-    return take(keys, member) | sums
+    key_columns, count = list(keys.values()), len(next(iter(keys.values())))
+    if count and all(amount.dtype.kind != "f" for amount in amounts.values()):
+        key_ranges = _ranges(key_columns)
+        key_bits = sum(bits for _, bits in key_ranges)
+        types = [
+            np.int32 if key.itemsize <= 4 and bits < 31 else np.int64
+            for key, (_, bits) in zip(key_columns, key_ranges, strict=True)
+        ]
+        if 2**key_bits <= count:  # so few keys that each can have a cell
+            cell = _packed(key_columns, key_ranges)
+            used = np.flatnonzero(np.bincount(cell))
+            sums = {name: sum_by(cell, amount, 0)[used] for name, amount in amounts.items()}
+            return dict(zip(keys, _unpacked(used, key_ranges, types), strict=True)) | sums
+        amount_ranges = _ranges(amounts.values())
+        amount_bits = sum(bits for _, bits in amount_ranges)
+        if key_bits + amount_bits <= 63:  # whole rows fit in one number
+            packed = _packed([*key_columns, *amounts.values()], key_ranges + amount_ranges)
+            packed.sort()
+            starts = run_starts(packed >> amount_bits)
+            ordered = _unpacked(packed, amount_ranges, [np.int64] * len(amounts))
+            sums = {name: _sum_runs(amount, starts) for name, amount in zip(amounts, ordered, strict=True)}
+            return dict(zip(keys, _unpacked(packed[starts] >> amount_bits, key_ranges, types), strict=True)) | sums
+    group, member = group_ids(*key_columns)
+    return take(keys, member) | {name: sum_by(group, amount, len(member)) for name, amount in amounts.items()}
+
+
+def _sum_runs(amount: Array, starts: Array) -> Array:
+    return np.diff(np.cumsum(amount)[np.r_[starts[1:], len(amount)] - 1], prepend=0)
 
 
 def sum_by(group: Array, amount: Array, groups: int) -> Array:

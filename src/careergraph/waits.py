@@ -17,6 +17,7 @@ from careergraph.arrays import Array, ratio
 ENOUGH_AT_RISK = 5
 Z_90 = 1.6448536269514722
 _LONGEST_THIN_STRETCH = 12
+_NEXT_TO_NOBODY = 0.02
 
 
 @dataclass(frozen=True)
@@ -98,11 +99,13 @@ def _follow_up(at_risk: Array, exits: Array, arriving: Array, enough: int) -> tu
     last_full = np.maximum.accumulate(np.where(at_risk >= enough, month, 0), axis=1)
     unbroken = np.logical_and.accumulate(month - last_full <= _LONGEST_THIN_STRETCH, axis=1)
     well_followed = np.where(unbroken, last_full, 0).max(axis=1)
-    # The last few spells are followed too if none is lost from sight, and none stands for more than two people.
+    # The last few spells are followed too if none is lost from sight, and none stands for more than two people,
+    # or if so few remain that their fate hardly moves a share.
     later = month > well_followed[:, None]
     remaining = np.prod(1 - ratio(exits * ~later, np.maximum(at_risk, enough), 0), axis=1)
     seen_to_the_end = (exits * later).sum(axis=1) + (at_risk - exits)[:, -1]
     at_cut = (at_risk - exits)[np.arange(len(at_risk)), well_followed]
     none_lost = seen_to_the_end == at_cut + (arriving * later).sum(axis=1)
-    complete = (well_followed > 0) & none_lost & (remaining * arriving.sum(axis=1) <= 2 * at_cut + 1e-9)
+    unweighted = remaining * arriving.sum(axis=1) <= 2 * at_cut + 1e-9
+    complete = (well_followed > 0) & ((none_lost & unweighted) | (remaining <= _NEXT_TO_NOBODY))
     return np.where(complete, month[-1], well_followed), well_followed

@@ -1,34 +1,34 @@
 """The DuckDB engine: one machine, spilling to a private folder beyond its memory."""
 
 import glob
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from itertools import count as numbers
 from pathlib import Path
 from typing import TypeVar
 
 import duckdb
-import numpy as np
 import pyarrow as pa
 
 from careergraph import progress
-from careergraph.arrays import Columns
-from careergraph.compiled import CORES
+from careergraph.arrays import Array
+from careergraph.cores import CORES, working_ahead
 from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals, whole_people
+from careergraph.engines.totals import RunningTotal, as_run
 from careergraph.errors import InputError
 from careergraph.sources.parts import STAGED_EXTRAS, Part
 
 Result = TypeVar("Result")
 
-SHARE_OF_MEMORY = 0.4  # the rest is for batches in flight, distinct values and the model
-_CHUNK_ROWS = 1_000_000
+# Shares of --memory. The rest is for Python itself, batches in flight, distinct values and the model.
+DATABASE_SHARE = 0.35
+TALLY_SHARE = 0.04
 
 
 class DuckDBEngine:
-    def __init__(self, scratch: Path, memory_bytes: int, batch_rows: int = BATCH_ROWS) -> None:
-        limit = int(memory_bytes * SHARE_OF_MEMORY)
+    def __init__(self, scratch: Path, memory_bytes: int, batch_rows: int | None = None) -> None:
+        limit = int(memory_bytes * DATABASE_SHARE)
         self._database = duckdb.connect(
             config={
                 "temp_directory": str(scratch / "spill"),
@@ -38,7 +38,8 @@ class DuckDBEngine:
             }
         )
         self._database.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
-        self._batch_rows = batch_rows
+        self._scratch, self._memory_bytes = scratch, memory_bytes
+        self._batch_rows = batch_rows or min(BATCH_ROWS, memory_bytes // 10_000)
         self._table_numbers = numbers()
         self._encoding = Encoding(None, {}, {})
         self._rows = 0
@@ -74,28 +75,37 @@ class DuckDBEngine:
                     distinct[name] = values.to_arrow_table()
                 self._rows = int(distinct[name]["rows"].to_numpy().sum())
                 advance(1)
-        with progress.stage("Grouping rows by person"):
-            self._run(f"CREATE TABLE grouped AS {self._grouped(whole_rows=False)}")
+        with progress.stage("Grouping rows by person", self._rows) as advance:
+            batches = whole_people(self._batches(self._grouped(whole_rows=False)))
+            if first := next(batches, None):
+                with pa.ipc.new_stream(str(self._scratch / "grouped"), first.schema) as spool:
+                    for batch in chain([first], batches):
+                        spool.write_batch(batch)
+                        advance(len(batch))
         return distinct
 
     def tally(self, label: str, count: Counter, tallies: Mapping[str, Tally]) -> Totals:
-        tables = {name: f"tally_{next(self._table_numbers)}" for name in tallies}
-        for name, tally in tallies.items():
-            columns = [*(f'"{key}" INTEGER' for key in tally.keys), *(f'"{sum_}" BIGINT' for sum_ in tally.sums)]
-            self._run(f"CREATE TABLE {tables[name]} ({', '.join(columns)})")
-        for counted in self._map(label, count, "FROM grouped"):
-            for name, tally in tallies.items():
-                self._append(tables[name], pa.table({key: counted[name][key] for key in tally.keys + tally.sums}))
-        return {name: self._total(tables[name], tally) for name, tally in tallies.items()}
+        def runs(batch: pa.RecordBatch) -> dict[str, Array]:
+            return {name: as_run(counted, tallies[name]) for name, counted in count(batch).items()}
+
+        room = int(self._memory_bytes * TALLY_SHARE)
+        totals = {
+            name: RunningTotal(tally, self._scratch / f"tally{next(self._table_numbers)}", room)
+            for name, tally in tallies.items()
+        }
+        for counted in self._map(label, runs, self._spooled()):
+            for name, run in counted.items():
+                totals[name].add(run)
+        return totals
 
     def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
         table = f"output_{next(self._table_numbers)}"
         self._database.from_arrow(output.schema.empty_table()).create(table)
-        rows = self._grouped(whole_rows=True) if output.whole_rows else "FROM grouped"
+        rows = whole_people(self._batches(self._grouped(whole_rows=True))) if output.whole_rows else self._spooled()
         for batch in self._map("Reading each person's jobs", output.work, rows):
             self._append(table, pa.table(batch))
         shown = ", ".join(f'"{name}"' for name in output.shown)
-        yield from self._batches(f"SELECT {shown} FROM {table} ORDER BY {', '.join(output.order)}", BATCH_ROWS)
+        yield from self._batches(f"SELECT {shown} FROM {table} ORDER BY {', '.join(output.order)}")
         self._run(f"DROP TABLE {table}")
 
     def close(self) -> None:
@@ -124,32 +134,28 @@ class DuckDBEngine:
             return column
         if pa.types.is_floating(kind):
             return f"nullif(regexp_replace({column}::VARCHAR, '\\.0$', ''), 'nan')"
-        return f"nullif(trim({column}::VARCHAR, '{ID_PADDING}'), '')"
+        # Trimming is slow, and few ids need it.
+        text = f"{column}::VARCHAR"
+        is_bare = f"{text} >= '!' AND {text} < '~' AND NOT " + " AND NOT ".join(
+            f"suffix({text}, '{c}')" for c in ID_PADDING
+        )
+        return f"CASE WHEN {is_bare} THEN {text} ELSE nullif(trim({text}, '{ID_PADDING}'), '') END"
 
-    def _map(self, label: str, work: Callable[[pa.RecordBatch], Result], query: str) -> Iterator[Result]:
-        """Results in order, with the next few batches being worked on meanwhile."""
-        workers = min(CORES, 4)
-        pending: deque[Future[Result]] = deque()
-        with progress.stage(label, self._rows) as advance, ThreadPoolExecutor(workers) as pool:
-            for batch in whole_people(self._batches(query, self._batch_rows)):
-                pending.append(pool.submit(work, batch))
-                if len(pending) > workers:
-                    yield pending.popleft().result()
-                advance(len(batch))
-            yield from (future.result() for future in pending)
+    def _map(
+        self, label: str, work: Callable[[pa.RecordBatch], Result], batches: Iterable[pa.RecordBatch]
+    ) -> Iterator[Result]:
+        with progress.stage(label, self._rows) as advance:
+            for rows, result in working_ahead(lambda batch: (len(batch), work(batch)), batches):
+                advance(rows)
+                yield result
 
-    def _total(self, table: str, tally: Tally) -> Iterator[Columns]:
-        keys = ", ".join(f'"{key}"' for key in tally.keys)
-        sums = ", ".join(f'sum("{name}")::BIGINT AS "{name}"' for name in tally.sums)
-        enough = f'HAVING sum("{tally.sums[0]}") >= {tally.at_least}' if tally.at_least else ""
-        yield {key: np.zeros(0, np.int32) for key in tally.keys} | {name: np.zeros(0, np.int64) for name in tally.sums}
-        for batch in self._batches(f"SELECT {keys}, {sums} FROM {table} GROUP BY ALL {enough} ORDER BY {keys}"):
-            yield {name: batch[name].to_numpy() for name in batch.schema.names}
-        self._run(f"DROP TABLE {table}")
+    def _spooled(self) -> Iterator[pa.RecordBatch]:
+        with pa.OSFile(str(self._scratch / "grouped")) as spool:
+            yield from pa.ipc.open_stream(spool)
 
-    def _batches(self, query: str, rows: int = _CHUNK_ROWS) -> Iterator[pa.RecordBatch]:
+    def _batches(self, query: str) -> Generator[pa.RecordBatch, None, None]:
         with _plain_errors(), self._database.cursor() as cursor:
-            yield from cursor.sql(query).to_arrow_reader(rows)
+            yield from cursor.sql(query).to_arrow_reader(self._batch_rows)
 
     def _append(self, table: str, rows: pa.Table) -> None:
         if len(rows):

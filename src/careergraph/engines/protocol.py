@@ -12,7 +12,7 @@ from careergraph.arrays import Array, Columns, concatenate
 from careergraph.errors import InputError
 from careergraph.sources.parts import Part
 
-BATCH_ROWS = 250_000
+BATCH_ROWS = 500_000
 MAX_ROWS_PER_PERSON = 10_000
 ID_PADDING = " \t\r\n\u00a0"
 

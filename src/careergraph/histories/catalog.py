@@ -6,26 +6,17 @@ Positions are in order of title, so all the spells of one job, or of one rung, l
 """
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from careergraph.arrays import Array, Columns, add_up, group_ids, look_up, pair_key, position_in, sum_by, take
-from careergraph.engines.protocol import Tally, collect
 from careergraph.errors import InputError
-from careergraph.histories.pay import PayIndex, count_pay_by_year, fit_pay_index
+from careergraph.histories.pay import PayIndex, fit_pay_index
 from careergraph.histories.pooling import pool_titles, widen
-from careergraph.histories.rules import Rules
-from careergraph.histories.spells import first_for_person, read_batch
 from careergraph.histories.survey import Reading
 from careergraph.options import Settings
 
 HOLDERS_TO_SPLIT = 10  # times --min-evidence: with fewer, a job would hardly have a step of its own
-_TALLIES = {
-    "holders": Tally(("post",), ("spells", "of_title", "of_job")),
-    "pay": Tally(("title", "year"), ("spells", "log_pay")),
-}
 
 
 @dataclass(frozen=True)
@@ -53,9 +44,7 @@ def make_catalog(reading: Reading, settings: Settings) -> Catalog:
             ("company_size", names.size),
         )
     )
-    cell = group_ids(posts.title, organization, industry, size)[0]
-    totals = reading.table.engine.tally("Counting holders", partial(_count, rules=rules, cell=cell), _TALLIES)
-    counted = collect(totals["holders"])
+    counted = reading.holders
     held = counted["post"]
     title_holders = sum_by(posts.title[held], counted["of_title"], len(names.titles.keys))
 
@@ -65,7 +54,7 @@ def make_catalog(reading: Reading, settings: Settings) -> Catalog:
         title_holders = sum_by(title[held], counted["of_title"], len(title_holders))
     attributes = take({"title": title, "organization": organization, "industry": industry, "size": size}, held)
     if not settings.as_published:
-        _pool_attributes(attributes, counted["of_job"], HOLDERS_TO_SPLIT * settings.min_evidence)
+        _pool_attributes(attributes, counted["of_rung"], HOLDERS_TO_SPLIT * settings.min_evidence)
 
     supported = title_holders[attributes["title"]] >= settings.min_title_support
     if not supported.any():
@@ -94,7 +83,7 @@ def make_catalog(reading: Reading, settings: Settings) -> Catalog:
         position=position,
         unrouted_position=unrouted,
         title=title,
-        pay_index=fit_pay_index(collect(totals["pay"])),
+        pay_index=fit_pay_index(reading.pay_by_year),
     )
 
 
@@ -103,19 +92,3 @@ def _pool_attributes(jobs: Columns, holders: Array, enough: int) -> None:
     industry = widen(title, jobs["industry"], holders, enough)
     size = np.where(industry == jobs["industry"], jobs["size"], -1)  # size goes before industry does
     jobs.update(industry=industry, size=widen([*title, industry], size, holders, enough))
-
-
-def _count(cells: pa.RecordBatch, rules: Rules, cell: Array) -> dict[str, Columns]:
-    batch = read_batch(cells, rules)
-    person, post = batch.spells.person, batch.spells.post
-    every = np.ones(len(post), bool)
-    title = rules.posts.title[post]
-    return {
-        "holders": add_up(
-            {"post": post},
-            spells=every,
-            of_title=first_for_person(person, title.astype(np.int64), every),
-            of_job=first_for_person(person, cell[post].astype(np.int64), every),
-        ),
-        "pay": count_pay_by_year(batch, title),
-    }

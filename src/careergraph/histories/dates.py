@@ -5,6 +5,7 @@ from calendar import monthrange
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cache
 
 import numpy as np
 
@@ -74,8 +75,13 @@ def iso_date(day: int) -> str:
     return (_EPOCH + timedelta(days=int(day))).isoformat()
 
 
+@cache
+def _years() -> Array:
+    return np.arange(-OPEN, OPEN + 1).astype("datetime64[D]").astype("datetime64[Y]").astype(np.int32) + 1970
+
+
 def year_of(days: Array) -> Array:
-    years: Array = days.astype("datetime64[D]").astype("datetime64[Y]").astype(np.int32) + 1970
+    years: Array = _years()[days + OPEN]
     return years
 
 
@@ -105,6 +111,8 @@ def parse_date(text: str | None, day_first: bool, today: date) -> Period:
 
 
 def _span(text: str, day_first: bool, today: date) -> tuple[date, date]:
+    if len(text) == 10 and text[4] == text[7] == "-":  # by far the commonest
+        return date.fromisoformat(text), date.fromisoformat(text)
     if number := re.fullmatch(r"(?:/date\()?(-?\d+)(?:[.,]0*|(?<=\d{5})[.,]\d+|\)/)?", text):
         return _numeric_span(number[1], today)
     words = [word for word in re.findall(r"\d+|[^\W\d_]+", text) if not _FILLER.fullmatch(word)]

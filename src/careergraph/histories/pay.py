@@ -1,15 +1,18 @@
 """Putting pay from different years on one scale, so that inflation is no promotion."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, group_ids, quantile_by
+from careergraph.arrays import Array, Columns, add_up, weighted_quantile
 from careergraph.histories.dates import year_of
 from careergraph.histories.spells import Batch
 
 BINS_PER_LOG = 200  # pay is tallied in bins half a percent wide
 _LOG_UNITS = 10_000
+_SPELLS_PER_YEAR = 5
+_MOST_UNLINKED_GROWTH = 0.15
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,10 @@ class PayIndex:
     uplift: Array
 
     def bins(self, pay: Array, day: Array) -> Array:
-        uplift = np.interp(year_of(day), self.years, self.uplift) if len(self.years) else 0
+        if not len(pay):
+            return np.zeros(0, np.int32)
+        every_year = np.arange(self.years[0], self.years[-1] + 1)
+        uplift = np.interp(every_year, self.years, self.uplift).take(year_of(day) - self.years[0], mode="clip")
         bins: Array = np.rint((np.log(pay) + uplift) * BINS_PER_LOG).astype(np.int32)
         return bins
 
@@ -33,19 +39,27 @@ def count_pay_by_year(batch: Batch, title: Array) -> Columns:
 
 
 def fit_pay_index(cells: Columns) -> PayIndex:
-    """Median polish of log pay into title and year effects, starting from each year's median.
+    """A chained index: each year's growth is the median growth of pay within titles.
 
-    A year's median alone would also move with who happens to be observed in that year.
+    A year's median alone would also move with who happens to be observed in that year. It serves only where no
+    title links two years. `cells` is in order of title and year.
     """
-    if not len(cells["year"]):
-        return PayIndex(np.zeros(0), np.zeros(0))
-    log_pay, spells = cells["log_pay"] / cells["spells"] / _LOG_UNITS, cells["spells"]
-    (year, years), (title, titles) = group_ids(cells["year"]), group_ids(cells["title"])
-    # A title seen in one year only fits any index, and would hold the polish where it started.
-    linking = spells * (np.bincount(title)[title] > 1)
-    by_year = quantile_by(year, log_pay, spells, len(years))
-    for _ in range(8):
-        by_title = quantile_by(title, log_pay - by_year[year], spells, len(titles))
-        polished = quantile_by(year, log_pay - by_title[title], linking, len(years))
-        by_year = np.where(np.isnan(polished), by_year, polished)
-    return PayIndex(cells["year"][years], by_year[-1] - by_year)
+    log_pay, spells, year = cells["log_pay"] / cells["spells"] / _LOG_UNITS, cells["spells"], cells["year"]
+    totals = add_up({"year": year}, spells=spells)
+    years = totals["year"][totals["spells"] >= _SPELLS_PER_YEAR]
+    if not len(years):
+        return PayIndex(totals["year"][-1:], np.zeros(min(len(year), 1)))
+    link = np.flatnonzero(np.diff(cells["title"]) == 0)
+    before, after = year[link], year[link + 1]
+    yearly_growth = (log_pay[link + 1] - log_pay[link]) / (after - before)
+    weight = 1 / (1 / spells[link] + 1 / spells[link + 1])
+    rises = []
+    for first, second in pairwise(years):
+        spans = (before < second) & (after > first)
+        growth = weighted_quantile(yearly_growth[spans], weight[spans]) if weight[spans].sum() >= 2 else np.nan
+        if np.isnan(growth):
+            medians = [weighted_quantile(log_pay[year == own], spells[year == own]) for own in (first, second)]
+            growth = np.clip((medians[1] - medians[0]) / (second - first), 0, _MOST_UNLINKED_GROWTH)
+        rises.append(growth * (second - first))
+    index = np.cumsum([0.0, *rises])
+    return PayIndex(years, index[-1] - index)

@@ -69,7 +69,7 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     source = np.flatnonzero(fate == fates.USED)
     # A job that starts and ends in one period comes before the others of that period; then the longest comes first.
     when = (start.astype(np.int64) << 32) + ((end_from > start) << 30) + (precedence << 20) + (OPEN - end)
-    content = (np.nan_to_num(-pay).clip(-(2**30)).astype(np.int64) << 32) + rules.posts.content[post]
+    content = rules.posts.content[post] - (np.fmin(np.fmax(pay, 0), 2**30).astype(np.int64) << 32)
     sort_each_person(source, person, when, priority, content)
     rows = Rows(
         source=source,

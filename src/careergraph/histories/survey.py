@@ -19,9 +19,10 @@ from careergraph.histories.columns import header_key
 from careergraph.histories.dates import OPEN, UNREADABLE, day_number, iso_date, option_date
 from careergraph.histories.names import Names, read_names
 from careergraph.histories.overlaps import ADJACENT_DAYS
+from careergraph.histories.pay import count_pay_by_year
 from careergraph.histories.refusals import refuse_unreadable
 from careergraph.histories.rules import Rules, Window, read_posts
-from careergraph.histories.spells import read_batch
+from careergraph.histories.spells import Batch, first_for_person, read_batch
 from careergraph.histories.table import Table
 from careergraph.options import ReadOptions
 
@@ -31,7 +32,10 @@ _TALLIES = {
     "entries": Tally(("organization", "day"), ("people",)),
     "activity": Tally(("day",), ("starts", "ends", "left")),
     "switches": Tally(("old", "new", "day"), ("people",), at_least=renames.LEAST_PEOPLE),
+    "holders": Tally(("post",), ("spells", "of_title", "of_rung")),
+    "pay": Tally(("title", "year"), ("spells", "log_pay")),
 }
+_CENSUS = {name: _TALLIES[name] for name in ("holders", "pay")}
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Reading:
     rules: Rules
     renames: Sequence[renames.Rename]
     unmatched_aliases: Sequence[str]
+    holders: Columns
+    pay_by_year: Columns
 
 
 def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Reading:
@@ -58,7 +64,7 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
         piled = window.piled_first_days(entries, len(first_day))
         known_piles = [day_number(date.fromisoformat(day)) for day in table.earlier.get("unknown_start_dates", ())]
         rules = replace(rules, unknown_start=np.where(np.isin(first_day, known_piles), first_day, piled))
-    rules = replace(rules, window=_settle_window(table, names, rules, options, counts["activity"]))
+    rules = replace(rules, window=_settle_window(table, names, rules, options, counts["activity"], entries))
 
     found = []
     if find_renames:
@@ -67,7 +73,9 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
     if in_force:
         titles = renames.apply_renames(rules.posts.organization, rules.posts.title, in_force)
         rules = replace(rules, posts=rules.posts.retitled(titles))
-    return Reading(table, names, rules, in_force, unmatched)
+        totals = table.engine.tally("Counting holders", lambda cells: _census(read_batch(cells, rules)), _CENSUS)
+        counts |= {name: collect(total) for name, total in totals.items()}
+    return Reading(table, names, rules, in_force, unmatched, counts["holders"], counts["pay"])
 
 
 def _first_rules(table: Table, names: Names, options: ReadOptions) -> Rules:
@@ -125,7 +133,9 @@ def _stated_window(cells: Cells, options: ReadOptions) -> Window:
     return stated
 
 
-def _settle_window(table: Table, names: Names, rules: Rules, options: ReadOptions, activity: Columns) -> Window:
+def _settle_window(
+    table: Table, names: Names, rules: Rules, options: ReadOptions, activity: Columns, entries: Columns
+) -> Window:
     settled = rules.window
     if rules.layout == "snapshots":
         return replace(settled, observed_from=max(settled.observed_from, int(activity["day"][0])))
@@ -133,7 +143,10 @@ def _settle_window(table: Table, names: Names, rules: Rules, options: ReadOption
     undated = options.as_of is None and "observed" not in rules.cells.dates
     if may_be_resumes and undated and window.profiles_differ_in_age(activity, settled.as_of):
         return replace(settled, ongoing_tenure_known=False)
-    if options.observed_from is None and (begins := window.when_leaving_begins(activity, settled.as_of)) is not None:
+    if (
+        options.observed_from is None
+        and (begins := window.when_leaving_begins(activity, entries, settled.as_of)) is not None
+    ):
         return replace(settled, observed_from=begins)
     return settled
 
@@ -147,7 +160,7 @@ def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
     switching = np.flatnonzero(
         spells.moved & (organization == np.roll(organization, -1)) & (next_start - spells.end <= ADJACENT_DAYS)
     )
-    return {
+    return _census(batch) | {
         "fates": {"fate": np.arange(fates.FATE_COUNT), "rows": np.bincount(batch.fate, minlength=fates.FATE_COUNT)},
         "entries": add_up(
             {"organization": organization[entering], "day": spells.start[entering]}, people=entering[entering]
@@ -160,7 +173,22 @@ def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
     }
 
 
+def _census(batch: Batch) -> dict[str, Columns]:
+    spells = batch.spells
+    every, title = np.ones(len(spells.post), bool), batch.rules.posts.title[spells.post]
+    return {
+        "holders": add_up(
+            {"post": spells.post},
+            spells=every,
+            of_title=first_for_person(spells.person, title.astype(np.int64), every),
+            of_rung=first_for_person(spells.person, spells.rung.astype(np.int64), every),
+        ),
+        "pay": count_pay_by_year(batch, title),
+    }
+
+
 def _by_day(**days: Array) -> Columns:
-    counts = {name: np.bincount(day + OPEN, minlength=2 * OPEN) for name, day in days.items()}
+    first, last = int(days["starts"].min(initial=0)), max(int(day.max(initial=0)) for day in days.values())
+    counts = {name: np.bincount(day - first, minlength=last - first + 1) for name, day in days.items()}
     active = np.flatnonzero(sum(counts.values()))
-    return {"day": active - OPEN} | {name: count[active] for name, count in counts.items()}
+    return {"day": active + first} | {name: count[active] for name, count in counts.items()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 import pyarrow as pa
 
-from careergraph.arrays import Array, Columns, add_up, pair_key
+from careergraph.arrays import Array, Columns, add_up, pair_key, take
 from careergraph.engines.protocol import Tally
 from careergraph.histories import fates
 from careergraph.histories.catalog import Catalog
@@ -123,11 +123,12 @@ def _count_positions(careers: Careers, rules: Rules, as_published: bool) -> Colu
 def _count_pay(batch: Batch, careers: Careers, catalog: Catalog) -> Columns:
     pay, day = (values[careers.last] for values in batch.pay())
     paid, spells = ~np.isnan(pay), careers.spells
-    return add_up(
-        {"position": careers.position[paid], "bin": catalog.pay_index.bins(pay[paid], day[paid])},
-        rung_people=first_for_person(spells.person, spells.rung.astype(np.int64), paid)[paid],
-        job_people=first_for_person(spells.person, careers.job.astype(np.int64), paid)[paid],
-    )
+    counted = {
+        "position": careers.position,
+        "rung_people": first_for_person(spells.person, spells.rung.astype(np.int64), paid),
+        "job_people": first_for_person(spells.person, careers.job.astype(np.int64), paid),
+    }
+    return take(counted, paid) | {"bin": catalog.pay_index.bins(pay[paid], day[paid])}
 
 
 def _count_grades(batch: Batch, careers: Careers) -> Columns:

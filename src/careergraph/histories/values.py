@@ -83,7 +83,7 @@ def read_amounts(texts: pa.ChunkedArray, header: str, marks_are_decimal: bool = 
     def any_like(pattern: str) -> bool:
         return bool(pc.any(pc.match_substring_regex(bare, pattern)).as_py())
 
-    point = any_like(r"^\d*\.(\d{1,2}|\d{4,})$|^(\d{4,}|0)\.\d+$|,\d{3}\.\d+$|,\d{3},\d{3}$")
+    point = any_like(r"^\d*\.(\d{1,2}|\d{4,})$|^(\d{4,}|0)\.\d+$|,\d{3}\.\d+$|,\d+,\d{3}$")
     comma = any_like(r"^\d*,(\d{1,2}|\d{4,})$|^(\d{4,}|0),\d+$|\.\d{3},\d+$|\.\d{3}\.\d{3}$")
     if point and comma:
         unclear = bare.filter(pc.match_substring_regex(bare, r"^[1-9]\d{0,2}[.,]\d{3}$"))

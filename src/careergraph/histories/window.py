@@ -58,14 +58,14 @@ def _piles(group: Array, day: Array, people: Array, groups: int) -> Array:
     beyond_strays = np.flatnonzero(running > STRAY_SHARE * total[group])
     first = beyond_strays[run_starts(group[beyond_strays])]
     piles[group[first]] = day[first]
-    later = day > piles[group]
-    usual_intake = quantile_by(group[later], people[later], people[later], groups)[group[first]]
     is_pile = people[first] >= np.maximum(PILE_PEOPLE, PILE_SHARE * total[group[first]])
+    later = (day > piles[group]) & np.isin(group, group[first[is_pile]])
+    usual_intake = quantile_by(group[later], people[later], people[later], groups)[group[first]]
     piles[group[first][~(is_pile & (people[first] >= PILE_RATIO * usual_intake))]] = UNREADABLE
     return piles
 
 
-def when_leaving_begins(activity: Columns, as_of: int) -> int | None:
+def when_leaving_begins(activity: Columns, entries: Columns, as_of: int) -> int | None:
     """The day before which leavers are missing, if people were long at work while hardly anybody left.
 
     `activity` counts the spells that start, end, and end in leaving on each day.
@@ -92,7 +92,11 @@ def when_leaving_begins(activity: Columns, as_of: int) -> int | None:
     exposed_before = np.interp(begins, day, before)
     expected = exposed_before * (left.sum() - left_before[change]) / (exposure[-1] - exposed_before)
     long_before = begins - day[0] > 3 * 365
-    return begins if long_before and expected >= 20 and left_before[change] <= 0.05 * expected else None
+    # In a closed cohort nobody leaves early either, but then nobody is hired later.
+    still_hiring = entries["people"][entries["day"] >= begins].sum() >= 0.02 * entries["people"].sum()
+    return (
+        begins if long_before and still_hiring and expected >= 20 and left_before[change] <= 0.05 * expected else None
+    )
 
 
 def profiles_differ_in_age(activity: Columns, as_of: int) -> bool:

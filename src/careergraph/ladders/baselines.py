@@ -18,7 +18,7 @@ _SKILL_MEAN, _SKILL_SD = 25.0, 25 / 3
 def springrank(source: Array, target: Array, moves: Array, size: int) -> Array:
     """De Bacco, Larremore and Moore (2018): minimise  sum moves (gap - 1)^2 + alpha |level|^2."""
     graph = Graph.of(source, target, size)
-    return solve(graph, moves.astype(float), np.ones(len(moves)), SPRING_ALPHA, tolerance=1e-10)[0]
+    return solve(graph, moves.astype(float), np.ones(len(moves)), SPRING_ALPHA, tolerance=1e-10)
 
 
 def trueskill(source: Array, target: Array, size: int) -> tuple[Array, Array]:

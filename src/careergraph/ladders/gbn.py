@@ -76,7 +76,7 @@ def exact_ranks(source: Array, target: Array, months: Array, count: Array, size:
     source, target, weight, ridge = source[member], target[member], moves / noise, parameters.sigma0**-2
     ladder = ladders_of(source, target, size)
     titles = np.bincount(ladder)[ladder]
-    mean, _ = solve(Graph.of(source, target, size), weight, mean_difficulty, ridge, tolerance=1e-10)
+    mean = solve(Graph.of(source, target, size), weight, mean_difficulty, ridge, tolerance=1e-10)
     mean -= sum_by(ladder, mean, size)[ladder] / titles  # no move says anything of a ladder's offset
     relative = relative_variances(source, target, weight, ridge, ladder)
     return Ranks(mean + parameters.mu0, relative + parameters.sigma0**2 / titles, np.sqrt(relative))

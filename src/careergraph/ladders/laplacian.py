@@ -4,17 +4,22 @@ Pairs (source, target) with weights w give the Laplacian L = B' W B, where B x =
 here minimises  sum w (B x - y)^2 + ridge |x|^2,  so it solves  (L + ridge I) x = B' W y.
 """
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
 from careergraph.arrays import Array, sum_by
-from careergraph.compiled import vector_kernel
+from careergraph.compiled import kernel, vector_kernel
+from careergraph.cores import CORES
 from careergraph.errors import ConvergenceError
 
 MAX_ITERATIONS = 20_000
+_PAIRS_FOR_THREADS = 200_000
 
 
 @dataclass(frozen=True)
@@ -70,15 +75,6 @@ def _list_by_end(source: Array, target: Array, size: int) -> tuple[Array, Array,
     return starts, neighbour, pairs
 
 
-@vector_kernel
-def _pull(starts: Array, neighbour: Array, weight: Array, x: Array, out: Array) -> None:
-    for node in range(len(out)):
-        total, own = 0.0, x[node]
-        for k in range(starts[node], starts[node + 1]):
-            total += weight[k] * (own - x[neighbour[k]])
-        out[node] = total
-
-
 def solve(
     graph: Graph,
     weight: Array,
@@ -86,54 +82,72 @@ def solve(
     ridge: float,
     tolerance: float,
     start: Array | None = None,
-    words: sp.csr_matrix | None = None,
-    word_ridge: float = 0.0,
-) -> tuple[Array, Array]:
-    """Preconditioned conjugate gradients. Returns the levels, and the unknowns from which to start again.
+    prior: Array | float = 0.0,
+) -> Array:
+    """Conjugate gradients with a diagonal preconditioner. The ridge pulls each level towards its `prior`.
 
-    With `words`, a level is the title's own term plus one term per word, and the word terms are unknowns too.
-    It stops when no unknown's residual, over its own weight, exceeds the tolerance, so thin titles count as
-    much as busy ones.
+    It stops when no title's residual, over its own weight, exceeds the tolerance, so thin titles count as much as
+    busy ones.
     """
-    size = graph.size
-    words = sp.csr_matrix((size, 0)) if words is None else words
-    by_word, listed_weight, pulled = words.T.tocsr(), weight[graph.pair], np.empty(size)
-    ridges = np.r_[np.full(size, ridge), np.full(words.shape[1], word_ridge)]
+    listed_weight, inverse_diagonal, pulled = (
+        weight[graph.pair],
+        1 / (graph.degree(weight) + ridge),
+        np.empty(graph.size),
+    )
+    shares = np.searchsorted(
+        graph.starts, np.linspace(0, graph.starts[-1], (len(weight) > _PAIRS_FOR_THREADS) * (CORES - 1) + 2)
+    )
+    shares[0], shares[-1] = 0, graph.size
+    level = np.zeros(graph.size) if start is None else start.copy()
+    with ThreadPoolExecutor(CORES) as pool:
 
-    def levels(unknowns: Array) -> Array:
-        level: Array = unknowns[:size] + words @ unknowns[size:] if words.shape[1] else unknowns
-        return level
+        def times_matrix(x: Array) -> Array:
+            parts = [
+                partial(_pull, graph.starts, graph.neighbour, listed_weight, ridge, x, pulled, *rows)
+                for rows in pairwise(shares)
+            ]
+            others = [pool.submit(part) for part in parts[1:]]
+            parts[0]()
+            wait(others)
+            return pulled
 
-    def per_unknown(per_title: Array) -> Array:
-        return np.concatenate([per_title, by_word @ per_title]) if words.shape[1] else per_title
-
-    def times_matrix(unknowns: Array) -> Array:
-        _pull(graph.starts, graph.neighbour, listed_weight, levels(unknowns), pulled)
-        product: Array = per_unknown(pulled) + ridges * unknowns
-        return product
-
-    inverse_diagonal = 1 / (per_unknown(graph.degree(weight)) + ridges)
-    x = np.zeros(len(ridges)) if start is None else start.copy()
-    residual = per_unknown(graph.net_inflow(weight * expected_gap)) - times_matrix(x)
-    direction, previous = np.zeros(len(x)), 1.0
-    for _ in range(MAX_ITERATIONS):
-        scaled = residual * inverse_diagonal
-        if np.abs(scaled).max(initial=0) <= tolerance:
-            return levels(x), x
-        current = _dot(residual, scaled)
-        direction = scaled + current / previous * direction
-        product = times_matrix(direction)
-        step = current / _dot(direction, product)
-        x += step * direction
-        residual -= step * product
-        previous = current
+        residual = graph.net_inflow(weight * expected_gap) + ridge * prior - times_matrix(level)
+        direction = residual * inverse_diagonal
+        energy, worst = float((residual * direction).sum()), np.abs(direction).max(initial=0)
+        for _ in range(MAX_ITERATIONS):
+            if worst <= tolerance:
+                return level
+            energy, worst = _step(level, residual, direction, times_matrix(direction), inverse_diagonal, energy)
     raise ConvergenceError(f"The levels did not settle in {MAX_ITERATIONS:,} iterations.")
 
 
+@kernel
+def _pull(
+    starts: Array, neighbour: Array, weight: Array, ridge: float, x: Array, out: Array, first: int, stop: int
+) -> None:
+    for node in range(first, stop):
+        own = x[node]
+        total = ridge * own
+        for k in range(
+            np.uint64(starts[node]), np.uint64(starts[node + 1])
+        ):  # unsigned, to skip the check for negative indices
+            total += weight[k] * (own - x[neighbour[k]])
+        out[node] = total
+
+
 @vector_kernel
-def _dot(first: Array, second: Array) -> float:
-    # BLAS would split this among threads, and the last digits would then depend on the machine's load settings.
-    total = 0.0
-    for i in range(len(first)):
-        total += first[i] * second[i]
-    return total
+def _step(
+    level: Array, residual: Array, direction: Array, product: Array, inverse_diagonal: Array, energy: float
+) -> tuple[float, float]:
+    curvature = new_energy = worst = 0.0
+    for i in range(len(level)):
+        curvature += direction[i] * product[i]
+    length = energy / curvature
+    for i in range(len(level)):
+        level[i] += length * direction[i]
+        residual[i] -= length * product[i]
+        new_energy += residual[i] * residual[i] * inverse_diagonal[i]
+        worst = max(worst, abs(residual[i] * inverse_diagonal[i]))
+    for i in range(len(level)):
+        direction[i] = residual[i] * inverse_diagonal[i] + new_energy / energy * direction[i]
+    return new_energy, worst

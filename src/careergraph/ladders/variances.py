@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from scipy.linalg import lapack
 
 from careergraph.arrays import Array, offsets, sort_order
-from careergraph.compiled import on_all_cores
+from careergraph.cores import on_all_cores
 from careergraph.errors import ConvergenceError
 
 EXACT_TITLES = 2000

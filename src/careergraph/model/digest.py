@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.arrays import Array, Columns, concatenate, sort_order, take
+from careergraph.cores import working_ahead
 from careergraph.histories.catalog import Catalog
 from careergraph.histories.outcomes import Mark
 from careergraph.model.steps import between, count_pairs, with_waits
@@ -14,7 +15,7 @@ from careergraph.model.tables import pack_chunks
 from careergraph.options import Settings
 
 _STORED_TYPES = {"months": np.int16, "entry": np.int16, "gap": np.int16, "marks": np.int8, "spells": np.int32}
-_SLIM = ("source", "target", "moves", "people")
+_SLIM = ("source", "target", "moves", "people", "arrivals")
 
 
 @dataclass(frozen=True)
@@ -34,24 +35,27 @@ def digest_spells(
     positions, organization = catalog.positions, catalog.rungs["organization"]
     parts: dict[str, list[Columns]] = {"job_pairs": [], "job_steps": [], "rung_pairs": [], "rung_steps": []}
 
-    def reduce(tally: Columns) -> Columns:
-        spells = between(tally, positions["job"])
-        pairs = count_pairs(spells, Mark.JOB_PAIR)
-        enough = pairs["people"] >= min(settings.min_evidence, settings.min_people)
-        parts["job_steps"].append(with_waits(take(pairs, enough), spells, settings, over_time))
-        parts["job_pairs"].append(_narrow(pairs, (*_SLIM, "arrivals", "timed_moves", "total_months")))
+    def reduce(tally: Columns) -> tuple[Columns, dict[str, Columns]]:
+        by_job, by_rung = between(tally, positions["job"]), between(tally, positions["rung"])
+        job_pairs, rung_pairs = count_pairs(by_job, Mark.JOB_PAIR), count_pairs(by_rung, Mark.RUNG_PAIR)
+        job_steps = take(job_pairs, job_pairs["people"] >= min(settings.min_evidence, settings.min_people))
+        inside = organization[rung_pairs["source"]] == organization[rung_pairs["target"]]
+        rung_steps = take(rung_pairs, inside & (rung_pairs["people"] >= settings.min_people))
+        return {name: column.astype(_STORED_TYPES.get(name, np.int32)) for name, column in tally.items()}, {
+            "job_pairs": _narrow(job_pairs, (*_SLIM, "timed_moves", "total_months")),
+            "job_steps": with_waits(job_steps, by_job, settings, over_time),
+            "rung_pairs": _narrow(rung_pairs, _SLIM),
+            "rung_steps": with_waits(rung_steps, by_rung, settings, over_time),
+        }
 
-        spells = between(tally, positions["rung"])
-        pairs = count_pairs(spells, Mark.RUNG_PAIR)
-        enough = (pairs["people"] >= settings.min_people) & (
-            organization[pairs["source"]] == organization[pairs["target"]]
-        )
-        parts["rung_steps"].append(with_waits(take(pairs, enough), spells, settings, over_time))
-        parts["rung_pairs"].append(_narrow(pairs, (*_SLIM, "arrivals")))
-        advance(int(tally["spells"].sum()))
-        return {name: column.astype(_STORED_TYPES.get(name, np.int32)) for name, column in tally.items()}
+    def narrowed_spells() -> Iterator[Columns]:
+        for spells, reduced in working_ahead(reduce, _whole_titles(chunks, catalog.rungs["title"][positions["rung"]])):
+            for name, part in reduced.items():
+                parts[name].append(part)
+            advance(int(spells["spells"].sum()))
+            yield spells
 
-    stored = pack_chunks(map(reduce, _whole_titles(chunks, catalog.rungs["title"][positions["rung"]])))
+    stored = pack_chunks(narrowed_spells())
     tables = {}
     for name in list(parts):
         table = concatenate(parts.pop(name))

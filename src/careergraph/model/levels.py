@@ -38,7 +38,7 @@ def rank(pairs: Columns, nodes: Nodes) -> Columns:
     """`ladder`, `level` and `level_sd`. A title that no move touches is a ladder of its own, and has no level."""
     source, target, moves = pairs["source"], pairs["target"], pairs["moves"]
     ladder = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
-    level = robust.robust_levels(source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words).level
+    level = robust.robust_levels(source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words, ladder).level
     level_sd = robust.level_sd(source, target, moves, level, ladder - 1)
     level = _from_entry(level, ladder, nodes)
     return {"ladder": ladder, "level": level, "level_sd": np.where(np.isnan(level), np.nan, level_sd)}
@@ -53,7 +53,7 @@ def rank_market(
     source, target = pairs["source"], pairs["target"]
     market = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
     fitted = robust.robust_levels(
-        source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words, crossing, premium
+        source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words, market, crossing, premium
     )
     return {"market": market, "market_level": _from_entry(fitted.level, market, nodes)}, fitted.premium
 

@@ -98,9 +98,13 @@ class Floor:
             if np.isnan(staying[time]) and is_safe:
                 staying[time], unaccounted = 1 - incidence[:, time].sum(), 0.0
         cells = np.where(behind <= IMMATERIAL_SHARE, shown, np.nan)
-        # A handful still there would be what the exits leave, so then the largest exit is hidden with them.
-        for time in np.flatnonzero((remaining > 0) & (remaining < self.people)):
-            staying[time] = cells[np.argmax(shown[:, time]), time] = np.nan
+        # A handful still there would be what the exits leave, so then the smallest exit is hidden with them.
+        for time in np.flatnonzero(remaining < self.people):
+            if remaining[time]:
+                staying[time] = np.nan
+            hidden = remaining[time] + waiting[np.isnan(cells[:, time]), time].sum()
+            if np.isnan(staying[time]) and (hidden < self.people or not np.isnan(cells[:, time]).any()):
+                cells[np.argmin(np.where(cells[:, time] > 0, cells[:, time], np.inf)), time] = np.nan
         return np.round(cells, SHARE_DIGITS), np.round(np.maximum(staying, 0), SHARE_DIGITS)
 
     def audit(self, audit: Mapping[str, Any]) -> dict[str, Any]:

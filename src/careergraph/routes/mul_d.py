@@ -11,12 +11,14 @@ from itertools import combinations
 import numpy as np
 
 from careergraph.arrays import Array
-from careergraph.compiled import kernel, on_all_cores, vector_kernel
+from careergraph.compiled import kernel, vector_kernel
+from careergraph.cores import CORES, on_all_cores
 from careergraph.errors import ConvergenceError
 from careergraph.routes.graph import StepGraph
 
 TOLERANCE = 1e-10
 LANES = 16
+Problem = tuple[Array, Array, Array, Array, float, bool]
 
 
 def weight_grid(criteria: int, divisions: int) -> Array:
@@ -54,53 +56,113 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
     one pass. Updates are in place, and the inner loop runs over a block of weight vectors."""
     order, bounds = _components(graph.starts, graph.target)
     values = np.empty((graph.jobs, len(weights)))
-    payoffs = np.ascontiguousarray(payoffs, float)
-    largest = float(np.abs(payoffs).max(initial=0) * np.abs(weights).sum(axis=1).max(initial=0))
-    most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(gamma)) + 10
+    if not len(graph.target):
+        return np.zeros_like(values)
+    # Jobs are renumbered in the order of solving, so that memory is read from front to back.
+    place = np.argsort(order).astype(np.uint32)
+    starts, target, payoffs = _renumbered(
+        graph.starts, graph.target, np.ascontiguousarray(payoffs, float), order, place
+    )
+    tolerance = (
+        TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max(initial=0)
+    )
+    most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
 
-    def solve_block(first: int) -> None:
-        block = weights[first : first + LANES]
-        padded = np.zeros((weights.shape[1], LANES))
-        padded[:, : len(block)] = block.T
-        value = np.zeros((graph.jobs, LANES))
-        tolerance = TOLERANCE * (1 - gamma) * largest
-        if not _solve(
-            graph.starts, graph.target, payoffs, padded, gamma, stay, order, bounds, tolerance, most_sweeps, value
-        ):
-            raise ConvergenceError("The routes' values did not settle.")
-        values[:, first : first + LANES] = value[:, : len(block)]
+    def solve_blocks(firsts: range) -> None:
+        value, shortlist = np.empty((graph.jobs, LANES)), np.empty(len(target), np.uint32)
+        for first in firsts:
+            block = weights[first : first + LANES]
+            padded = np.ascontiguousarray(np.resize(block, (LANES, block.shape[1])).T, float)
+            if not _solve(
+                (starts, target, payoffs, padded, gamma, stay), bounds, tolerance, most_sweeps, value, shortlist
+            ):
+                raise ConvergenceError("The routes' values did not settle.")
+            _copy_out(value, place, values, first, len(block))
 
-    on_all_cores(solve_block, range(0, len(weights), LANES))
+    on_all_cores(solve_blocks, [range(core * LANES, len(weights), CORES * LANES) for core in range(CORES)])
     return values
 
 
+@kernel
+def _renumbered(starts: Array, target: Array, payoffs: Array, order: Array, place: Array) -> tuple[Array, Array, Array]:
+    new_starts, new_target, new_payoffs = (
+        np.zeros(len(starts), np.uint32),
+        np.empty(len(target), np.uint32),
+        np.empty_like(payoffs),
+    )
+    filled = 0
+    for number, job in enumerate(order):
+        for step in range(starts[job], starts[job + 1]):
+            new_target[filled] = place[target[step]]
+            for criterion in range(payoffs.shape[1]):
+                new_payoffs[filled, criterion] = payoffs[step, criterion]
+            filled += 1
+        new_starts[number + 1] = filled
+    return new_starts, new_target, new_payoffs
+
+
+@kernel
+def _copy_out(value: Array, place: Array, values: Array, first: int, lanes: int) -> None:
+    for job in range(len(place)):
+        for lane in range(lanes):
+            values[job, first + lane] = value[place[job], lane]
+
+
 @vector_kernel
-def _solve(
-    starts: Array, target: Array, payoffs: Array, weights: Array, gamma: float, stay: bool, order: Array,
-    bounds: Array, tolerance: float, most_sweeps: int, value: Array,
-) -> bool:  # fmt: skip
-    best, utility = np.empty(LANES), np.empty(LANES)
+def _solve(problem: Problem, bounds: Array, tolerance: float, most_sweeps: int, value: Array, shortlist: Array) -> bool:
+    """In a component with cycles, each full sweep shortlists the steps that were best for some vector. Sweeps over
+    those alone then do most of the converging, but only a full sweep can end it."""
+    starts, target, payoffs, weights, gamma, stay = problem
+    best, utility, winner = np.empty(LANES), np.empty(LANES), np.empty(LANES, np.int64)
+    listed_until = np.empty(len(value), np.uint32)
+    value[:] = 0
     for component in range(len(bounds) - 1):
-        for sweep in range(most_sweeps + 1):
-            if sweep == most_sweeps:
-                return False
-            change, loops = 0.0, bounds[component + 1] - bounds[component] > 1
-            for job in order[bounds[component] : bounds[component + 1]]:
-                best[:] = 0.0 if stay or starts[job] == starts[job + 1] else -1e300
-                for step in range(starts[job], starts[job + 1]):
-                    loops |= target[step] == job
+        first, stop = bounds[component], bounds[component + 1]
+        loops, is_full, full_sweeps, short_sweeps, enough = stop - first > 1, True, 0, 0, 0.0
+        while True:
+            change = 0.0
+            for job in range(first, stop):
+                least = 0.0 if stay or starts[job] == starts[job + 1] else -1e300
+                for lane in range(LANES):
+                    best[lane], winner[lane] = least, -1
+                for at in range(starts[job], starts[job + 1] if is_full else listed_until[job]):
+                    step = at if is_full else shortlist[at]
+                    following = target[step]
+                    loops |= following == job
                     for lane in range(LANES):
-                        utility[lane] = gamma * value[target[step], lane]
+                        utility[lane] = gamma * value[following, lane]
                     for criterion in range(payoffs.shape[1]):
+                        payoff = payoffs[step, criterion]
                         for lane in range(LANES):
-                            utility[lane] += payoffs[step, criterion] * weights[criterion, lane]
+                            utility[lane] += payoff * weights[criterion, lane]
                     for lane in range(LANES):
+                        winner[lane] = step if utility[lane] > best[lane] else winner[lane]
                         best[lane] = max(best[lane], utility[lane])
                 for lane in range(LANES):
                     change = max(change, abs(best[lane] - value[job, lane]))
                     value[job, lane] = best[lane]
-            if not loops or change <= tolerance:
-                break
+                if is_full and loops:
+                    until = starts[job]
+                    for lane in range(LANES):
+                        is_new = winner[lane] >= 0
+                        for at in range(starts[job], until):
+                            is_new &= shortlist[at] != winner[lane]
+                        if is_new:
+                            shortlist[until] = winner[lane]
+                            until += 1
+                    listed_until[job] = until
+            if is_full:
+                if not loops or change <= tolerance:
+                    break
+                full_sweeps, short_sweeps, enough = (
+                    full_sweeps + 1,
+                    0,
+                    max(tolerance / 2, change * 0.1 ** (2 ** min(full_sweeps, 5))),
+                )
+                if full_sweeps > most_sweeps:
+                    return False
+            short_sweeps += 1
+            is_full = not is_full and (change <= enough or short_sweeps > most_sweeps)
     return True
 
 

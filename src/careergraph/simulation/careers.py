@@ -15,10 +15,10 @@ from careergraph.options import check_range
 from careergraph.simulation.market import FAMILIES, FAMILY_SHARES, INDUSTRIES, RUNGS, Market, make_market
 
 MOST_PEOPLE = 1_000_000_000
-FIRST_DAY, LAST_DAY = day_number(date(1995, 1, 1)), day_number(date(2025, 6, 30))
+FIRST_DAY, LAST_DAY = day_number(date(1990, 1, 1)), day_number(date(2025, 6, 30))
 ENTRY_RUNGS = (0.6, 0.28, 0.09, 0.03)
 PROMOTED, SKIPS, SIDEWAYS, DEMOTED, NEW_EMPLOYER, LEAVES = range(6)
-OUTCOME_SHARES = (0.53, 0.03, 0.07, 0.03, 0.16, 0.18)
+OUTCOME_SHARES = (0.54, 0.03, 0.08, 0.04, 0.17, 0.14)
 MOVERS_PREMIUM = 0.4
 PEOPLE_PER_BATCH = 100_000
 

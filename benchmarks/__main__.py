@@ -1,0 +1,20 @@
+"""python -m benchmarks [NAME...]"""
+
+import sys
+
+from benchmarks import histories, ladders, routes
+from benchmarks.timing import in_own_process
+
+BENCHMARKS = {
+    "mul_d": routes.paper_size,
+    "mul_d-dense": routes.dense,
+    "rankers": ladders.rankers,
+    "tallies": histories.tallies,
+    "fit": histories.whole_fit,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose from {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        in_own_process(BENCHMARKS[name])

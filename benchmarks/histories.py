@@ -1,0 +1,98 @@
+"""Reading histories beside pandas, and all of `fit` beside one DuckDB scan. The data is simulated."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+
+import careergraph as cg
+from benchmarks.timing import best_of, in_own_process, peak_gb, report, timed
+from careergraph.histories.catalog import make_catalog
+from careergraph.histories.tallies import TALLIES, count_batch
+from careergraph.options import ReadOptions, Settings
+from careergraph.reading import read
+
+
+def command(*arguments):
+    subprocess.run([sys.executable, "-m", "careergraph", *map(str, arguments)], check=True, capture_output=True)
+
+
+def simulated(people, folder):
+    path = Path(folder) / f"{people}.parquet"
+    command("simulate", "--people", people, "-o", path)
+    return path
+
+
+def pandas_moves(path):
+    """A sort, a shift and a group-by, with no cleaning, on only the columns that it needs."""
+    columns = ["person_id", "organization", "title", "start_date", "end_date"]
+    rows = pd.read_parquet(path, columns=columns, to_pandas_kwargs={"date_as_object": False})
+    rows = rows.sort_values(["person_id", "start_date"])
+    following = rows[columns[:3]].shift(-1)
+    following = following.where(following["person_id"] == rows["person_id"])
+    months = ((rows["end_date"] - rows["start_date"]).dt.days / 30.4375).round()
+    keys = [rows["organization"], rows["title"], following["organization"], following["title"], months]
+    tally = rows.groupby(keys, dropna=False, sort=False).size()
+    return int(tally[tally.index.get_level_values(3).notna()].sum())
+
+
+def our_moves(path):
+    with read(path, ReadOptions()) as reading:
+        count = partial(count_batch, rules=reading.rules, catalog=make_catalog(reading, Settings()), as_published=False)
+        totals = reading.table.engine.tally("Tallying spells", count, TALLIES)
+        chunks = (chunk for total in totals.values() for chunk in total)
+        return sum(int(chunk["spells"][chunk["outcome"] >= 0].sum()) for chunk in chunks if "outcome" in chunk)
+
+
+def tallies():
+    with tempfile.TemporaryDirectory() as folder:
+        path = simulated(2_000_000, folder)
+        (ours, moves), (peer, expected) = best_of(4, partial(our_moves, path), partial(pandas_moves, path))
+    assert abs(moves - expected) <= 1e-4 * expected, (moves, expected)  # pooling joins a few one-off titles
+    report("histories to tallies, 2 million people", ours, "pandas", peer, 1.5)
+
+
+def scan(path):
+    return duckdb.execute("SELECT count(*), sum(hash(*COLUMNS(*))) FROM read_parquet(?)", [str(path)]).fetchone()[0]
+
+
+def fit(path, memory=None):
+    cg.fit(cg.simulate(500))  # loads the compiled code
+
+    def work():
+        model = cg.fit(path, memory=memory)
+        model.save(path.with_suffix(".cg"))
+        return model.audit["rows"]
+
+    return *timed(work), peak_gb()
+
+
+def whole_fit():
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = simulated(2_000_000, folder), simulated(20_000_000, folder)
+        scan_before, rows = best_of(2, partial(scan, large))[0]
+        tenth = in_own_process(fit, small)[0]
+        seconds, rows_read, peak = in_own_process(fit, large)
+        scan_time = min(scan_before, best_of(2, partial(scan, large))[0][0])
+        assert rows_read == rows
+        print(
+            f"fit, 20 million people ({rows:,} rows): {seconds:.0f} s; one scan {scan_time:.1f} s; "
+            f"{seconds / scan_time:.0f} scans (target at most 50); peak {peak:.1f} GB (target 6)\n"
+            f"ten times the people: {seconds / tenth:.1f} times the time (target at most 12)",
+            flush=True,
+        )
+        model, job = large.with_suffix(".cg"), ["Accountant", "--org", "Alder Systems"]
+        for query in (["--help"], ["next", model, *job], ["plan", model, *job], ["ladder", model, "--around", *job]):
+            print(
+                f"careergraph {query[0]} on that model: {best_of(2, partial(command, *query))[0][0]:.2f} s", flush=True
+            )
+        fitted = model.read_bytes()
+        seconds, _, peak = in_own_process(fit, large, "3GB")
+        assert model.read_bytes() == fitted
+        print(
+            f"the same fit with --memory 3GB: {seconds:.0f} s; peak {peak:.1f} GB; the same {len(fitted) / 1e6:.0f} MB model"
+        )

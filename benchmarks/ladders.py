@@ -1,0 +1,79 @@
+"""Exact `gbn` and the default ranker beside springrank, at the size of the hierarchy paper."""
+
+import numpy as np
+import scipy.sparse as sp
+from springrank import SpringRank
+
+import careergraph as cg
+from benchmarks.timing import best_of, report
+from careergraph.arrays import add_up, sum_by
+from careergraph.ladders import baselines, cues, variances
+from careergraph.ladders.laplacian import ladders_of
+from careergraph.model import levels
+
+MOVES, TITLES, ORGANIZATIONS = 3_300_000, 500_000, 10_000
+
+
+def skewed_moves():
+    """A few huge employers, and in each a long tail of titles. Most moves go up one level."""
+    random = np.random.default_rng(0)
+    share = np.arange(1, ORGANIZATIONS + 1) ** -0.8
+    sizes = np.maximum(np.rint(TITLES * share / share.sum() / 6), 1).astype(int)
+    first = 6 * (np.cumsum(sizes) - sizes)
+    employer = random.choice(ORGANIZATIONS, MOVES, p=sizes / sizes.sum())
+    level = random.integers(0, 5, MOVES)
+    ends = level, np.clip(level + random.choice([1, 2, 0, -1], MOVES, p=[0.8, 0.05, 0.1, 0.05]), 0, 5)
+    source, target = (
+        first[employer] + 6 * (sizes[employer] * random.random(MOVES) ** 2.5).astype(int) + end for end in ends
+    )
+    moved = source != target
+    return source[moved], target[moved], np.ceil(random.lognormal(3.3, 0.6, MOVES))[moved]
+
+
+def springrank(source, target, size):
+    peer = SpringRank(alpha=baselines.SPRING_ALPHA)
+    peer.fit(sp.csr_matrix((np.ones(len(source)), (target, source)), shape=(size, size)))
+    return peer.ranks
+
+
+def rankers():
+    source, target, months = skewed_moves()
+    size = int(max(source.max(), target.max())) + 1
+    random = np.random.default_rng(1)
+    titles = [tuple(words) for words in (20_000 * random.random((size, 3)) ** 3).astype(int).astype(str).tolist()]
+    held = sum_by(source, np.ones(len(source), int), size) + 1
+    totals = {"age": 100 * held, "spells": held, "people": held, "first_jobs": held}
+    nodes = levels.describe_nodes(totals, np.arange(size), cues.read_wording(titles))
+
+    def default():
+        return levels.rank(add_up({"source": source, "target": target}, moves=np.ones(len(source), int)), nodes)[
+            "level"
+        ]
+
+    cg.gbn(source[:99], target[:99], months[:99])
+    (peer_time, theirs), (gbn_time, (mean, _)), (default_time, level) = best_of(
+        2, lambda: springrank(source, target, size), lambda: cg.gbn(source, target, months), default
+    )
+    agreement = [
+        np.mean(np.sign(ours[target] - ours[source]) == np.sign(theirs[target] - theirs[source]))
+        for ours in (mean, level)
+    ]
+    assert min(agreement) > 0.9
+    notes = [f"It agrees with springrank on the direction of {share:.0%} of moves." for share in agreement]
+    report("exact gbn with error bars, 3.3 million moves", gbn_time, "springrank", peer_time, 4, notes[0])
+    report("default ranker with error bars", default_time, "springrank", peer_time, 1, notes[1])
+    sampling_error(source, target, size)
+
+
+def sampling_error(source, target, size):
+    ladder = ladders_of(source, target, size)
+    titles = np.bincount(ladder)
+    inside = ladder[source] == np.argmin(np.abs(titles - 4000))
+    used, ends = np.unique(np.r_[source[inside], target[inside]], return_inverse=True)
+    problem = *ends.reshape(2, -1), np.full(inside.sum(), 0.4), 0.04, np.zeros(len(used), int)
+    error = np.abs(
+        np.sqrt(variances.relative_variances(*problem) / variances.relative_variances(*problem, len(used))) - 1
+    )
+    print(
+        f"sampled level_sd on a ladder of {len(used):,} titles: median error {np.median(error):.1%}, worst {error.max():.1%}"
+    )

@@ -1,0 +1,80 @@
+import json
+import os
+import zipfile
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import careers, contents
+
+import careergraph as cg
+from careergraph.model import file_format
+
+
+@pytest.fixture
+def path(market, tmp_path):
+    market.save(tmp_path / "model.cg")
+    return tmp_path / "model.cg"
+
+
+@pytest.mark.parametrize("read_at_once", [2**30, 0])
+def test_saving_and_loading_change_nothing(market, path, read_at_once):
+    with mock.patch.object(file_format, "_READ_AT_ONCE_BYTES", read_at_once):
+        loaded = cg.load(path)
+        assert (contents(loaded), loaded.settings, loaded.audit) == (contents(market), market.settings, market.audit)
+    pd.testing.assert_frame_equal(loaded.plan("Accountant"), market.plan("Accountant"))
+
+
+def test_the_file_is_private_and_holds_no_ids(path):
+    assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
+    assert "sim0" not in json.dumps(contents(cg.load(path)))
+
+
+@pytest.mark.parametrize("read_at_once", [2**30, 0])
+def test_damage_anywhere_is_noticed_or_harmless(market, path, read_at_once):
+    whole, expected = path.read_bytes(), contents(market)
+    for at in [*np.linspace(40, len(whole) - 1, 25).astype(int), *range(len(whole) - 900, len(whole), 37)]:
+        damaged = path.with_name(f"damaged{at}.cg")
+        damaged.write_bytes(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :])
+        try:
+            with mock.patch.object(file_format, "_READ_AT_ONCE_BYTES", read_at_once):
+                assert contents(cg.load(damaged)) == expected
+        except cg.ModelFileError as error:
+            assert "damaged" in str(error)
+
+
+def test_other_files_get_a_clear_error(path, tmp_path):
+    with zipfile.ZipFile(tmp_path / "newer.cg", "w") as archive:
+        archive.writestr("manifest.json", json.dumps({"format": file_format.FORMAT, "version": 99}))
+    (tmp_path / "cut.cg").write_bytes(path.read_bytes()[:5000])
+    (tmp_path / "text.cg").write_text("id,title\n")
+    for name, message in [
+        ("newer.cg", "Upgrade"),
+        ("cut.cg", "damaged"),
+        ("text.cg", "not a careergraph model"),
+        ("none.cg", "no model"),
+    ]:
+        with pytest.raises(cg.ModelFileError, match=message):
+            cg.load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [(OSError(28, "No space left on device"), cg.InputError), (KeyboardInterrupt, KeyboardInterrupt)],
+)
+def test_a_failed_save_leaves_the_old_model_and_nothing_else(path, failure, raised):
+    before, other = path.read_bytes(), cg.fit(careers((9, [("Cook", 9)])))
+    with mock.patch("os.fsync", side_effect=failure), pytest.raises(raised):
+        other.save(path)
+    assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
+
+
+def test_a_model_never_replaces_its_input_or_other_data(tmp_path):
+    for name in ("histories", "other.csv"):
+        careers((9, [("Cook", 9)])).to_csv(tmp_path / name)
+    (tmp_path / "link").symlink_to(tmp_path / "histories")
+    model = cg.fit(tmp_path / "histories")
+    for name in ("histories", "link", "other.csv"):
+        with pytest.raises(cg.CareerGraphError, match="Choose another name"):
+            model.save(tmp_path / name)

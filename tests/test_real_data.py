@@ -1,0 +1,50 @@
+"""Known facts about the public histories. They are not part of the project, so these skip where they are absent."""
+
+import pytest
+from support import routes_of
+
+import careergraph as cg
+
+RANKS = [
+    "POLICE OFFICER",
+    "SERGEANT",
+    "LIEUTENANT",
+    "CAPTAIN",
+    "DEPUTY INSPECTOR",
+    "INSPECTOR",
+    "DEPUTY CHIEF",
+    "ASSISTANT CHIEF",
+]
+
+
+def test_nypd(real):
+    model = cg.fit(real("nypd"))
+    for method in ("robust", "gbn"):
+        assert model.ladder(method=method).set_index("title")["level"][RANKS].is_monotonic_increasing
+    assert model.next("police officer").set_index("title").loc["SERGEANT", "share_10y"] == pytest.approx(
+        0.105, abs=0.01
+    )
+    assert routes_of(model.plan("police officer", to="captain", within=20))["recommended"] == RANKS[1:4]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("baltimore", "office assistant iii", "office support specialist iii"),
+        ("new_mexico", "court clerk 2", "judicial specialist 2"),
+        ("uw_madison", "assistant clinical professor", "clinical assistant professor"),
+    ],
+)
+def test_rosters_and_spells_agree_and_renames_are_found(real, name, old, new):
+    spells, rosters = cg.check(real(name)), cg.check(real(f"{name}.snapshots"))
+    assert rosters["moves"] == pytest.approx(spells["moves"], rel=0.05)
+    for audit in (spells, rosters):
+        renames = {(item["from"].lower(), item["to"].lower()) for item in audit["renames"]}
+        assert (old, new) in renames
+        assert not any("trainee" in old and "trainee" not in new for old, new in renames)
+
+
+def test_resumes_are_thin_and_say_so(real):
+    model = cg.fit(real("resumes"))
+    assert model.audit["enough_for_routes"] == "thin" and not model.audit["ongoing_tenure_known"]
+    assert routes_of(model.plan("accountant"))["recommended"] == ["Senior Accountant"]

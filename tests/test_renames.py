@@ -1,0 +1,67 @@
+import pytest
+from support import HEADER, moves_of
+
+import careergraph as cg
+
+
+def switch(old, new, people=30, others=""):
+    rows = (f"{i},{old},{2010 + i % 6}-02-01,2018-01-01\n{i},{new},2018-01-01,\n" for i in range(people))
+    return HEADER + "".join(rows) + others
+
+
+def renames(path, **options):
+    return [(item["from"], item["to"]) for item in cg.check(path, **options)["renames"]]
+
+
+def test_a_rename_is_no_move_and_either_name_finds_the_job(saved):
+    path = saved(switch("Typist", "Word Processor"))
+    assert renames(path) == [("Typist", "Word Processor")] and moves_of(path) == []
+    assert sorted(cg.fit(path).jobs("typist").iloc[0]["spellings"]) == ["Typist", "Word Processor"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        switch("Clerk I", "Clerk II"),
+        switch("Analyst", "Senior Analyst"),
+        switch("Typist", "Secretary", people=4),
+        switch("Cadet", "Officer", others="x,Cadet,2020-01-01,\n"),
+        switch("Cadet", "Officer", others="".join(f"x{i},Officer,201{i}-01-01,\n" for i in range(5))),
+        switch("Cadet", "Officer", others="".join(f"x{i},Cadet,2015-01-0{i + 1},\n" for i in range(9))),
+    ],
+    ids=[
+        "level suffix",
+        "seniority word",
+        "too few",
+        "old title still starts",
+        "new title is old",
+        "many keep the old",
+    ],
+)
+def test_promotions_that_look_like_renames(text, saved):
+    assert renames(saved(text)) == []
+
+
+def test_a_new_title_that_takes_over_the_intake_is_a_rename_though_a_few_keep_the_old(saved):
+    others = "".join(f"k{i},Typist,2015-01-0{i + 1},\nn{i},Secretary,2020-01-0{i + 1},\n" for i in range(7))
+    assert renames(saved(switch("Typist", "Secretary", others=others))) == [("Typist", "Secretary")]
+
+
+def test_a_large_rename_applies_where_the_old_title_also_ends(saved):
+    rows = [f"{line},Alder" for line in switch("Typist", "Secretary").splitlines()[1:]]
+    rows += ["b,Typist,2015-01-01,2018-03-01,Birch", "b,Secretary,2018-03-01,,Birch", "c,Typist,2020-01-01,,Cedar"]
+    found = cg.check(saved("id,title,start,end,employer\n" + "\n".join(rows)))["renames"]
+    assert [item["organization"] for item in found] == ["Alder", "Birch"]
+
+
+def test_aliases_add_and_veto(saved):
+    path = saved(switch("Typist", "Secretary", others="z,Cook,2010-01-01,2011-01-01\nz,Chef,2011-01-01,\n"))
+    aliases = saved("Old title;New title\ntypist;\nCOOK;Chef\nBaker;Chef\n", "aliases.csv")
+    assert renames(path, aliases=aliases) == [("Cook", "Chef")]
+    assert len(moves_of(path, aliases=aliases)) == 30
+    assert cg.check(path, aliases=aliases)["unmatched_aliases"] == ["Baker"]
+
+
+def test_aliases_that_come_round_make_one_title(saved):
+    path = saved(HEADER + "1,Cook,2010,2010\n1,Chef,2011,\n")
+    assert moves_of(path, aliases={"Cook": "Chef", "Chef": "Cook"}) == []
