@@ -69,7 +69,7 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
     most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
 
     def solve_blocks(firsts: range) -> None:
-        value, shortlist = np.empty((graph.jobs, LANES)), np.empty(len(target), np.uint32)
+        value, shortlist = np.empty((graph.jobs, LANES)), np.empty(len(target), np.int64)
         for first in firsts:
             block = weights[first : first + LANES]
             padded = np.ascontiguousarray(np.resize(block, (LANES, block.shape[1])).T, float)
@@ -86,7 +86,7 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
 @kernel
 def _renumbered(starts: Array, target: Array, payoffs: Array, order: Array, place: Array) -> tuple[Array, Array, Array]:
     new_starts, new_target, new_payoffs = (
-        np.zeros(len(starts), np.uint32),
+        np.zeros(len(starts), np.int64),
         np.empty(len(target), np.uint32),
         np.empty_like(payoffs),
     )
@@ -114,7 +114,7 @@ def _solve(problem: Problem, bounds: Array, tolerance: float, most_sweeps: int, 
     those alone then do most of the converging, but only a full sweep can end it."""
     starts, target, payoffs, weights, gamma, stay = problem
     best, utility, winner = np.empty(LANES), np.empty(LANES), np.empty(LANES, np.int64)
-    listed_until = np.empty(len(value), np.uint32)
+    listed_until = np.empty(len(value), np.int64)
     value[:] = 0
     for component in range(len(bounds) - 1):
         first, stop = bounds[component], bounds[component + 1]
@@ -126,7 +126,7 @@ def _solve(problem: Problem, bounds: Array, tolerance: float, most_sweeps: int, 
                 for lane in range(LANES):
                     best[lane], winner[lane] = least, -1
                 for at in range(starts[job], starts[job + 1] if is_full else listed_until[job]):
-                    step = at if is_full else shortlist[at]
+                    step = np.uint64(at if is_full else shortlist[at])  # unsigned, to skip the check for negative indices
                     following = target[step]
                     loops |= following == job
                     for lane in range(LANES):
@@ -136,7 +136,7 @@ def _solve(problem: Problem, bounds: Array, tolerance: float, most_sweeps: int, 
                         for lane in range(LANES):
                             utility[lane] += payoff * weights[criterion, lane]
                     for lane in range(LANES):
-                        winner[lane] = step if utility[lane] > best[lane] else winner[lane]
+                        winner[lane] = at if utility[lane] > best[lane] else winner[lane]
                         best[lane] = max(best[lane], utility[lane])
                 for lane in range(LANES):
                     change = max(change, abs(best[lane] - value[job, lane]))
