@@ -10,16 +10,19 @@ if TYPE_CHECKING:
     from careergraph.api import Model, fit, load
     from careergraph.reading import check, moves
     from careergraph.simulation.careers import simulate
+    from careergraph.studies.evaluation import Evaluation, evaluate
 
 __version__ = "0.1.0"
 __all__ = [
     "CareerGraphError",
     "ConvergenceError",
+    "Evaluation",
     "InputError",
     "Model",
     "ModelFileError",
     "QueryError",
     "check",
+    "evaluate",
     "fit",
     "gbn",
     "load",
@@ -35,6 +38,8 @@ _HOMES = {
     "load": "api",
     "check": "reading",
     "moves": "reading",
+    "evaluate": "studies.evaluation",
+    "Evaluation": "studies.evaluation",
     "gbn": "algorithms",
     "mul_d": "algorithms",
     "simulate": "simulation.careers",

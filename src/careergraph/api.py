@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from careergraph.errors import QueryError
+from careergraph.errors import InputError, QueryError
 from careergraph.model import file_format
 from careergraph.model.record import Record
 from careergraph.options import PathName, Settings, read_options, split_options
 from careergraph.queries import jobs, ladder, next_jobs, translate
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import JobName
-from careergraph.saving import check_destination
+from careergraph.saving import check_destination, write_text
 
 if TYPE_CHECKING:
     from careergraph.engines.protocol import Output
     from careergraph.histories.survey import Reading
+    from careergraph.views.charts.drawing import Drawing
 
 
 def fit(source: Any, *, job_values: Any = None, **options: Any) -> "Model":
@@ -89,9 +90,10 @@ class Model:
         steps: bool = False,
         method: str | None = None,
         disagreements: bool = False,
+        family: str | None = None,
     ) -> pd.DataFrame:
         """Titles with their levels, highest first, or with `steps` the moves between them."""
-        return ladder.ladder(self.record, org, around, steps, method, disagreements)
+        return ladder.ladder(self.record, org, around, steps, method, disagreements, family)
 
     def next(
         self,
@@ -159,6 +161,44 @@ class Model:
         with labelling(self, source, options) as (reading, output):
             frame: pd.DataFrame = as_frame(source, reading, output)
             return frame
+
+    def chart(self, query: str, *arguments: Any, **options: Any) -> Any:
+        """An Altair chart of "ladder", "next", "plan" or "translate", from that query's own arguments."""
+        return drawing(self, query, *arguments, **options).chart()
+
+    def report(
+        self,
+        path: PathName,
+        *,
+        org: str | None = None,
+        job: str | int | None = None,
+        industry: str | None = None,
+        size: str | int | None = None,
+        note: str | None = None,
+    ) -> None:
+        """Write one offline HTML file that is fit to share. `org` or `job` narrows it, and `note` goes at its top."""
+        from careergraph.views.report import report
+
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"The report is a web page, so end its name with .html, not as in {path}.")
+        check_destination(Path(path), self._inputs)
+        write_text(
+            Path(path), report(self.record, org, None if job is None else JobName(job, org, industry, size), note)
+        )
+
+    def serve(
+        self, host: str = "127.0.0.1", port: int = 8000, *, allow_host: Sequence[str] = (), open_browser: bool = True
+    ) -> None:
+        """Run the web explorer until Ctrl-C."""
+        from careergraph.views.explorer.app import serve
+
+        serve(self.record, host, port, allow_host, open_browser)
+
+
+def drawing(model: Model, query: str, *arguments: Any, **options: Any) -> "Drawing":
+    from careergraph.views.subjects import draw, for_sharing
+
+    return draw(model.record, query, Model(for_sharing(model.record)).plan, *arguments, **options)
 
 
 @contextmanager

@@ -7,11 +7,15 @@ from contextlib import contextmanager
 
 BAR_AFTER_SECONDS = 0.7
 LOG_LINE_EVERY_SECONDS = 5.0
+_showing = threading.Lock()
 
 
 @contextmanager
 def stage(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Show a bar in a terminal, and a line now and then elsewhere. Yields a function that adds to the work done."""
+    if not _showing.acquire(blocking=False):  # part of a larger stage, which is being shown
+        yield lambda amount: None
+        return
     done = 0
     finished = threading.Event()
 
@@ -41,6 +45,7 @@ def stage(label: str, total: int | None = None) -> Iterator[Callable[[int], None
     finally:
         finished.set()
         display.join()
+        _showing.release()
 
 
 def announce(message: str) -> None:

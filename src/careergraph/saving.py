@@ -49,3 +49,8 @@ def make_folder(path: Path) -> Path:
     except OSError as error:
         raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from error
     return path
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

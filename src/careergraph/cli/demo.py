@@ -14,7 +14,7 @@ def demo(
     ),
     people: Annotated[int, Option(metavar="N", min=2000, help="How many people to simulate.")] = 20_000,
 ) -> None:
-    """Show me. Simulates a labour market, fits it, and prints a ladder and routes.
+    """Show me. Simulates a labour market, fits it, prints a ladder and routes, and writes a report.
 
     Example: careergraph demo
     """
@@ -36,5 +36,7 @@ def demo(
     displays.ladder(model.ladder(EMPLOYER, around=TITLE), everything=False)
     say("\nRoutes", "bold underline")
     displays.routes(model.plan(TITLE, org=EMPLOYER))
-    note(f"\nWrote {histories} and {saved}. Try next:")
+    model.report(report := output / "simulated-report.html", note="These people and employers are simulated.")
+    note(f"\nWrote {histories}, {saved}, and a report to open in a browser: {report}\nTry next:")
+    note(f"  careergraph serve {shlex.quote(str(saved))}")
     note(f'  careergraph next {shlex.quote(str(saved))} "{TITLE}" --org "{EMPLOYER}"')

@@ -14,15 +14,14 @@ MOST_ROWS = 30
 _ARROWS = {"up": "up", "sideways": "side", "down": "down", None: None}
 
 
-def _head(frame: pd.DataFrame, everything: bool, noun: str, how: str = "--all") -> tuple[pd.DataFrame, str | None]:
+def _head(frame: pd.DataFrame, everything: bool, noun: str) -> tuple[pd.DataFrame, str | None]:
     """The rows with most people, in their own order."""
     if everything or len(frame) <= MOST_ROWS:
         return frame, None
-    largest = frame["people"].fillna(0).sort_values(ascending=False, kind="stable").head(MOST_ROWS)
-    if (largest > 0).sum() >= 10:
-        largest = largest[largest > 0]
-    more = f"Showing the {len(largest)} largest of {len(frame):,} {noun}. {how} shows them all."
-    return frame.loc[largest.index.sort_values()], more
+    largest = words.most_held(frame, MOST_ROWS)
+    if largest["people"].notna().sum() >= 10:
+        largest = largest.dropna(subset="people")
+    return largest, f"Showing the {len(largest)} largest of {len(frame):,} {noun}. --all shows them all."
 
 
 def _notes(*texts: str | None) -> None:
@@ -97,7 +96,7 @@ def _ladder_titles(frame: pd.DataFrame) -> None:
             row.get("next_title"),
             row["disagreement"] if disagree else None,
             row["ladder"] if several else None,
-            words.level(row["level"]) + ("" if row["level_sd"] is None else f" ±{row['level_sd']:.1f}"),
+            words.level_with_sd(row),
             words.count(row["people"]),
             words.count(row["pay"]),
             row["grade"],

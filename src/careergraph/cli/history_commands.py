@@ -37,7 +37,7 @@ def check(
     import careergraph
     from careergraph.cli import displays
     from careergraph.options import split_options
-    from careergraph.saving import replacing
+    from careergraph.saving import write_text
     from careergraph.writing import Rows, to_json
 
     out.spare([*inputs(files, reading), *filter(None, [set_aside])])
@@ -47,8 +47,7 @@ def check(
     if out.is_for_people:
         displays.check(audit, split_options(fitting)[1].min_evidence, everything)
     elif out.file and out.file.suffix.lower() == ".json":
-        with replacing(out.file) as draft:
-            draft.write_text(to_json(audit, indent=1) + "\n")
+        write_text(out.file, to_json(audit, indent=1) + "\n")
     elif out.format == "json":
         print(to_json(audit, indent=1))
     else:
@@ -127,6 +126,43 @@ def label(model: ModelPath, files: Files, out: Any, reading: Given) -> None:
             displays.first_rows(rows, shown | {output.shown[name]: header for name, header in added.items()})
         else:
             out.write(rows)
+
+
+@with_groups(reading=options.reading, fitting=options.fitting)
+def evaluate(
+    files: Files,
+    reading: Given,
+    fitting: Given,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FOLDER", help="Write the tables, and a page of charts.")
+    ] = None,
+    format: Annotated[str | None, Option(metavar="NAME", help="csv or json gives the backtest's figures.")] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="Fit up to this date, and judge on what follows.")] = None,
+    reference_ladders: Annotated[
+        Path | None, Option(metavar="FILE", help="Known ladders: columns ladder and title, lowest first.")
+    ] = None,
+    reference_waits: Annotated[
+        Path | None, Option(metavar="FILE", help="Known waits: columns from, to, months.")
+    ] = None,
+) -> None:
+    """Why should I believe it? A backtest on your own data, and both papers' studies.
+
+    Example: careergraph evaluate histories.csv -o evaluation
+    """
+    import careergraph
+    from careergraph.cli.output import Destination
+    from careergraph.cli.terminal import note, say
+
+    out = Destination(format)
+    if output and output.is_file() and output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{output} is a file. Give -o a folder, or a name that ends in .html.")
+    found = careergraph.evaluate(
+        files, until=until, reference_ladders=reference_ladders, reference_waits=reference_waits, **reading, **fitting
+    )
+    out.show(found.tables["backtest"], lambda _: say("\n\n".join(found.verdict)))
+    note(
+        f"Wrote the tables and {found.save(output)}" if output else "-o FOLDER writes the tables, and a page of charts."
+    )
 
 
 @with_groups(out=options.writing)

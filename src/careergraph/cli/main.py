@@ -17,7 +17,12 @@ app = typer.Typer(
 
 _COMMANDS = {
     "Start": {"demo": demo.demo, "simulate": history_commands.simulate},
-    "Read histories": {"check": history_commands.check, "moves": history_commands.moves, "fit": history_commands.fit},
+    "Read histories": {
+        "check": history_commands.check,
+        "moves": history_commands.moves,
+        "fit": history_commands.fit,
+        "evaluate": history_commands.evaluate,
+    },
     "Ask a model": {
         "organizations": model_commands.organizations,
         "jobs": model_commands.jobs,
@@ -27,6 +32,7 @@ _COMMANDS = {
         "translate": model_commands.translate,
         "label": history_commands.label,
     },
+    "Share": {"report": model_commands.report, "serve": model_commands.serve},
 }
 for panel, commands in _COMMANDS.items():
     for name, command in commands.items():

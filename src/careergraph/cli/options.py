@@ -21,7 +21,7 @@ Org = Annotated[str | None, Option(metavar="NAME", help="One organization.")]
 Industry = Annotated[str | None, Option(metavar="NAME", help="Narrow the title to an industry.")]
 Size = Annotated[str | None, Option(metavar="BAND", help="Narrow the title to a company size, such as 500.")]
 Tenure = Annotated[float, Option(metavar="YEARS", help="Time already served in the job.")]
-Chart = Annotated[Path | None, Option(metavar="FILE", help="Also draw it, as .png, .svg or .html.")]
+Chart = Annotated[Path | None, Option(metavar="FILE", help="Also draw it, as .png or .svg.")]
 
 
 def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:

@@ -67,6 +67,8 @@ def annotated_rows(reading: Reading, notes: RowNotes, added: pa.Schema, wanted: 
 def _annotate(
     cells: pa.RecordBatch, rules: Rules, notes: RowNotes, schema: pa.Schema, wanted: RowFilter
 ) -> pa.RecordBatch:
+    # Of rows that say the same thing, the one that comes first in the file stands for the job.
+    cells = cells.sort_by([(name, "ascending") for name in ("person", "part", "line")])
     batch = read_batch(cells, rules)
     added = notes(batch)
     columns = [(added[field.name] if field.name in added else cells[field.name]).cast(field.type) for field in schema]

@@ -70,7 +70,8 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     # A job that starts and ends in one period comes before the others of that period; then the longest comes first.
     when = (start.astype(np.int64) << 32) + ((end_from > start) << 30) + (precedence << 20) + (OPEN - end)
     content = rules.posts.content[post] - (np.fmin(np.fmax(pay, 0), 2**30).astype(np.int64) << 32)
-    sort_each_person(source, person, when, priority, content)
+    last_resort = (cell_values(batch, rules, "grade", 0).astype(np.int64) << 32) + np.arange(count)
+    sort_each_person(source, person, (when, priority, content, last_resort))
     rows = Rows(
         source=source,
         person=person[source],
@@ -150,9 +151,9 @@ def _yearly_pay(batch: pa.RecordBatch, rules: Rules) -> Array:
 
 
 @kernel
-def sort_each_person(rows: Array, person: Array, first_key: Array, second_key: Array, third_key: Array) -> None:
+def sort_each_person(rows: Array, person: Array, keys: tuple[Array, Array, Array, Array]) -> None:
     """Shell sort of each person's stretch of `rows`, which needs no memory for the usual three or four."""
-    low = 0
+    (first, second, third, fourth), low = keys, 0
     while low < len(rows):
         high = low + 1
         while high < len(rows) and person[rows[high]] == person[rows[low]]:
@@ -163,10 +164,10 @@ def sort_each_person(rows: Array, person: Array, first_key: Array, second_key: A
         while gap:
             for i in range(low + gap, high):
                 row, j = rows[i], i
-                key = (first_key[row], second_key[row], third_key[row])
+                key = (first[row], second[row], third[row], fourth[row])
                 while j - gap >= low:
                     other = rows[j - gap]
-                    if (first_key[other], second_key[other], third_key[other]) <= key:
+                    if (first[other], second[other], third[other], fourth[other]) <= key:
                         break
                     rows[j] = other
                     j -= gap

@@ -45,6 +45,7 @@ class Reading:
     rules: Rules
     renames: Sequence[renames.Rename]
     unmatched_aliases: Sequence[str]
+    people: int
     holders: Columns
     pay_by_year: Columns
 
@@ -75,7 +76,9 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
         rules = replace(rules, posts=rules.posts.retitled(titles))
         totals = table.engine.tally("Counting holders", lambda cells: _census(read_batch(cells, rules)), _CENSUS)
         counts |= {name: collect(total) for name, total in totals.items()}
-    return Reading(table, names, rules, in_force, unmatched, counts["holders"], counts["pay"])
+    return Reading(
+        table, names, rules, in_force, unmatched, int(entries["people"].sum()), counts["holders"], counts["pay"]
+    )
 
 
 def _first_rules(table: Table, names: Names, options: ReadOptions) -> Rules:

@@ -2,14 +2,15 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from careergraph.arrays import Array, take
-from careergraph.histories.titles import title_key, title_words
+from careergraph.histories.titles import title_key
 from careergraph.model.criteria import VALUE_PREFIX
 from careergraph.model.record import Record
 from careergraph.queries.answers import answer, job_names, spelling_lists
 from careergraph.queries.disclosure import Floor
-from careergraph.queries.lookup import JobName, all_jobs, find_jobs, find_organization, near_matches
+from careergraph.queries.lookup import JobName, all_jobs, find_jobs, find_organization, near_matches, titles_holding
 
 
 def list_jobs(record: Record, text: str | None = None, org: str | None = None, most: int | None = None) -> pd.DataFrame:
@@ -29,7 +30,7 @@ def list_jobs(record: Record, text: str | None = None, org: str | None = None, m
 def describe_jobs(record: Record, found: Array) -> pd.DataFrame:
     jobs, floor = record.derived(all_jobs), Floor.of(record)
     rows = take(jobs, found)
-    spellings = record.derived(_spellings).take(found).to_pylist()  # type: ignore[attr-defined]
+    spellings = record.derived(_spellings).take(found).to_pylist()
     values = {name.removeprefix(VALUE_PREFIX): rows[name] for name in rows if name.startswith(VALUE_PREFIX)}
     standard = job_names(jobs, found) | {
         "spellings": spelling_lists(spellings),
@@ -42,26 +43,28 @@ def describe_jobs(record: Record, found: Array) -> pd.DataFrame:
     return pd.DataFrame(standard | {name + "_value" * (name in standard): column for name, column in values.items()})
 
 
-def _spellings(record: Record) -> object:
+def _spellings(record: Record) -> pa.Array:
     return record.tables.arrow("jobs", ("spellings",))["spellings"].combine_chunks()
-
-
-def _keys(record: Record) -> pd.DataFrame:
-    return pd.DataFrame(record.tables.read("names", ("key", "title"))).drop_duplicates().astype({"key": "str"})
 
 
 def _search(record: Record, text: str) -> tuple[Array, str | None]:
     """The jobs with a spelling that holds every word of a text, or else the nearest titles."""
     if text.startswith("#") and text[1:].isdecimal():
         return find_jobs(record, JobName(text)), None
-    jobs, keys = record.derived(all_jobs), record.derived(_keys)
-    for word in title_words(text):
-        keys = keys[keys["key"].str.contains(word, regex=False)]
-    if len(keys):
-        return np.flatnonzero(np.isin(jobs["title_id"], keys["title"])), None
+    jobs = record.derived(all_jobs)
+    if len(titles := titles_holding(record, text)):
+        return np.flatnonzero(np.isin(jobs["title_id"], titles)), None
     common = np.argsort(-jobs["people"], kind="stable")[:20_000]
     near = common[near_matches(text, jobs["title"][common].tolist(), jobs["people"][common], most=10)]
     return near, f"No title holds {text!r}." + (" These are the nearest." if len(near) else "")
+
+
+def employers_of(record: Record, job: int) -> list[str]:
+    """The organizations that have a job, those with most holders first. A nameless one is ""."""
+    held = record.tables.read("positions", ("rung",), job=job)["rung"]
+    rungs = record.tables.read("rungs", ("organization", "people"), rung=held)
+    people = rungs["people"] * (rungs["people"] >= record.settings.min_people)
+    return [name or "" for name in rungs["organization"][np.argsort(-people, kind="stable")]]
 
 
 def list_organizations(record: Record) -> pd.DataFrame:

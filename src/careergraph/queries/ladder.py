@@ -12,7 +12,7 @@ from careergraph.model.record import Record
 from careergraph.options import check_choice
 from careergraph.queries.answers import answer, spelling_lists
 from careergraph.queries.disclosure import Floor
-from careergraph.queries.lookup import find_organization, find_rung
+from careergraph.queries.lookup import find_organization, find_rung, titles_holding
 
 AROUND_TITLES = 14
 _STEP_FIGURES = (
@@ -35,32 +35,67 @@ def ladder(
     steps: bool = False,
     method: str | None = None,
     disagreements: bool = False,
+    family: str | None = None,
 ) -> pd.DataFrame:
+    method = method or ("gbn-online" if record.settings.as_published else "robust")
+    rungs, pairs = _select(record, org, around, family, method, with_pairs=steps)
+    notes = [None if method == "robust" else f"Levels are in the units of {method}, not in typical promotions."]
+    if disagreements:
+        if not has_pay_or_grades(record):
+            raise QueryError("These histories have no pay or grades, so nothing can disagree with the ladder.")
+        rungs = take(rungs, (rungs["against_pay"] != 0) | (rungs["against_grade"] != 0))
+    if steps:
+        return answer(step_table(record, rungs, pairs, either_end=disagreements), notes)
+    return answer(
+        _highest_first(
+            rung_table(record, rungs).assign(**(_main_steps(record, rungs, pairs) if around else {})), rungs
+        ),
+        notes,
+    )
+
+
+def titles_and_steps(
+    record: Record, org: str | None, around: str | None, family: str | None, most: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The most held titles of a ladder by the default ranker, and the moves between them that enough people made."""
+    rungs, _ = _select(record, org, around, family, "robust", with_pairs=False)
+    held = rungs["people"] * (rungs["people"] >= record.settings.min_people)
+    if around is None and np.count_nonzero(held) >= 10:
+        most = min(most, int(np.count_nonzero(held)))
+    rungs = take(rungs, np.sort(np.argsort(-held, kind="stable")[:most]))
+    steps = record.tables.read("rung_steps", source=rungs["rung"])
+    return _highest_first(rung_table(record, rungs), rungs), step_table(record, rungs, steps)
+
+
+def has_pay_or_grades(record: Record) -> bool:
+    return record.facts["pay_year"] is not None or "grade" in record.audit["columns"]
+
+
+def _select(
+    record: Record, org: str | None, around: str | None, family: str | None, method: str, with_pairs: bool
+) -> tuple[Columns, Columns]:
     where: dict[str, Any] = {} if org is None else {"organization_id": find_organization(record, org)}
     centre = None if around is None else find_rung(record, around, org)
     if centre is not None:
         where = {"organization_id": record.tables.read("rungs", ("organization_id",), rung=centre)["organization_id"]}
     rungs = record.tables.read("rungs", **where)
     rungs["rank"] = rungs["level"]
-    method = method or ("gbn-online" if record.settings.as_published else "robust")
     if method != "robust":
         rungs |= _other_levels(record, rungs, method, whole_market=not where or record.audit["organizations"] == 1)
-    notes = [None if method == "robust" else f"Levels are in the units of {method}, not in typical promotions."]
-
-    pairs = read_pairs(record, rungs["rung"] if where else None) if steps or centre is not None else {}
+    pairs = read_pairs(record, rungs["rung"] if where else None) if with_pairs or centre is not None else {}
     if centre is not None:
         rungs = take(rungs, np.isin(rungs["rung"], surroundings(pairs, centre, record.settings.min_people)))
-    if disagreements:
-        if record.facts["pay_year"] is None and "grade" not in record.audit["columns"]:
-            raise QueryError("These histories have no pay or grades, so nothing can disagree with the ladder.")
-        rungs = take(rungs, (rungs["against_pay"] != 0) | (rungs["against_grade"] != 0))
-    if steps:
-        return answer(step_table(record, rungs, pairs, either_end=disagreements), notes)
-    table = rung_table(record, rungs)
-    if centre is not None:
-        table = table.assign(**_main_steps(record, rungs, pairs))
-    order = np.lexsort((-np.nan_to_num(table["level"].to_numpy()), rungs["ladder"], rungs["organization_id"]))
-    return answer(table.iloc[order], notes)
+    if family:
+        rungs = take(rungs, np.isin(rungs["title_id"], titles_holding(record, family)))
+        if not len(rungs["rung"]):
+            raise QueryError(f"No title here holds {family!r}. Try a shorter word.")
+    return rungs, pairs
+
+
+def _highest_first(table: pd.DataFrame, rungs: Columns) -> pd.DataFrame:
+    return table.iloc[
+        np.lexsort((-np.nan_to_num(table["level"].to_numpy()), rungs["ladder"], rungs["organization_id"]))
+    ]
 
 
 def rung_table(record: Record, rungs: Columns) -> pd.DataFrame:

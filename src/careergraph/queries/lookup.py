@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from careergraph.arrays import Array, Columns
 from careergraph.errors import QueryError, quoted
-from careergraph.histories.titles import MAX_TITLE_LENGTH, name_key, title_key
+from careergraph.histories.titles import MAX_TITLE_LENGTH, name_key, plain_words, title_key, title_words
 from careergraph.histories.values import SIZE_BANDS, size_band
 from careergraph.model.record import Record
 from careergraph.queries.answers import describe_job
@@ -27,6 +29,21 @@ class JobName:
 def all_jobs(record: Record) -> Columns:
     table = record.tables.arrow("jobs")
     return {name: table[name].to_numpy() for name in table.schema.names if name != "spellings"}
+
+
+def _title_keys(record: Record) -> pa.Table:
+    return record.tables.arrow("names", ("key", "title")).group_by(["key", "title"]).aggregate([])
+
+
+def titles_holding(record: Record, text: str) -> Array:
+    """The titles with a spelling that holds every word of a text, as it was typed or spelled out."""
+    found = []
+    for words in {title_words(text), tuple(plain_words(text))} - {()}:
+        keys = record.derived(_title_keys)
+        for word in words:
+            keys = keys.filter(pc.match_substring(keys["key"], word))
+        found += keys["title"].to_pylist()
+    return np.array(found, np.int64)
 
 
 def near_matches(text: str, choices: Sequence[str], weight: Array | None = None, most: int = 5) -> list[int]:

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array, concatenate, look_up, position_in, take
+from careergraph.arrays import Array, Columns, concatenate, look_up, position_in, take
 from careergraph.errors import QueryError
 from careergraph.histories.titles import BARE_RANK_WORDS, is_level_mark, title_words
 from careergraph.model.record import Record
 from careergraph.queries.answers import answer
 from careergraph.queries.disclosure import Floor
+from careergraph.queries.ladder import rung_table
 from careergraph.queries.lookup import find_organization, find_rung
 
 MOST_MATCHES = 6
@@ -17,19 +18,11 @@ _KINSHIP_LEVELS = 0.6  # how far off in level a title in the same line of work m
 
 def translate(record: Record, title: str, org: str | None, to_org: str) -> pd.DataFrame:
     """The titles at another organization that stand nearest on the market scale, and the same title if it has one."""
-    floor, least = Floor.of(record), max(record.settings.min_evidence, record.settings.min_people)
-    own = take(record.tables.read("rungs", rung=find_rung(record, title, org)), 0)  # type: ignore[arg-type]
+    floor, here = Floor.of(record), record.tables.read("rungs", rung=find_rung(record, title, org))
     there = record.tables.read("rungs", organization_id=find_organization(record, to_org))
-    if there["organization_id"][0] == own["organization_id"]:
-        raise QueryError("--org and --to-org name the same organization. For its own titles, use ladder --around.")
-    movers = linking_movers(record, int(own["ladder"]), there["ladder"])
-    usable = (movers >= least) & (there["market"] == own["market"])
-    if not usable.any():
-        raise QueryError(
-            f"Too few people link {own['title']} at {own['organization']} with {there['organization'][0]}: fewer than "
-            f"{least} moved between them, directly or through one other employer. Their levels cannot be compared."
-        )
-    there = take(there | {"linking": movers}, usable)
+    own = {name: column[0] for name, column in here.items()}
+    movers = _checked_links(record, here, there, f"{own['title']} at {own['organization']}")
+    there = take(there | {"linking": movers}, movers > 0)
     level, own_level = (
         floor.level(np.asarray(rungs["market_level"]), np.asarray(rungs["movers"])) for rungs in (there, own)
     )
@@ -57,6 +50,29 @@ def translate(record: Record, title: str, org: str | None, to_org: str) -> pd.Da
     if (premium := record.facts["premium"]) is not None:
         notes.append(f"People who change employer gain {premium:.1f} of a level on average, and that is allowed for.")
     return answer(table | {"people": floor.count(table["people"])}, notes)
+
+
+def side_by_side(record: Record, org: str, to_org: str) -> pd.DataFrame:
+    """The titles of two organizations' main ladders, on the market scale."""
+    sides = [record.tables.read("rungs", organization_id=find_organization(record, name)) for name in (org, to_org)]
+    here, there = (take(rungs, rungs["ladder"] == rungs["ladder"].min()) for rungs in sides)
+    movers = _checked_links(record, take(here, slice(1)), there, here["organization"][0])[0]
+    note = f"The comparison rests on {movers:,} people who moved between them, directly or through one other employer."
+    return answer(rung_table(record, concatenate([here, there])), [note])
+
+
+def _checked_links(record: Record, own: Columns, there: Columns, name: str) -> Array:
+    """Per rung over there, the movers who link it with one rung here, or 0 where they are too few."""
+    if there["organization_id"][0] == own["organization_id"][0]:
+        raise QueryError("Those are the same organization. Name two different ones.")
+    least = max(record.settings.min_evidence, record.settings.min_people)
+    movers = linking_movers(record, int(own["ladder"][0]), there["ladder"])
+    if movers.max() < least:
+        raise QueryError(
+            f"Too few people link {name} with {there['organization'][0]}: fewer than {least} moved between their "
+            "ladders, directly or through one other employer. Their levels cannot be compared."
+        )
+    return np.where(movers >= least, movers, 0)
 
 
 def linking_movers(record: Record, ladder: int, others: Array) -> Array:

@@ -17,8 +17,7 @@ from careergraph.errors import ConvergenceError
 from careergraph.routes.graph import StepGraph
 
 TOLERANCE = 1e-10
-LANES = 16
-Problem = tuple[Array, Array, Array, Array, float, bool]
+MOST_LANES = 64
 
 
 def weight_grid(criteria: int, divisions: int) -> Array:
@@ -54,115 +53,90 @@ def _sweep(starts: Array, target: Array, reward: Array, gamma: float, stay: bool
 def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, stay: bool) -> Array:
     """Values (jobs, vectors). Strongly connected components are solved last first, so one with no cycle takes
     one pass. Updates are in place, and the inner loop runs over a block of weight vectors."""
+    values = np.zeros((graph.jobs, len(weights)))
+    if not len(graph.target) or not len(weights):
+        return values
     order, bounds = _components(graph.starts, graph.target)
-    values = np.empty((graph.jobs, len(weights)))
-    if not len(graph.target):
-        return np.zeros_like(values)
-    # Jobs are renumbered in the order of solving, so that memory is read from front to back.
-    place = np.argsort(order).astype(np.uint32)
-    starts, target, payoffs = _renumbered(
-        graph.starts, graph.target, np.ascontiguousarray(payoffs, float), order, place
-    )
-    tolerance = (
-        TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max(initial=0)
-    )
+    tolerance = TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max()
     most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
+    padding = ((0, 0), (0, max(3 - payoffs.shape[1], 0)))
+    payoffs, weights = (np.pad(table, padding) if padding[1][1] else table for table in (payoffs, weights))
+    steps = (graph.starts, graph.target.astype(np.uint32), np.ascontiguousarray(payoffs, float))
+    lanes = min(-(-len(weights) // CORES), MOST_LANES)
 
-    def solve_blocks(firsts: range) -> None:
-        value, shortlist = np.empty((graph.jobs, LANES)), np.empty(len(target), np.int64)
-        for first in firsts:
-            block = weights[first : first + LANES]
-            padded = np.ascontiguousarray(np.resize(block, (LANES, block.shape[1])).T, float)
-            if not _solve(
-                (starts, target, payoffs, padded, gamma, stay), bounds, tolerance, most_sweeps, value, shortlist
-            ):
-                raise ConvergenceError("The routes' values did not settle.")
-            _copy_out(value, place, values, first, len(block))
+    def solve_block(first: int) -> None:
+        block = np.ascontiguousarray(weights[first : first + lanes].T, float)
+        if not _solve(steps, block, gamma, stay, (order, bounds), tolerance, most_sweeps, values, np.uint64(first)):
+            raise ConvergenceError("The routes' values did not settle.")
 
-    on_all_cores(solve_blocks, [range(core * LANES, len(weights), CORES * LANES) for core in range(CORES)])
+    on_all_cores(solve_block, range(0, len(weights), lanes))
     return values
 
 
-@kernel
-def _renumbered(starts: Array, target: Array, payoffs: Array, order: Array, place: Array) -> tuple[Array, Array, Array]:
-    new_starts, new_target, new_payoffs = (
-        np.zeros(len(starts), np.int64),
-        np.empty(len(target), np.uint32),
-        np.empty_like(payoffs),
-    )
-    filled = 0
-    for number, job in enumerate(order):
-        for step in range(starts[job], starts[job + 1]):
-            new_target[filled] = place[target[step]]
-            for criterion in range(payoffs.shape[1]):
-                new_payoffs[filled, criterion] = payoffs[step, criterion]
-            filled += 1
-        new_starts[number + 1] = filled
-    return new_starts, new_target, new_payoffs
-
-
-@kernel
-def _copy_out(value: Array, place: Array, values: Array, first: int, lanes: int) -> None:
-    for job in range(len(place)):
-        for lane in range(lanes):
-            values[job, first + lane] = value[place[job], lane]
-
-
 @vector_kernel
-def _solve(problem: Problem, bounds: Array, tolerance: float, most_sweeps: int, value: Array, shortlist: Array) -> bool:
-    """In a component with cycles, each full sweep shortlists the steps that were best for some vector. Sweeps over
-    those alone then do most of the converging, but only a full sweep can end it."""
-    starts, target, payoffs, weights, gamma, stay = problem
-    best, utility, winner = np.empty(LANES), np.empty(LANES), np.empty(LANES, np.int64)
-    listed_until = np.empty(len(value), np.int64)
-    value[:] = 0
+def _solve(
+    steps: tuple[Array, Array, Array], weights: Array, gamma: float, stay: bool, components: tuple[Array, Array],
+    tolerance: float, most_sweeps: int, values: Array, column: np.uint64,
+) -> bool:  # fmt: skip
+    """In a component with cycles, each full sweep shortlists the steps that are best for some vector. Sweeps over
+    those alone then do most of the converging, but only a full sweep can end it.
+
+    Indices are unsigned, which spares the check for negative ones and lets the loops over lanes use vector instructions.
+    """
+    (starts, target, payoffs), (order, bounds), lanes = steps, components, np.uint64(weights.shape[1])
+    best, further = np.empty(lanes), np.zeros(lanes)
+    shortlist, listed_until = np.empty(len(target), np.uint32), starts[:-1].copy()
     for component in range(len(bounds) - 1):
-        first, stop = bounds[component], bounds[component + 1]
-        loops, is_full, full_sweeps, short_sweeps, enough = stop - first > 1, True, 0, 0, 0.0
+        loops = bounds[component + 1] - bounds[component] > 1
+        is_full, full_sweeps, short_sweeps, enough = True, 0, 0, 0.0
         while True:
-            change = 0.0
-            for job in range(first, stop):
-                least = 0.0 if stay or starts[job] == starts[job + 1] else -1e300
-                for lane in range(LANES):
-                    best[lane], winner[lane] = least, -1
-                for at in range(starts[job], starts[job + 1] if is_full else listed_until[job]):
-                    step = np.uint64(at if is_full else shortlist[at])  # unsigned, to skip the check for negative indices
-                    following = target[step]
-                    loops |= following == job
-                    for lane in range(LANES):
-                        utility[lane] = gamma * value[following, lane]
-                    for criterion in range(payoffs.shape[1]):
-                        payoff = payoffs[step, criterion]
-                        for lane in range(LANES):
-                            utility[lane] += payoff * weights[criterion, lane]
-                    for lane in range(LANES):
-                        winner[lane] = at if utility[lane] > best[lane] else winner[lane]
-                        best[lane] = max(best[lane], utility[lane])
-                for lane in range(LANES):
-                    change = max(change, abs(best[lane] - value[job, lane]))
-                    value[job, lane] = best[lane]
-                if is_full and loops:
-                    until = starts[job]
-                    for lane in range(LANES):
-                        is_new = winner[lane] >= 0
-                        for at in range(starts[job], until):
-                            is_new &= shortlist[at] != winner[lane]
-                        if is_new:
-                            shortlist[until] = winner[lane]
+            unsettled, threshold = False, tolerance if is_full else enough
+            for place in range(bounds[component], bounds[component + 1]):
+                job = np.uint64(order[place])
+                first, stop = starts[order[place]], starts[order[place] + 1]
+                if first == stop:
+                    continue
+                for lane in range(lanes):
+                    best[lane] = 0.0 if stay else -1e300
+                # A full sweep lists the steps that led when they were met, and then keeps those that still lead.
+                for over_all in (True, False):
+                    if over_all and not is_full:
+                        continue
+                    until = first
+                    for at in range(first, stop if over_all else listed_until[job]):
+                        step = np.uint32(at) if over_all else shortlist[at]
+                        following, leads = target[step], 0
+                        loops |= following == job
+                        for criterion in range(3, payoffs.shape[1]):
+                            kept, payoff = 1.0 * (criterion > 3), payoffs[step, criterion]
+                            for lane in range(lanes):
+                                further[lane] = kept * further[lane] + payoff * weights[criterion, lane]
+                        a, b, c = payoffs[step, 0], payoffs[step, 1], payoffs[step, 2]
+                        for lane in range(lanes):
+                            reward = a * weights[0, lane] + b * weights[1, lane] + c * weights[2, lane] + further[lane]
+                            utility = reward + gamma * values[following, column + lane]
+                            leads |= utility >= best[lane] - tolerance
+                            best[lane] = max(best[lane], utility)
+                        if leads or not is_full:
+                            shortlist[until] = step
                             until += 1
                     listed_until[job] = until
+                    if until - first <= 1:
+                        break
+                moved = 0
+                for lane in range(lanes):
+                    moved |= abs(best[lane] - values[job, column + lane]) > threshold
+                    values[job, column + lane] = best[lane]
+                unsettled |= moved > 0
             if is_full:
-                if not loops or change <= tolerance:
+                if not loops or not unsettled:
                     break
-                full_sweeps, short_sweeps, enough = (
-                    full_sweeps + 1,
-                    0,
-                    max(tolerance / 2, change * 0.1 ** (2 ** min(full_sweeps, 5))),
-                )
+                full_sweeps, short_sweeps = full_sweeps + 1, 0
+                enough = max(tolerance / 2, tolerance / TOLERANCE * 0.1 ** (2 ** min(full_sweeps - 1, 5)))
                 if full_sweeps > most_sweeps:
                     return False
             short_sweeps += 1
-            is_full = not is_full and (change <= enough or short_sweeps > most_sweeps)
+            is_full = not is_full and (not unsettled or short_sweeps > most_sweeps)
     return True
 
 

@@ -73,9 +73,49 @@ def share_columns(frame: pd.DataFrame) -> dict[str, str]:
     return {name: f"{year:g} y" for year, name in sorted(years.items()) if frame[name].notna().any()}
 
 
+def level_with_sd(row: Row) -> str:
+    return level(row["level"]) + ("" if row["level_sd"] is None else f" ±{row['level_sd']:.1f}")
+
+
+def job_details(row: Row) -> str:
+    return ", ".join(row[label] for label in JOB_LABELS if row.get(label))
+
+
 def job(row: Row) -> str:
-    details = [row[label] for label in JOB_LABELS if row.get(label)]
-    return f"{row['title']} ({', '.join(details)})" if details else str(row["title"])
+    return f"{row['title']} ({job_details(row)})" if job_details(row) else str(row["title"])
+
+
+def filled(rows: list[dict[Any, Any]]) -> set[str]:
+    """The columns that hold anything."""
+    return {name for row in rows for name, value in row.items() if value is not None}
+
+
+def most_held(frame: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The rows with most people, in their own order."""
+    return frame.loc[frame["people"].fillna(0).sort_values(ascending=False, kind="stable").index[:most].sort_values()]
+
+
+_FOR_READERS: tuple[tuple[str, Any], ...] = (
+    (r" \(--[a-z-]+\)", ""),
+    (r"--within (\d+)", r"\1 years"),
+    (r"--avoid or --tenure", "what you avoid or your years served"),
+    (r"--(avoid|to|within|tenure|weights)\b", lambda option: _FIELD_NAMES[option[1]]),
+    (r" (Fit again|List the\w* (titles )?with|`next` shows)[^.]*\.?", ""),
+)
+_FIELD_NAMES = {
+    "avoid": "“Avoid”",
+    "to": "The goal",
+    "within": "The years",
+    "tenure": "Years served",
+    "weights": "The weighting",
+}
+
+
+def without_options(message: str) -> str:
+    """A message for somebody who has no command line."""
+    for pattern, replacement in _FOR_READERS:
+        message = re.sub(pattern, replacement, message)
+    return message
 
 
 def destination(row: Row) -> str:

@@ -1,0 +1,231 @@
+"""The Spark engine. The rules run on the executors, and only distinct values and tallies come to the driver."""
+
+import re
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial, reduce
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph import progress
+from careergraph.arrays import Columns, sort_order, take
+from careergraph.cores import CORES
+from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals, whole_people
+from careergraph.engines.spark_session import open_session
+from careergraph.errors import InputError
+from careergraph.sources.parts import STAGED_EXTRAS, Part
+
+ROWS_PER_PARTITION = 1_000_000
+ROWS_PER_COLLECT = 4_000_000
+
+
+class SparkEngine:
+    def __init__(self, parts: Sequence[Part], scratch: Path, memory_bytes: int) -> None:
+        frames: list[Any] = [part.table for part in parts if not isinstance(part.table, str | Path)]
+        self._session, self._is_ours = (
+            (frames[0].sparkSession, False) if frames else open_session(scratch, memory_bytes)
+        )
+        self._input: Any = None
+        self._encoded: Any = None
+        self._grouped: Any = None
+        self._cached: list[Any] = []
+        self._partitions = 1
+
+    def headers(self, part: Part) -> list[str]:
+        return list(self._scan(part).columns)
+
+    def stack(self, parts: Sequence[Part], names: Sequence[Sequence[str]]) -> None:
+        from pyspark.sql import functions as sql
+
+        frames = []
+        for number, (part, columns) in enumerate(zip(parts, names, strict=True), 1):
+            if part.headers is None:
+                extras = {"line": sql.monotonically_increasing_id() + 1, "misshapen": sql.lit(False)}
+                frame = self._scan(part).toDF(*columns).withColumns(extras)
+            else:
+                frame = self._scan(part).toDF(*columns, *STAGED_EXTRAS)
+            frames.append(frame.withColumn("part", sql.lit(number)))
+        # Spark would settle a column's differing types by parsing its text, and that is for the rules to do.
+        types = {(name, kind) for frame in frames for name, kind in frame.dtypes}
+        mixed = {name for name, kind in types if any(other == name and own != kind for other, own in types)}
+        frames = [
+            frame.withColumns({name: _text(frame, name) for name in mixed & set(frame.columns)}) for frame in frames
+        ]
+        self._input = reduce(lambda top, bottom: top.unionByName(bottom, allowMissingColumns=True), frames)
+
+    def schema(self) -> pa.Schema:
+        return self._input.drop("part", *STAGED_EXTRAS).limit(0).toArrow().schema
+
+    def encode(self, encoding: Encoding) -> dict[str, pa.Table]:
+        from pyspark.sql import functions as sql
+
+        rows, distinct = self._input, {}
+        with progress.stage("Listing titles and dates", len(encoding.codes)) as advance, _plain_errors():
+            for name, columns in encoding.codes.items():
+                texts = [_text(self._input, column).alias(column) for column in columns]
+                distinct[name] = self._input.groupBy(texts).agg(sql.count("*").alias("rows")).toArrow()
+                if not len(distinct[name]):
+                    return distinct
+                values = distinct[name].drop_columns("rows").rename_columns([f"value_{column}" for column in columns])
+                codes = self._session.createDataFrame(
+                    values.append_column(name, pa.array(np.arange(len(values), dtype=np.int32)))
+                )
+                matches = [_text(rows, column).eqNullSafe(codes[f"value_{column}"]) for column in columns]
+                rows = rows.join(codes, matches).drop(*values.schema.names)
+                advance(1)
+        person = sql.col("part")
+        if encoding.person is not None:
+            person = sql.nullif(sql.btrim(_text(rows, encoding.person), sql.lit(ID_PADDING)), sql.lit(""))
+        numbers = {name: sql.col(column).cast("double") for name, column in encoding.numbers.items()}
+        self._encoded = rows.withColumns({"person": person, **numbers})
+        parallelism = int(self._session.conf.get("spark.default.parallelism", str(CORES)))
+        self._partitions = max(parallelism, int(distinct["post"]["rows"].to_numpy().sum()) // ROWS_PER_PARTITION)
+        self._grouped = self._cache(
+            self._by_person(self._encoded.select("person", "misshapen", *encoding.codes, *numbers))
+        )
+        return distinct
+
+    def tally(self, label: str, count: Counter, tallies: Mapping[str, Tally]) -> Totals:
+        """All the tallies go through one shuffle, as rows of one shape."""
+        keys = ["tally", *(f"key{i}" for i in range(max(len(tally.keys) for tally in tallies.values())))]
+        sums = [f"sum{i}" for i in range(max(len(tally.sums) for tally in tallies.values()))]
+        shape = ", ".join([*(f"{key} int" for key in keys), *(f"{name} long" for name in sums)])
+        counted = self._grouped.mapInArrow(partial(_count, count=count, tallies=tallies, keys=keys, sums=sums), shape)
+        added = self._cache(counted.repartition(self._partitions, *keys).groupBy(keys).sum(*sums).toDF(*keys, *sums))
+        with progress.stage(label), _plain_errors():
+            sizes = dict(added.groupBy("tally").count().collect())
+        return {
+            name: self._total(added.where(added["tally"] == number), tally, sizes.get(number, 0))
+            for number, (name, tally) in enumerate(tallies.items())
+        }
+
+    def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
+        with progress.stage("Reading each person's jobs"), _plain_errors():
+            for (packed,) in self._ordered(output).mapInArrow(_serialised, "batch binary").toLocalIterator():
+                yield from pa.ipc.open_stream(bytes(packed))
+
+    def frame(self, output: Output) -> Any:
+        """The output as a Spark DataFrame, which stays on the executors."""
+        return self._ordered(output).toDF(*output.shown.values())
+
+    def close(self) -> None:
+        from py4j.protocol import Py4JError
+
+        try:
+            if self._is_ours:
+                self._session.stop()
+            for frame in () if self._is_ours else self._cached:
+                frame.unpersist()
+        except (Py4JError, ConnectionError):  # Ctrl-C reached Java first, so nothing is left to release
+            pass
+
+    def _scan(self, part: Part) -> Any:
+        if not isinstance(part.table, str | Path):
+            return part.table
+        location = part.table
+        if isinstance(location, Path):
+            location = "file://" + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", location.resolve().as_posix())
+        infers = "spark.sql.sources.partitionColumnTypeInference.enabled"
+        before = self._session.conf.get(infers)
+        try:
+            self._session.conf.set(infers, "false")  # a folder named id=007 is text too
+            with _plain_errors(part.name):
+                return self._session.read.option("mergeSchema", "true").parquet(location)
+        finally:
+            self._session.conf.set(infers, before)
+
+    def _by_person(self, rows: Any) -> Any:
+        return rows.repartition(self._partitions, "person").sortWithinPartitions("person")
+
+    def _cache(self, frame: Any) -> Any:
+        self._cached.append(frame.persist())
+        return frame
+
+    def _ordered(self, output: Output) -> Any:
+        rows = self._by_person(self._encoded) if output.whole_rows else self._grouped
+        shape = self._session.createDataFrame(output.schema.empty_table()).schema
+        made = rows.mapInArrow(lambda batches: map(output.work, _people(batches)), shape)
+        return made.orderBy(*output.order).select(*output.shown)
+
+    def _total(self, rows: Any, tally: Tally, size: int) -> Iterator[Columns]:
+        """Collected a range of the first key at a time, and sorted here."""
+        wanted = [*(f"key{i}" for i in range(len(tally.keys))), *(f"sum{i}" for i in range(len(tally.sums)))]
+        rows = (rows.where(rows["sum0"] >= tally.at_least) if tally.at_least else rows).select(wanted)
+        with _plain_errors():
+            fractions = np.linspace(0, 1, size // ROWS_PER_COLLECT + 2)[1:-1].tolist()
+            cuts = sorted(set(rows.approxQuantile("key0", fractions, 0.001))) if fractions else []
+            for low, high in pairwise([-(2**31), *cuts, 2**31]):
+                table = rows.where((rows["key0"] >= low) & (rows["key0"] < high)).toArrow()
+                chunk = dict(zip(tally.keys + tally.sums, (column.to_numpy() for column in table.columns), strict=True))
+                yield take(chunk, sort_order(*(chunk[key] for key in tally.keys)))
+
+
+def _text(frame: Any, name: str) -> Any:
+    """A column as text. Java would write a whole number such as 20150304.0 with an exponent."""
+    from pyspark.sql import functions as sql
+
+    column = sql.col(name)
+    if dict(frame.dtypes)[name] not in ("float", "double"):
+        return column.cast("string")
+    whole = column.try_cast("long")
+    return sql.when(whole == column, whole.cast("string")).when(~sql.isnan(column), column.cast("string"))
+
+
+def _people(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Spark's batches are small, and the rules are quicker on large ones."""
+
+    def larger() -> Iterator[pa.RecordBatch]:
+        held: list[pa.RecordBatch] = []
+        for batch in batches:
+            held.append(batch)
+            if sum(map(len, held)) >= BATCH_ROWS:
+                yield pa.concat_batches(held)
+                held = []
+        if held:
+            yield pa.concat_batches(held)
+
+    return whole_people(larger())
+
+
+def _count(
+    batches: Iterable[pa.RecordBatch], count: Counter, tallies: Mapping[str, Tally], keys: list[str], sums: list[str]
+) -> Iterator[pa.RecordBatch]:
+    for counted in map(count, _people(batches)):
+        for number, (name, tally) in enumerate(tallies.items()):
+            zeros = np.zeros(len(counted[name][tally.keys[0]]), np.int32)
+            columns = [zeros + number]
+            for own, width, dtype in ((tally.keys, len(keys) - 1, np.int32), (tally.sums, len(sums), np.int64)):
+                columns += [(counted[name][own[i]] if i < len(own) else zeros).astype(dtype) for i in range(width)]
+            yield pa.record_batch(columns, names=keys + sums)
+
+
+def _serialised(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, batch.schema) as writer:
+            writer.write_batch(batch)
+        yield pa.record_batch({"batch": [sink.getvalue().to_pybytes()]})
+
+
+@contextmanager
+def _plain_errors(name: str = "the histories") -> Iterator[None]:
+    from py4j.protocol import Py4JError
+    from pyspark.errors import PySparkException
+
+    try:
+        yield
+    except (PySparkException, Py4JError) as error:
+        text = str(error)
+        if ours := re.search(r"careergraph\.errors\.InputError: (.*)", text):
+            raise InputError(ours[1]) from None
+        if "No module named" in text:
+            raise InputError("Spark's executors cannot import careergraph. Install it on each of them.") from error
+        lines = [line for line in text.splitlines() if line.strip()]
+        cause = next((line for line in reversed(lines) if line.startswith("Caused by")), " ".join(lines[:2]))
+        raise InputError(
+            f"Spark failed on {name}: {cause[:400]}\nOn a cluster, give Parquet that every executor can reach, or a DataFrame."
+        ) from error

@@ -1,0 +1,212 @@
+"""The backtest of ladders, next jobs and routes, and its verdict. Shares and waits are in `calibration`."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from careergraph.arrays import Array, Columns, look_up, pair_key, position_in, ratio, run_starts, sum_by, take
+from careergraph.model.pay_and_grades import PAY_GAP, grade_gaps
+from careergraph.queries.lookup import all_jobs
+from careergraph.queries.plan import Request, plan_all
+from careergraph.studies.calibration import calibration
+from careergraph.studies.findings import Findings
+from careergraph.studies.trial import Trial
+
+Figures = list[dict[str, Any]]
+RANK_GAP = 0.05
+_NET_FLOW = "ranking by arrivals less departures"
+_COLUMNS = [
+    "part",
+    "measure",
+    "value",
+    "low",
+    "high",
+    "ideal",
+    "people",
+    "baseline",
+    "baseline_value",
+    "against_baseline",
+]
+
+
+def backtest(trial: Trial) -> Findings:
+    shares, bins = calibration(trial)
+    figures = [*_ladders(trial), *_next_jobs(trial), *shares, *_routes(trial)]
+    return Findings(
+        _verdict(trial, figures), {"backtest": pd.DataFrame(figures, columns=_COLUMNS), "backtest_calibration": bins}
+    )
+
+
+def _rises(gap: Array) -> Array:
+    """A tie counts half."""
+    rises: Array = (np.sign(np.round(gap, 9)) + 1) / 2
+    return rises
+
+
+def _ladders(trial: Trial) -> Figures:
+    rungs, pairs, spells = trial.fitted.tables.read("rungs"), trial.fitted.tables.read("rung_pairs"), trial.spells
+    ladder = look_up(rungs["ladder"], spells["rung"])
+    move = trial.move[(ladder[trial.move] >= 0) & (ladder[trial.move] == ladder[trial.move + 1])]
+    move = move[spells["rung"][move] != spells["rung"][move + 1]]
+    source, target, person = spells["rung"][move], spells["rung"][move + 1], spells["person"][move]
+    arrivals, departures = (sum_by(pairs[end], pairs["moves"], len(rungs["rung"])) for end in ("target", "source"))
+    net_flow = ratio(arrivals - departures, arrivals + departures, 0)
+    ours, simple = (level[target] - level[source] for level in (rungs["level"], net_flow))
+    figures = trial.figure("ladders", "unseen moves that go up", person, _rises(ours), (_NET_FLOW, _rises(simple)))
+
+    unseen = trial.unseen.tables.read("rungs")
+    ends = {
+        "source": spells["unseen_rung"][move],
+        "target": spells["unseen_rung"][move + 1],
+        "moves": np.ones(len(move), int),
+    }
+    placed = (ends["source"] >= 0) & (ends["target"] >= 0)
+    grade, grades = pd.factorize(unseen["grade"])
+    pay_gap = np.log(unseen["pay"][ends["target"]] / unseen["pay"][ends["source"]])
+    gaps = {
+        "pay": np.where(np.abs(pay_gap) > RANK_GAP, pay_gap, 0),
+        "grade": grade_gaps(list(grades), grade, unseen["level"], ends),
+    }
+    for reward, gap in gaps.items():
+        clear = placed & (np.nan_to_num(gap) != 0)
+        agree, simple_agree = (_rises(levels[clear] * np.sign(gap[clear])) for levels in (ours, simple))
+        figures += trial.figure(
+            "ladders",
+            f"moves whose titles are ordered as their {reward} is",
+            person[clear],
+            agree,
+            (_NET_FLOW, simple_agree),
+        )
+    return figures
+
+
+def _place_in_list(pairs: Columns, order: Array, wanted: Array) -> Array:
+    """Where each wanted pair stands in its source's list, from 1, or infinity if it is not listed."""
+    order = order[np.argsort(pairs["source"][order], kind="stable")]
+    starts, place = run_starts(pairs["source"][order]), np.empty(len(order))
+    place[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order))) + 1
+    return look_up(place, position_in(pair_key(pairs["source"], pairs["target"]), wanted), np.inf)
+
+
+def _next_jobs(trial: Trial) -> Figures:
+    """The order that `next` shows, which leaves out moves below the floor, beside the commonest moves of all."""
+    spells, pairs = trial.spells, trial.fitted.tables.read("pairs")
+    move = trial.move[spells["job"][trial.move] >= 0]
+    source, target, person = spells["job"][move], spells["job"][move + 1], spells["person"][move]
+    shown = take(pairs, pairs["people"] >= trial.fitted.settings.min_people)
+    ours, commonest = (
+        _place_in_list(table, np.argsort(-table["people"], kind="stable"), pair_key(source, target))
+        for table in (shown, pairs)
+    )
+    arrivals = sum_by(pairs["target"], pairs["people"], trial.fitted.audit["jobs"])
+    popular = look_up(np.argsort(np.argsort(-arrivals, kind="stable")) + 1.0, target, np.inf)
+    figures = []
+    for name, places in (
+        ("the most common moves from that job", commonest),
+        ("the most common destinations overall", popular),
+    ):
+        for top in (1, 5, 10):
+            figures += trial.figure("next jobs", f"recall at {top}", person, ours <= top, (name, places <= top))
+        figures += trial.figure("next jobs", "mean reciprocal rank", person, 1 / ours, (name, 1 / places))
+    return figures
+
+
+def _routes(trial: Trial) -> Figures:
+    """Each judged mover is offered the route from the job that they first moved from."""
+    spells, jobs, unseen = trial.spells, trial.fitted.derived(all_jobs), trial.unseen.derived(all_jobs)
+    first = trial.move[run_starts(spells["person"][trial.move])]
+    origin, person = spells["job"][first], spells["person"][first]
+    taken = pair_key(spells["job"][trial.move], spells["job"][trial.move + 1])
+    table = plan_all(trial.fitted, Request())
+    job, owner = table["job"].to_numpy(int), table["origin"].to_numpy()
+    is_step = table["step"].to_numpy() > 0
+    steps, recurring = (
+        sum_by(owner, counted, len(jobs["job"]))
+        for counted in (is_step, is_step & np.isin(pair_key(np.roll(job, 1), job), taken))
+    )
+    routed = look_up(steps, origin, 0) > 0
+    figures = trial.figure("routes", "movers who are offered a route", person, routed)
+    origin, person = origin[routed], person[routed]
+    end = job[np.cumsum(steps + 1) - 1][origin]
+    figures += trial.figure(
+        "routes", "steps that unseen people also took", person, recurring[origin], out_of=steps[origin]
+    )
+
+    def unseen_gap(values: Array, ends: Array) -> Array:
+        gap: Array = look_up(values, trial.unseen_job[ends], np.nan) - look_up(values, trial.unseen_job[origin], np.nan)
+        return gap
+
+    pairs = trial.fitted.tables.read("pairs")
+    pairs = take(pairs, np.argsort(pairs["people"] * (pairs["source"] != pairs["target"]), kind="stable"))
+    commonest = jobs["job"].copy()
+    commonest[pairs["source"]] = pairs["target"]  # the last of each source's pairs stays
+    gain, simple = (unseen_gap(unseen["rank"], ends) for ends in (end, commonest[origin]))
+    known = ~np.isnan(gain + simple) & (unseen_gap(unseen["ladder"].astype(float), end) == 0)
+    promised, baseline = (jobs["rank"][end] - jobs["rank"][origin])[known], "the most common move"
+    figures += trial.figure(
+        "routes", "promised level gain that remains", person[known], gain[known], out_of=promised, ideal=1
+    )
+    figures += trial.figure(
+        "routes", "levels gained, by unseen people's ladder", person[known], gain[known], (baseline, simple[known])
+    )
+    gain, simple = (unseen_gap(np.log(unseen["pay"]), ends) for ends in (end, commonest[origin]))
+    known = ~np.isnan(gain + simple)
+    return figures + trial.figure(
+        "routes",
+        "routes that end better paid",
+        person[known],
+        gain[known] > PAY_GAP,
+        (baseline, simple[known] > PAY_GAP),
+    )
+
+
+def _verdict(trial: Trial, figures: Figures) -> list[str]:
+    rows = {row["measure"]: row for row in reversed(figures)}
+
+    def said(measure: str, wording: str) -> str:
+        if (row := rows.get(measure)) is None:
+            return ""
+        text = wording.format(f"{row['value']:.0%} ({row['low'] * 100:.0f}-{row['high']:.0%})")
+        if row["baseline"] is None:
+            return text + "."
+        comparison = {
+            "better": "That beats",
+            "no better": "A simple baseline does as well:",
+            "worse": "A simple baseline does better:",
+        }
+        return f"{text}. {comparison[row['against_baseline']]} {row['baseline']} ({row['baseline_value']:.0%})."
+
+    direction, brier = rows.get("unseen moves that go up"), rows.get("Brier score")
+    parts = {
+        "Ladders": [
+            said("unseen moves that go up", "{} of unseen moves go up the ladder, where chance is 50%"),
+            "These ladders are no better than chance." * bool(direction and direction["low"] <= 0.52),
+            said("moves whose titles are ordered as their pay is", "Levels agree with pay in {} of moves"),
+            said("moves whose titles are ordered as their grade is", "Levels agree with grades in {} of moves"),
+        ],
+        "Next jobs": [
+            said("recall at 5", "The next job was among the first five listed for {} of moves"),
+            "careergraph lists those same moves, less the ones too rare to show." * ("recall at 5" in rows),
+        ],
+        "Shares and waits": [
+            said("moves seen, out of those predicted", "Moves came to {} of the number predicted"),
+            "One share for all jobs predicts as well as each job's own."
+            * bool(brier and brier["against_baseline"] != "better"),
+            said(
+                "waits shorter than the typical one",
+                "{} of waits were shorter than the typical one, where half should be",
+            ),
+        ],
+        "Routes": [
+            said("movers who are offered a route", "{} of movers are offered one"),
+            said("steps that unseen people also took", "Unseen people took {} of its steps"),
+            said("promised level gain that remains", "{} of the promised gain in level remains"),
+            said("routes that end better paid", "{} end better paid"),
+        ],
+    }
+    lines = [
+        f"{part}: {' '.join(filter(None, sentences)) or 'too few people to judge.'}"
+        for part, sentences in parts.items()
+    ]
+    return [f"Backtest, {trial.description}. Ranges are 90% intervals.", *lines]

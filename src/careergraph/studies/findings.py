@@ -1,0 +1,14 @@
+"""What a study hands back."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Findings:
+    verdict: list[str] = field(default_factory=list)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    def __add__(self, other: "Findings") -> "Findings":
+        return Findings(self.verdict + other.verdict, self.tables | other.tables)

@@ -1,0 +1,156 @@
+"""JobComposer's study: its Tables 1 to 3 and Figures 1 to 3, under the paper recipe."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from careergraph.arrays import Array, pair_key, position_in
+from careergraph.options import PAPER_CRITERIA
+from careergraph.queries.answers import describe_job
+from careergraph.queries.planner import BASELINES, Planner
+from careergraph.routes import mul_d, policies
+from careergraph.routes.selection import pim, tractable_grid
+from careergraph.studies.findings import Findings
+from careergraph.studies.paper_model import SUPPORTS, PaperModel
+from careergraph.studies.statistics import signed_rank_test
+
+LEAST_PATHS = 20
+EXAMPLES = 3
+
+
+def jobcomposer_study(paper: PaperModel) -> Findings:
+    record, spells = paper.record, paper.spells
+    planner, support = record.derived(Planner.of), record.settings.min_title_support
+    moves = np.flatnonzero(spells["is_step"])
+    first = np.flatnonzero(spells["begins_path"][moves])
+    if len(np.unique(spells["person"][moves])) < max(LEAST_PATHS, record.settings.min_people):
+        return Findings(["JobComposer: too few career paths are left after the paper's cleaning to run its study."])
+    graph, payoffs = planner.graph, planner.scaled_payoffs(PAPER_CRITERIA)
+    taken = position_in(pair_key(graph.source, graph.target), pair_key(spells["job"][moves], spells["job"][moves + 1]))
+    bounds, origins = np.r_[first, len(moves)], spells["job"][moves[first]]
+    actual = policies.route_totals(bounds, taken, payoffs)
+
+    chosen = {method: planner.baseline_policy(method) for method in BASELINES}
+    chosen["mul-d"] = planner.policy(record.facts["balanced_weights"], stay=False)
+    gains = {
+        method: policies.route_totals(*policies.follow(graph, policy, origins), payoffs) - actual
+        for method, policy in chosen.items()
+    }
+    degree, jobs = np.unique(np.diff(graph.starts), return_counts=True)
+    statistics = {
+        "people": record.audit["people"],
+        "career paths": len(origins),
+        "jobs": graph.jobs,
+        "job transitions": len(graph.source),
+        "holders that a title needs": support,
+    }
+    tables = {
+        "jobcomposer_data": pd.DataFrame({"statistic": list(statistics), "value": list(statistics.values())}),
+        "jobcomposer_out_degree": pd.DataFrame({"out_degree": degree, "jobs": jobs}),
+        "jobcomposer_convergence": _convergence(planner, payoffs),
+        "jobcomposer_path_pim": _path_differences(gains),
+        "jobcomposer_methods": _methods(gains),
+        "jobcomposer_examples": _examples(
+            planner,
+            chosen,
+            gains,
+            [taken[low:high] for low, high in zip(bounds, bounds[1:], strict=False)],
+            spells["person"][moves[first]],
+        ),
+    }
+    return Findings(_verdict(tables, support), tables)
+
+
+def _convergence(planner: Planner, payoffs: Array) -> pd.DataFrame:
+    settings = planner.record.settings
+    grid = tractable_grid(len(PAPER_CRITERIA), settings.grid)
+    change = mul_d.plain_values(planner.graph, payoffs, grid, settings.gamma, False, settings.max_sweeps)[1]
+    chosen = np.abs(grid - list(planner.record.facts["balanced_weights"].values())).sum(axis=1).argmin()
+    # The first sweeps' largest change is one step's payoff, which may be one person's tenure, so it is relative.
+    change = change / np.maximum(change[0], 1e-300)
+    sweeps = np.arange(1, len(change) + 1)
+    return pd.DataFrame(
+        {"sweep": sweeps, "least": change.min(axis=1), "chosen": change[:, chosen], "most": change.max(axis=1)}
+    )
+
+
+def _path_differences(gains: dict[str, Array]) -> pd.DataFrame:
+    rows = []
+    for method in BASELINES:
+        difference = pim(gains["mul-d"]) - pim(gains[method])
+        quartiles = dict(
+            zip(("lower_quartile", "median", "upper_quartile"), np.percentile(difference, [25, 50, 75]), strict=True)
+        )
+        shares = {"mul_d_better": np.mean(difference > 1e-9), "baseline_better": np.mean(difference < -1e-9)}
+        rows.append({"baseline": method, "mean": difference.mean(), **quartiles, **shares})
+    return pd.DataFrame(rows)
+
+
+def _methods(gains: dict[str, Array]) -> pd.DataFrame:
+    rows = []
+    for method, gain in gains.items():
+        row: dict[str, Any] = {"method": method, "pim": float(pim(gain.mean(axis=0)))}
+        for i, criterion in enumerate(PAPER_CRITERIA):
+            p_value, lean = signed_rank_test(gain[:, i] - gains["mul-d"][:, i])
+            row[criterion] = gain[:, i].mean()
+            row[f"{criterion}_p"] = np.nan if method == "mul-d" else p_value
+            row[f"{criterion}_against_mul_d"] = (
+                None if method == "mul-d" else ("same", "better", "worse")[lean * (p_value < 0.01)]
+            )
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def _examples(
+    planner: Planner, chosen: dict[str, Array], gains: dict[str, Array], paths: list[Array], person: Array
+) -> pd.DataFrame:
+    """The paths that enough people share and that MUL/D improves most, from different origins."""
+    floor, graph = planner.record.settings.min_people, planner.graph
+    number_of = {
+        (tuple(path.tolist()), owner): i for i, (path, owner) in enumerate(zip(paths, person.tolist(), strict=True))
+    }
+    people, example = Counter(path for path, _ in number_of), {path: i for (path, _), i in number_of.items()}
+    shared = sorted(
+        (path for path in people if people[path] >= floor), key=lambda path: (-pim(gains["mul-d"][example[path]]), path)
+    )
+    by_origin = {int(graph.source[path[0]]): path for path in reversed(shared)}
+    rows = []
+    for number, path in enumerate(sorted(by_origin.values(), key=shared.index)[:EXAMPLES], 1):
+        origin = graph.source[list(path[:1])]
+        routes = {"actual": list(path)} | {
+            method: planner.routes(chosen[method], origin)[0] for method in ("greedy-common", "mul-d")
+        }
+        for method, route in routes.items():
+            timed = planner.steps["timed_people"][[*route, *path]]
+            is_shown = method != "actual" and (timed >= floor).all()
+            rows.append(
+                {
+                    "example": number,
+                    "path": method,
+                    "jobs": " > ".join(describe_job(planner.jobs, job) for job in (*origin, *graph.target[route])),
+                    "people": people[path] if method == "actual" else None,
+                    **dict(
+                        zip(PAPER_CRITERIA, gains[method][example[path]] if is_shown else [np.nan] * 3, strict=True)
+                    ),
+                }
+            )
+    return pd.DataFrame(rows, columns=["example", "path", "jobs", "people", *PAPER_CRITERIA])
+
+
+def _verdict(tables: dict[str, pd.DataFrame], support: int) -> list[str]:
+    pims = tables["jobcomposer_methods"].set_index("method")["pim"]
+    rivals = pims.drop("mul-d")
+    improves = (
+        "improves on people's actual paths by all three criteria"
+        if pims["mul-d"] > 0
+        else "finds no weights that improve on people's actual paths by all three criteria"
+    )
+    beaten = int((rivals < pims["mul-d"] - 1e-9).sum())
+    lowered = (
+        f" The paper's filter was lowered from {SUPPORTS[0]} holders a title to {support}."
+        if support < SUPPORTS[0]
+        else ""
+    )
+    return [f"JobComposer as published {improves}, and its PIM beats {beaten} of the {len(rivals)} baselines.{lowered}"]

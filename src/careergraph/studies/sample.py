@@ -1,0 +1,124 @@
+"""The seeded sample of whole people that the studies work on. It has no ids, and is never saved."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from careergraph.arrays import Array, Columns
+from careergraph.engines.protocol import Output
+from careergraph.histories.columns import ROLES
+from careergraph.histories.dates import whole_months
+from careergraph.histories.rules import Rules
+from careergraph.histories.spells import Spells, read_batch
+from careergraph.histories.survey import Reading
+from careergraph.histories.tallies import timing
+from careergraph.options import ReadOptions
+from careergraph.reading import read, stream
+
+MOST_PEOPLE = 200_000
+_TICKETS = 2**53
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Each person's id is replaced by a random ticket below 1, so any range of tickets is a random set of people."""
+
+    rows: pa.Table
+    ticket: Array
+    options: ReadOptions
+    people: int
+    of_people: int
+
+    def part(self, low: float, high: float) -> "Sample":
+        wanted = (self.ticket >= low) & (self.ticket < high)
+        return replace(self, rows=self.rows.filter(pa.array(wanted)), ticket=self.ticket[wanted])
+
+    def having(self, **options: Any) -> "Sample":
+        return replace(self, options=replace(self.options, **options))
+
+    def without(self, *roles: str) -> "Sample":
+        return self.having(column={**self.options.column, **dict.fromkeys(roles)})
+
+    @contextmanager
+    def read(self, find_renames: bool = True) -> Iterator[Reading]:
+        with read(self.rows, self.options, find_renames=find_renames) as reading:
+            yield reading
+
+
+def take_sample(source: Any, options: ReadOptions, seed: int) -> Sample:
+    with read(source, options, one_person_allowed=False, find_renames=False) as reading:
+        table, share = reading.table, min(1.0, 1.02 * MOST_PEOPLE / reading.people)
+        person = table.roles["person"]
+        kept = [name for name in table.headers if name != person and name in (*table.roles.values(), *table.where)]
+        schema = pa.schema([pa.field(person, pa.int64()), *(table.engine.schema().field(name) for name in kept)])
+        work = partial(_drawn, schema=schema, share=share, seed=seed)
+        output = Output(work, schema, (person,), {name: table.headers[name] for name in schema.names}, whole_rows=True)
+        with stream(reading, output) as drawn:
+            rows = pa.Table.from_batches(drawn.batches, drawn.schema)
+    tickets = np.unique(rows.column(0).to_numpy())[:MOST_PEOPLE]
+    rows = rows.filter(pa.array(rows.column(0).to_numpy() <= tickets[-1]))
+    ticket = np.searchsorted(tickets, rows.column(0).to_numpy())
+    # How the file is written is settled here, once. What is learned from people is left to each part of the sample.
+    options = replace(
+        options,
+        column=dict.fromkeys(ROLES)
+        | {role: table.header(role) for role in table.roles if role != "observed" or role in reading.rules.cells.dates},
+        layout=reading.rules.layout,
+        day_first=reading.rules.cells.day_first,
+        engine=None,
+    )
+    rows = rows.set_column(0, rows.schema.names[0], pa.array(ticket))
+    return Sample(rows, ticket / len(tickets), options, len(tickets), reading.people)
+
+
+def _drawn(cells: pa.RecordBatch, schema: pa.Schema, share: float, seed: int) -> pa.RecordBatch:
+    cells = cells.filter(pa.array(~cells["misshapen"].to_numpy(False) & cells["person"].is_valid().to_numpy(False)))
+    ids = cells["person"].cast(pa.string()).to_numpy(zero_copy_only=False)
+    ticket = (pd.util.hash_array(ids, hash_key=f"{seed:016d}") % _TICKETS).astype(np.int64)
+    rows = pa.record_batch([pa.array(ticket), *(cells[name] for name in schema.names[1:])], names=schema.names)
+    return rows.cast(schema).filter(pa.array(ticket < share * _TICKETS))
+
+
+def spell_columns(rules: Rules, spells: Spells, people: pa.Array) -> Columns:
+    months, entry = timing(spells, rules)
+    seen_until = np.where(spells.ongoing, spells.end, rules.window.as_of)
+    return {
+        "person": people.cast(pa.int64()).to_numpy(),
+        "post": spells.post,
+        "start": spells.start,
+        "end": spells.end,
+        "months": months,
+        "entry": entry,
+        "months_to_next": np.where(
+            months >= 0, np.maximum(whole_months(np.roll(spells.start, -1) - spells.start), 1), -1
+        ),
+        "months_in_view": whole_months(seen_until - spells.start),
+        "moved": spells.moved,
+        "ongoing": spells.ongoing,
+    }
+
+
+def plain_spells(cells: pa.RecordBatch, rules: Rules) -> Columns:
+    batch = read_batch(cells, rules)
+    return spell_columns(rules, batch.spells, batch.person_ids())
+
+
+def gather(reading: Reading, make: Any, names: Sequence[str]) -> Columns:
+    """Columns of whole numbers that `make` gives for each batch, with a row per spell in each person's order."""
+    schema = pa.schema([(name, pa.int64()) for name in (*names, "turn")])
+
+    def work(cells: pa.RecordBatch) -> pa.RecordBatch:
+        made = make(cells)
+        return pa.record_batch(
+            [*(made[name].astype(np.int64) for name in names), np.arange(len(made["person"]))], schema=schema
+        )
+
+    with stream(reading, Output(work, schema, ("person", "turn"), {name: name for name in names})) as rows:
+        table = pa.Table.from_batches(rows.batches, rows.schema)
+    return {name: table[name].to_numpy() for name in names}

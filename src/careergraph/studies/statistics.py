@@ -1,0 +1,88 @@
+"""The statistics that the studies need and SciPy does not give as they are needed."""
+
+from functools import cache
+
+import numpy as np
+from scipy import special, stats
+
+from careergraph.arrays import Array
+
+RESAMPLES = 300
+_MOST_FOR_SHAPIRO = 5000
+
+
+def normality_p_values(values: Array) -> dict[str, float]:
+    """Kolmogorov-Smirnov takes the fitted mean and spread as given, which is lenient. Lilliefors allows for them."""
+    count = len(values)
+    z = np.sort((values - values.mean()) / values.std(ddof=1))
+    distance = float(_distance_from_normal(z))
+    null = _lilliefors_null()
+    some = (
+        values
+        if count <= _MOST_FOR_SHAPIRO
+        else np.random.default_rng(0).choice(values, _MOST_FOR_SHAPIRO, replace=False)
+    )
+    return {
+        "Shapiro-Wilk": float(stats.shapiro(some).pvalue),
+        "Kolmogorov-Smirnov": float(stats.kstwo.sf(distance, count)),
+        "Lilliefors": float(1 - np.searchsorted(null, distance * _size_factor(count)) / len(null)),
+        "Anderson-Darling": _anderson_darling(z),
+    }
+
+
+def _distance_from_normal(sorted_z: Array) -> Array:
+    count = sorted_z.shape[-1]
+    distance: Array = np.abs(special.ndtr(sorted_z) - (np.arange(count) + 0.5) / count).max(axis=-1) + 0.5 / count
+    return distance
+
+
+def _size_factor(count: int) -> float:
+    """Stephens's (1974) factor, which makes the statistic's distribution nearly the same at every sample size."""
+    return float(np.sqrt(count) - 0.01 + 0.85 / np.sqrt(count))
+
+
+@cache
+def _lilliefors_null() -> Array:
+    draws = np.sort(stats.zscore(np.random.default_rng(0).normal(size=(20_000, 100)), axis=1, ddof=1))
+    return np.sort(_distance_from_normal(draws) * _size_factor(100))
+
+
+def _anderson_darling(sorted_z: Array) -> float:
+    """D'Agostino and Stephens's (1986) approximation, for a fitted mean and spread."""
+    count = len(sorted_z)
+    logs = special.log_ndtr(sorted_z) + special.log_ndtr(-sorted_z[::-1])
+    a = (-count - np.mean((2 * np.arange(count) + 1) * logs)) * (1 + 0.75 / count + 2.25 / count**2)
+    if a < 0.2:
+        return float(1 - np.exp(-13.436 + 101.14 * a - 223.73 * a**2))
+    if a < 0.34:
+        return float(1 - np.exp(-8.318 + 42.796 * a - 59.938 * a**2))
+    if a < 0.6:
+        return float(np.exp(0.9177 - 4.279 * a - 1.38 * a**2))
+    return float(np.exp(1.2937 - 5.709 * a + 0.0186 * a**2)) if a <= 13 else 0.0
+
+
+def log_likelihoods(months: Array) -> dict[str, float]:
+    """Of the best fit from each family. All have two parameters, so these compare directly."""
+    families = {"lognormal": stats.lognorm, "gamma": stats.gamma, "Weibull": stats.weibull_min}
+    return {name: float(family.logpdf(months, *family.fit(months, floc=0)).sum()) for name, family in families.items()}
+
+
+def signed_rank_test(differences: Array) -> tuple[float, int]:
+    """Wilcoxon's two-sided p-value, and which way the ranks lean."""
+    differences = differences[np.abs(differences) > 1e-9]
+    if not len(differences):
+        return 1.0, 0
+    lean = np.sign(np.sign(differences) @ stats.rankdata(np.abs(differences)))
+    return float(stats.wilcoxon(differences, method="asymptotic").pvalue), int(lean)
+
+
+def resampled_ratios(person: Array, tops: list[Array], bottom: Array, seed: int) -> Array:
+    """sum(top) / sum(bottom) for each top, over resamples of whole people: (resamples, tops)."""
+    _, owner = np.unique(person, return_inverse=True)
+    per_person = np.column_stack([np.bincount(owner, values) for values in (*tops, bottom)])
+    random, people = np.random.default_rng(seed), len(per_person)
+    sums = np.array(
+        [np.bincount(random.integers(0, people, people), minlength=people) @ per_person for _ in range(RESAMPLES)]
+    )
+    ratios: Array = sums[:, :-1] / np.where(sums[:, -1:] == 0, np.nan, sums[:, -1:])
+    return ratios

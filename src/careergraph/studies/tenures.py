@@ -1,0 +1,88 @@
+"""The hierarchy paper's study of tenure: which family fits, and whether a transform makes it normal."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from careergraph.arrays import Array, Columns, group_ids, take
+from careergraph.ladders.gbn import TRANSFORMS
+from careergraph.studies.findings import Findings
+from careergraph.studies.statistics import log_likelihoods, normality_p_values
+
+MOST_PAIRS = 1000
+LEAST_PEOPLE = 15
+LEAST_DISTINCT_MONTHS = 5
+
+
+def tenure_study(moves: Columns, titles: Array, floor: int) -> Findings:
+    """`moves` are within organizations. Each person counts once in a pair."""
+    moves = take(moves, ~np.isnan(moves["months"]))
+    moves = take(moves, group_ids(moves["source"], moves["target"], moves["person"])[1])
+    pair, member = group_ids(moves["source"], moves["target"])
+    samples = np.split(moves["months"], np.flatnonzero(np.diff(pair)) + 1)
+    usable = [
+        i
+        for i, months in enumerate(samples)
+        if len(months) >= max(LEAST_PEOPLE, floor) and len(set(months)) >= LEAST_DISTINCT_MONTHS
+    ]
+    usable = sorted(usable, key=lambda i: -len(samples[i]))[:MOST_PAIRS]
+    if not usable:
+        return Findings(
+            [f"Tenures: no pair of titles has {LEAST_PEOPLE} timed moves, so their distribution was not tested."]
+        )
+
+    fits = pd.DataFrame([log_likelihoods(samples[i]) for i in usable])
+    best = fits.idxmax(axis=1).value_counts().reindex(fits.columns, fill_value=0)
+    per_move = fits.sum() / sum(len(samples[i]) for i in usable)
+    families = pd.DataFrame(
+        {"family": fits.columns, "pairs_fitted_best": best.to_numpy(), "log_likelihood_per_move": per_move.to_numpy()}
+    )
+    tests = pd.concat(
+        {name: pd.DataFrame([normality_p_values(g(samples[i])) for i in usable]) for name, g in TRANSFORMS.items()}
+    )
+    rows = [
+        {"transform": name, "test": test, "pairs": len(usable), "not_rejected": np.mean(p > 0.05)}
+        | dict(zip(("p10", "p25", "p50", "p75", "p90"), np.percentile(p, [10, 25, 50, 75, 90]), strict=True))
+        for name in TRANSFORMS
+        for test, p in tests.loc[name].items()
+    ]
+    busiest = member[usable[0]]
+    example = _histograms(samples[usable[0]], floor).assign(
+        from_title=titles[moves["source"][busiest]], to_title=titles[moves["target"][busiest]]
+    )
+    passing = {row["test"]: row["not_rejected"] for row in rows if row["transform"] == "log"}
+    verdict = (
+        f"Tenures: the lognormal fits best in {best['lognormal']} of {len(usable)} pairs of titles. Log tenure passes as normal "
+        f"in {passing['Kolmogorov-Smirnov']:.0%} by the paper's Kolmogorov-Smirnov test, and {passing['Lilliefors']:.0%} by Lilliefors's."
+    )
+    return Findings(
+        [verdict], {"tenure_families": families, "tenure_normality": pd.DataFrame(rows), "tenure_example": example}
+    )
+
+
+def _histograms(months: Array, floor: int) -> pd.DataFrame:
+    """One pair's tenures in bins of at least `floor` people, on each scale, with each fit's density over the bin.
+
+    The outer bins are open-ended, and are left out, so that nobody's own extreme tenure shows.
+    """
+    values, counts = np.unique(months, return_counts=True)
+    edges, held = [], 0
+    for value, count, remaining in zip(values, counts, len(months) - np.cumsum(counts), strict=True):
+        held += count
+        if held >= max(floor, len(months) / (60 if edges else 400)) and remaining >= max(floor, len(months) / 400):
+            edges.append(value + 0.5)
+            held = 0
+    people = np.histogram(months, edges)[0] if len(edges) > 1 else np.zeros(0)
+    families = {"lognormal": stats.lognorm, "gamma": stats.gamma, "Weibull": stats.weibull_min}
+    parts = []
+    for scale, g in {"months": np.asarray, **TRANSFORMS}.items():
+        cuts, scaled = g(np.array(edges)), g(months)
+        fitted = {"normal": stats.norm(scaled.mean(), scaled.std())}
+        if scale == "months":
+            fitted = {name: family(*family.fit(months, floc=0)) for name, family in families.items()}
+        bins = {"scale": scale, "low": cuts[:-1], "high": cuts[1:], "density": people / len(months) / np.diff(cuts)}
+        parts += [
+            pd.DataFrame(bins | {"fit": name, "fitted_density": np.diff(fit.cdf(cuts)) / np.diff(cuts)})
+            for name, fit in fitted.items()
+        ]
+    return pd.concat(parts, ignore_index=True)

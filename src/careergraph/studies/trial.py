@@ -1,0 +1,103 @@
+"""The two sides of a backtest: a model fitted on one part of the sample, and the spells of the other part.
+
+Nothing of the judged part reaches the fit. The fit does not see pay or grades either, since they judge it.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from careergraph.arrays import Array, Columns, heaviest_by, look_up
+from careergraph.errors import InputError
+from careergraph.histories.dates import iso_date, option_date
+from careergraph.model.build import build_record, tally_histories
+from careergraph.model.record import Record
+from careergraph.options import Settings
+from careergraph.queries.locate import locate
+from careergraph.studies.sample import Sample, gather, plain_spells
+from careergraph.studies.statistics import resampled_ratios
+
+LEAST_JUDGED = 20
+_SPELLS = ("person", "post", "start", "end", "months", "entry", "months_in_view", "moved", "ongoing")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`unseen` is a model of the judged part alone. Each spell has its rung and job in both models, or -1."""
+
+    fitted: Record
+    unseen: Record
+    spells: Columns
+    move: Array  # the judged spells that end in a move
+    unseen_job: Array  # per job of the fitted model
+    description: str
+
+    def figure(
+        self, part: str, name: str, person: Array, value: Array, baseline: tuple[str, Array] | None = None,
+        out_of: Array | None = None, ideal: float | None = None, lower_is_better: bool = False,
+    ) -> list[dict[str, Any]]:  # fmt: skip
+        """A mean (or a ratio of sums) with its 90% interval, and how it compares with a baseline on the same people."""
+        people, out_of = len(np.unique(person)), np.ones(len(person)) if out_of is None else out_of
+        if people < max(LEAST_JUDGED, self.fitted.settings.min_people) or not out_of.sum():
+            return []
+        tops = [value] if baseline is None else [value, baseline[1]]
+        ratios = resampled_ratios(person, tops, out_of, self.fitted.settings.seed)
+        low, high = np.nanpercentile(ratios[:, 0], [5, 95])
+        row = {
+            "part": part,
+            "measure": name,
+            "value": value.sum() / out_of.sum(),
+            "low": low,
+            "high": high,
+            "ideal": ideal,
+            "people": people,
+        }
+        if baseline is None:
+            return [row | {"baseline": None, "baseline_value": np.nan, "against_baseline": None}]
+        lead = np.nanpercentile((ratios[:, 0] - ratios[:, 1]) * (-1 if lower_is_better else 1), [5, 95])
+        trivial = 0.005 * abs(row["value"])
+        outcome = "better" if lead[0] > trivial else "worse" if lead[1] < -trivial else "no better"
+        return [
+            row
+            | {"baseline": baseline[0], "baseline_value": baseline[1].sum() / out_of.sum(), "against_baseline": outcome}
+        ]
+
+
+def fit_sample(sample: Sample, settings: Settings) -> Record:
+    with sample.read() as reading:
+        tallied = tally_histories(reading, settings)
+    return build_record(tallied, settings)
+
+
+def set_up_trial(sample: Sample, settings: Settings, until: str | date | None) -> Trial:
+    if until is None:
+        known, judged, first_day = sample.part(0, 0.5), sample.part(0.5, 1), -np.inf
+        later, description = judged, "fitted on half of the people and judged on the other half"
+    else:
+        last_day = option_date("--until", until, sample.options.day_first, date.today()).last
+        known, judged, first_day = sample.having(as_of=iso_date(last_day)), sample, last_day + 1
+        later, description = (
+            sample.having(observed_from=iso_date(last_day + 1)),
+            f"fitted up to {iso_date(last_day)} and judged on what followed",
+        )
+    try:
+        fitted, unseen = fit_sample(known.without("salary", "grade"), settings), fit_sample(later, settings)
+    except InputError as error:
+        raise InputError(f"The backtest is {description}, and one side cannot be fitted. {error}") from None
+    with judged.read(find_renames=False) as reading:
+        ours, theirs = locate(fitted, reading), locate(unseen, reading)
+        spells = gather(reading, partial(plain_spells, rules=ours.rules), _SPELLS)
+    post = spells.pop("post")
+    spells |= {
+        "rung": ours.rung[post],
+        "job": ours.job[post],
+        "unseen_rung": theirs.rung[post],
+        "is_new": spells["start"] >= first_day,
+    }
+    spells |= {name: spells[name] == 1 for name in ("moved", "ongoing")}
+    commonest_post = heaviest_by(ours.job + 1, reading.names.rows * (theirs.job >= 0), fitted.audit["jobs"] + 1)[1:]
+    move = np.flatnonzero(spells["moved"] & np.roll(spells["is_new"], -1))
+    return Trial(fitted, unseen, spells, move, look_up(theirs.job, commonest_post), description)

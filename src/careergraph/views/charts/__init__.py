@@ -1,0 +1,1 @@
+"""Altair charts, shared by notebooks, image files, the report and the explorer."""

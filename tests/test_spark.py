@@ -1,0 +1,135 @@
+"""Spark, with several partitions, gives exactly the tables that DuckDB gives."""
+
+import importlib.util
+import json
+import os
+import shutil
+import sys
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import HEADER, contents, run
+
+import careergraph as cg
+from careergraph.engines import spark as spark_engine
+
+HAS_SPARK = importlib.util.find_spec("pyspark") and shutil.which("java")
+pytestmark = pytest.mark.skipif(not HAS_SPARK and not os.environ.get("CI"), reason="needs PySpark and Java")
+
+
+@pytest.fixture(scope="module")
+def session():
+    from pyspark.sql import SparkSession
+
+    settings = {
+        "spark.master": "local[2]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.default.parallelism": "3",
+        "spark.sql.shuffle.partitions": "3",
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "97",
+    }
+    with mock.patch.dict(os.environ, PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1"):
+        started = SparkSession.builder.config(map=settings).getOrCreate()
+        yield started
+        started.stop()
+
+
+def messy(layout):
+    """Simulated histories with a rename, other spellings, duplicates, blanks and bad dates."""
+    random = np.random.default_rng(0)
+    spells = cg.simulate(700, seed=5).drop(columns=["true_level", "true_market_level", "graduation_date"])
+    typists = pd.DataFrame({"person_id": [f"t{i}" for i in range(25)], "organization": "Alder Systems"})
+    change = pd.Timestamp("2018")
+    spells = pd.concat(
+        [
+            spells,
+            typists.assign(title="Typist", start_date=pd.date_range("2011", periods=25, freq="60D"), end_date=change),
+            typists.assign(title="Secretary", start_date=change),
+        ]
+    )
+    if layout == "events":
+        exits = (
+            spells.groupby("person_id")
+            .tail(1)
+            .dropna(subset="end_date")
+            .assign(start_date=lambda rows: rows["end_date"], action="Terminated")
+        )
+        rows = (
+            pd.concat([spells.assign(action="Change"), exits])
+            .drop(columns="end_date")
+            .rename(columns={"start_date": "effective_date"})
+        )
+    elif layout == "snapshots":
+        days = pd.date_range("2014", "2022", freq="YS")
+        held = [spells[(spells["start_date"] <= day) & ~(spells["end_date"] <= day)].assign(as_of=day) for day in days]
+        rows = pd.concat(held).drop(columns=["start_date", "end_date"])
+    else:
+        rows = spells
+    rows = (
+        pd.concat([rows, rows.sample(60, random_state=1)])
+        .sample(frac=1, random_state=2)
+        .astype("str")
+        .reset_index(drop=True)
+    )
+
+    def some(share):
+        return random.random(len(rows)) < share
+
+    rows["title"] = (
+        rows["title"].mask(some(0.1), rows["title"].str.upper().str.replace("SENIOR", "Sr.")).mask(some(0.01), "")
+    )
+    rows["person_id"] = rows["person_id"].mask(some(0.05), rows["person_id"] + " ").mask(some(0.005), None)
+    rows[rows.columns[3] if layout != "snapshots" else "as_of"] = rows.iloc[:, 3 if layout != "snapshots" else -1].mask(
+        some(0.01), "sometime"
+    )
+    return rows
+
+
+@pytest.mark.parametrize("layout", ["spells", "events", "snapshots"])
+def test_both_engines_give_the_same_tables(layout, session, tmp_path):
+    path = tmp_path / "histories.csv"
+    messy(layout).to_csv(path, index=False)
+    expected = cg.fit(path)
+    assert expected.audit["layout"] == layout and expected.audit["renames"] and expected.record.audit["rows_set_aside"]
+    with mock.patch.object(spark_engine, "ROWS_PER_COLLECT", 1500):
+        on_spark = cg.fit(path, engine="spark")
+    assert (contents(on_spark), on_spark.record.audit) == (contents(expected), expected.record.audit)
+    pd.testing.assert_frame_equal(cg.moves(path, engine="spark"), cg.moves(path))
+    pd.testing.assert_frame_equal(expected.label(path, engine="spark"), expected.label(path))
+
+
+def test_a_spark_frame_stays_on_the_executors_and_its_session_stays_open(session):
+    rows = cg.simulate(300, seed=6)
+    frame = session.createDataFrame(rows).repartition(4)
+    model = cg.fit(frame)
+    assert contents(model) == contents(cg.fit(rows))
+    labelled = model.label(frame)
+    assert type(labelled) is type(frame)
+    assert labelled.where("promotion").count() == model.label(rows)["promotion"].sum()
+
+
+def test_a_refusal_on_an_executor_reaches_the_user_as_it_is(session, saved):
+    with pytest.raises(cg.InputError, match=r"^The person '9' has over 10,000 rows"):
+        cg.check(saved(HEADER + "9,Cook,2010,\n" * 10_001), engine="spark")
+
+
+def test_the_command_starts_its_own_session_and_leaves_nothing_behind(saved, tmp_path):
+    path, scratch = (
+        saved(HEADER + "1,Cook,2010,2011\n1,Chef,2012,\n2,Cook,2010,\n3,Cook,2010,\n4,,2010,\n"),
+        tmp_path / "scratch",
+    )
+    scratch.mkdir()
+    done = run(
+        "check", path, "--engine", "spark", "--format", "json", env=os.environ | {"TMPDIR": str(scratch)}, cwd=scratch
+    )
+    assert json.loads(done.stdout) == cg.check(path)
+    assert not list(scratch.glob("careergraph*"))
+
+
+def test_without_java_it_says_what_to_install(saved):
+    done = run("check", saved(HEADER + "1,Cook,2010,\n"), "--engine", "spark", env={"PATH": "", "JAVA_HOME": ""})
+    assert done.returncode == 2 and "needs Java" in done.stderr
