@@ -177,7 +177,7 @@ def routes(frame: pd.DataFrame) -> None:
         say()
         say(f"{words.route_name(steps)}: {words.route_summary(steps)}", "bold")
         rows = [
-            [f"{row['step']}. {words.job(row)}", words.wait(row), words.share_in_time(row), words.count(row["people"]), words.signed(row["level_change"]), words.signed_percent(row["pay_change"])]
+            [f"{row['step']}. {words.job(row, steps[row['step'] - 1])}", words.wait(row), words.share_in_time(row), words.count(row["people"]), words.signed(row["level_change"]), words.signed_percent(row["pay_change"])]
             for row in steps[1:]
         ]  # fmt: skip
         table(["Step", "Wait", "Share", "People", "Level", "Pay"], rows)

@@ -40,4 +40,6 @@ def years_text(months: float) -> str:
 
 
 def percent_text(share: float) -> str:
+    if 0.995 <= share < 1:
+        return f"{min(share, 0.999):.1%}"
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from careergraph.arrays import Array, Columns, look_up, pair_key, position_in, ratio, run_starts, sum_by, take
 from careergraph.model.pay_and_grades import PAY_GAP, grade_gaps
+from careergraph.queries.answers import percent_text as percent
 from careergraph.queries.lookup import all_jobs
 from careergraph.queries.plan import Request, plan_all
 from careergraph.studies.calibration import calibration
@@ -167,7 +168,7 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
     def said(measure: str, wording: str) -> str:
         if (row := rows.get(measure)) is None:
             return ""
-        text = wording.format(f"{row['value']:.0%} ({row['low'] * 100:.0f}-{row['high']:.0%})")
+        text = wording.format(f"{percent(row['value'])} ({percent(row['low'])[:-1]}-{percent(row['high'])})")
         if row["baseline"] is None:
             return text + "."
         comparison = {
@@ -175,7 +176,7 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
             "no better": "A simple baseline does as well:",
             "worse": "A simple baseline does better:",
         }
-        return f"{text}. {comparison[row['against_baseline']]} {row['baseline']} ({row['baseline_value']:.0%})."
+        return f"{text}. {comparison[row['against_baseline']]} {row['baseline']} ({percent(row['baseline_value'])})."
 
     direction, brier = rows.get("unseen moves that go up"), rows.get("Brier score")
     parts = {

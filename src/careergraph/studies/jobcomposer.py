@@ -141,16 +141,10 @@ def _examples(
 
 def _verdict(tables: dict[str, pd.DataFrame], support: int) -> list[str]:
     pims = tables["jobcomposer_methods"].set_index("method")["pim"]
-    rivals = pims.drop("mul-d")
-    improves = (
-        "improves on people's actual paths by all three criteria"
-        if pims["mul-d"] > 0
-        else "finds no weights that improve on people's actual paths by all three criteria"
-    )
-    beaten = int((rivals < pims["mul-d"] - 1e-9).sum())
-    lowered = (
-        f" The paper's filter was lowered from {SUPPORTS[0]} holders a title to {support}."
-        if support < SUPPORTS[0]
-        else ""
-    )
-    return [f"JobComposer as published {improves}, and its PIM beats {beaten} of the {len(rivals)} baselines.{lowered}"]
+    beaten = int((pims.drop("mul-d") < pims["mul-d"] - 1e-9).sum())
+    finding = f"improves on people's actual paths by all three criteria, and its PIM beats {beaten} of the 8 baselines."
+    if pims["mul-d"] <= 0:
+        finding = "finds no weights that improve on people's actual paths by all three criteria."
+    if support < SUPPORTS[0]:
+        finding += f" The paper's filter was lowered from {SUPPORTS[0]} holders a title to {support}."
+    return [f"JobComposer: as published, it {finding}"]

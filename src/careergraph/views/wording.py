@@ -81,8 +81,10 @@ def job_details(row: Row) -> str:
     return ", ".join(row[label] for label in JOB_LABELS if row.get(label))
 
 
-def job(row: Row) -> str:
-    return f"{row['title']} ({job_details(row)})" if job_details(row) else str(row["title"])
+def job(row: Row, beside: Row | None = None) -> str:
+    """A job's name. Beside another job, its industry and size are given only if they differ."""
+    is_same_place = beside is not None and job_details(row) == job_details(beside)
+    return f"{row['title']} ({job_details(row)})" if job_details(row) and not is_same_place else str(row["title"])
 
 
 def filled(rows: list[dict[Any, Any]]) -> set[str]:
@@ -118,11 +120,11 @@ def without_options(message: str) -> str:
     return message
 
 
-def destination(row: Row) -> str:
+def destination(row: Row, beside: Row | None = None) -> str:
     """What a row of `next` is."""
     if row["outcome"] != "moved":
         return {"other": "Other jobs", "left": "Left", "still there": "Still there"}[row["outcome"]]
-    return job(row) + (", at another employer" if row["same_title"] else "")
+    return job(row, beside) + (", at another employer" if row["same_title"] else "")
 
 
 def route_name(steps: list[dict[Any, Any]]) -> str:

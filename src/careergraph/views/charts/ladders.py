@@ -1,5 +1,6 @@
 """A ladder drawn as a ladder, and two employers' ladders side by side."""
 
+from string import ascii_uppercase
 from typing import Any
 
 import altair as alt
@@ -39,7 +40,7 @@ def _ladder_design() -> Any:
     heads = steps.transform_calculate(
         angle="atan2((datum.x2 - datum.x) * width, (datum.y2 - datum.y) / (top - bottom) * height) * 180 / PI"
     )
-    waits = steps.transform_filter("datum.wait != null && (width > 420 || datum.is_main)").encode(
+    waits = steps.transform_filter("datum.wait != null && width > 420").encode(
         _x("middle_x"), y("middle_y"), text="wait:N"
     )
     return alt.layer(
@@ -50,15 +51,16 @@ def _ladder_design() -> Any:
             _x("head_x"), y("head_y"), alt.Fill("direction:N", scale=tone.to_dict()["scale"], legend=None),
             angle=alt.Angle("angle:Q", scale=None), size=alt.Size("head:Q", scale=None),
         ),
-        titles.mark_rule(color=MUTED, strokeWidth=1, xOffset=-13, x2Offset=-13, aria=False).encode(_x(), y("low"), y2="high:Q"),
-        *(titles.mark_tick(color=MUTED, orient="horizontal", xOffset=-13, size=6, aria=False).encode(_x(), y(end)) for end in ("low", "high")),
+        titles.mark_rule(color=MUTED, strokeWidth=1, xOffset=-15, x2Offset=-15, aria=False).encode(_x(), y("low"), y2="high:Q"),
+        *(titles.mark_tick(color=MUTED, orient="horizontal", xOffset=-15, size=6, aria=False).encode(_x(), y(end)) for end in ("low", "high")),
         titles.mark_circle(opacity=1, stroke="white", strokeWidth=1.5).encode(
             _x(), y(), about, href, size=alt.Size("size:Q", scale=None), fill=alt.when("datum.is_focus").then(alt.value(ORANGE)).otherwise(alt.value(BLUE)),
         ),
+        titles.mark_text(color="white", fontSize=10, fontWeight="bold", dy=0.5, aria=False).encode(_x(), y(), about, href, text="letter:N"),
         waits.mark_text(fontSize=11, align="left", dx=7, stroke="white", strokeWidth=3, aria=False),
         waits.mark_text(fontSize=11, align="left", dx=7, color=MUTED, aria=False),
         titles.mark_text(align="left", limit=alt.ExprRef(f"width * {1 - _LABELS_BEGIN}"), fontWeight=alt.ExprRef("datum.is_focus ? 'bold' : 'normal'")).encode(
-            _x("label_x"), y("label_y"), about, href, text="title:N"
+            _x("label_x"), y("label_y"), about, href, text="label:N"
         ),
     ).resolve_scale(fill="independent")  # fmt: skip
 
@@ -119,7 +121,7 @@ def ladder_drawing(
         ends = {"x": x[a] - aside, "y": levels[a], "x2": x[b] - aside, "y2": levels[b]}
         along = {
             f"{name}_{axis}": ends[axis] + part * (ends[f"{axis}2"] - ends[axis])
-            for name, part in (("head", 0.7), ("middle", 0.45))
+            for name, part in (("head", 0.62), ("middle", 0.4))
             for axis in "xy"
         }
         about = f"{row['from_title']} to {row['to_title']}: {words.count(row['people'])} people"
@@ -129,7 +131,6 @@ def ladder_drawing(
             "thickness": 1 + 6 * weight,
             "head": 70 + 260 * weight,
             "direction": row["direction"],
-            "is_main": weight > 0.5,
         }
         rows.append(ends | along | looks | {"about": plain(about), "wait": wait})
     labelled = [row for row in rows if row["wait"]]
@@ -140,17 +141,21 @@ def ladder_drawing(
     for row, is_clear in zip(labelled, first_apart(spots, 0.075, 0.8 * gap)[len(nodes) :], strict=True):
         row["wait"] = row["wait"] if is_clear else None
 
+    # Several titles may stand level, so a letter ties each dot to its name.
+    from_top = sorted(range(len(nodes)), key=lambda i: levels[i])[::-1]
+    letters = [ascii_uppercase[from_top.index(i)] for i in range(len(nodes))]
     points = [
         {
             **{
-                "title": plain(row["title"]),
+                "letter": letters[i],
+                "label": f"{letters[i]}\u2002{plain(row['title'])}",
                 "about": _about_title(row),
                 "link": link and link(row),
                 "is_focus": row["title"] == focus,
             },
             **{"x": x[i], "level": levels[i], "low": levels[i] - margins[i], "high": levels[i] + margins[i]},
             **{
-                "size": 70 + 260 * ((row["people"] or 0) / most_held) ** 0.5,
+                "size": 250 + 260 * ((row["people"] or 0) / most_held) ** 0.5,
                 "edge": _ARROWS_END,
                 "label_x": _LABELS_BEGIN,
                 "label_y": label_y,
@@ -203,6 +208,9 @@ def comparison_drawing(titles: pd.DataFrame) -> Drawing:
     bottom, top, height, gap = _frame(
         [row["market_level"] for rows in sides for row in rows], [0.1], max(map(len, sides))
     )
+    # Several titles may stand level, so a letter ties each dot to its name.
+    from_top = sorted(range(len(nodes)), key=lambda i: levels[i])[::-1]
+    letters = [ascii_uppercase[from_top.index(i)] for i in range(len(nodes))]
     points = [
         {
             "title": plain(row["title"]),

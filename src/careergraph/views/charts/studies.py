@@ -108,18 +108,29 @@ def _tenure_example() -> Any:
     )
     panels = alt.layer(bars, lines).properties(width=200, height=130)
     return panels.facet(
-        alt.Facet("scale:N", sort=["months", "log", "sqrt", "cbrt", "fourth-root"]), columns=3, data=alt.NamedData(name="rows")
+        alt.Facet("scale:N", sort=["months", "log", "sqrt", "cbrt", "fourth-root"]),
+        columns=3,
+        data=alt.NamedData(name="rows"),
     ).resolve_scale(x="independent", y="independent")
 
 
 def _normality() -> Any:
     rows = alt.Chart().encode(alt.X("transform:N", sort=None, title=None, axis=alt.Axis(labelAngle=-35)))
-    return alt.layer(
-        rows.mark_rule(color=MUTED).encode(alt.Y("p10:Q", title="p-value", scale=alt.Scale(domain=[0, 1])), y2="p90:Q"),
-        rows.mark_bar(color="#9dbfe2", size=18).encode(y="p25:Q", y2="p75:Q"),
-        rows.mark_tick(color=INK, size=18, thickness=2).encode(y="p50:Q"),
-        alt.Chart().mark_rule(color=ORANGE, strokeDash=DASHES[1]).encode(y=alt.datum(0.05)),
-    ).properties(width=130, height=200).facet(column=alt.Column("test:N", sort=["Shapiro-Wilk", "Kolmogorov-Smirnov", "Lilliefors"], title=None), data=alt.NamedData(name="rows"))
+    return (
+        alt.layer(
+            rows.mark_rule(color=MUTED).encode(
+                alt.Y("p10:Q", title="p-value", scale=alt.Scale(domain=[0, 1])), y2="p90:Q"
+            ),
+            rows.mark_bar(color="#9dbfe2", size=18).encode(y="p25:Q", y2="p75:Q"),
+            rows.mark_tick(color=INK, size=18, thickness=2).encode(y="p50:Q"),
+            alt.Chart().mark_rule(color=ORANGE, strokeDash=DASHES[1]).encode(y=alt.datum(0.05)),
+        )
+        .properties(width=130, height=200)
+        .facet(
+            column=alt.Column("test:N", sort=["Shapiro-Wilk", "Kolmogorov-Smirnov", "Lilliefors"], title=None),
+            data=alt.NamedData(name="rows"),
+        )
+    )
 
 
 def _reference_panels() -> Any:

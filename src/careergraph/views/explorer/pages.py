@@ -13,13 +13,13 @@ from careergraph.model.record import Record
 from careergraph.queries import jobs, next_jobs, plan, translate
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import JobName, find_job, find_jobs
-from careergraph.queries.named_routes import RECOMMENDED_WEIGHTS
 from careergraph.queries.planner import Planner
 from careergraph.views import subjects, wording
 from careergraph.views.charts import careers, ladders
 from careergraph.views.pages import render, url
 
 Text = Annotated[str, Query(max_length=500)]
+FIRST_WEIGHTS = {"level": 7, "likelihood": 3, "duration": 1, "desirability": 1}
 LISTED_JOBS = 24
 LISTED_ORGANIZATIONS = 300
 
@@ -127,7 +127,7 @@ def compare_page(record: Record, org: str, to_org: str) -> str:
 def plan_page(record: Record, given: Mapping[str, str]) -> str:
     criteria = list(record.derived(Planner.of).scale)
     form = {name: given.get(name, "") for name in ("from", "to", "within", "tenure", "avoid", "own")}
-    sliders = {name: given.get(f"w_{name}", str(round(10 * RECOMMENDED_WEIGHTS.get(name, 0)))) for name in criteria}
+    sliders = {name: given.get(f"w_{name}", str(FIRST_WEIGHTS.get(name, 0))) for name in criteria}
     shown: dict[str, Any] = {"origin": None, "problem": None, "candidates": []}
     if form["from"]:
         try:

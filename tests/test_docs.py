@@ -1,0 +1,61 @@
+"""The docs' examples run, and the command reference is complete."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer.main
+from typer.testing import CliRunner
+
+from careergraph.cli.main import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = typer.main.get_command(app).commands
+
+
+def run(line):
+    result = CliRunner().invoke(app, shlex.split(line)[1:], catch_exceptions=False)
+    assert result.exit_code == 0, f"{line}\n{result.output}"
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Where the tutorial's first two commands have been run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("docs"))
+        run("careergraph simulate --people 20000 -o histories.csv")
+        run("careergraph fit histories.csv -o acme.cg")
+        yield
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_print_what_is_shown(page, folder):
+    """Blocks marked `console` and `python` run. Those marked `sh` need files or machines that a test lacks."""
+    names = {}
+    for kind, block in re.findall(r"```(console|python)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        if kind == "python":
+            exec(block, names)
+            continue
+        for line, *shown in (example.splitlines() for example in block.split("$ ")[1:]):
+            printed = " ".join(run(line).split())
+            assert [text for text in shown if " ".join(text.split()).removesuffix("...") not in printed] == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_commands_options_are_in_the_reference_and_its_example_runs(name, folder):
+    reference = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    options = {option for parameter in COMMANDS[name].params for option in parameter.opts if option.startswith("--")}
+    assert (
+        f"`{name}" in reference and {option for option in options if not re.search(rf"`{option}\b", reference)} == set()
+    )
+    if name not in ("serve", "evaluate", "demo"):  # the first never ends, and the tutorial runs the others
+        run(re.search(r"Example: (.*)", COMMANDS[name].help)[1])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

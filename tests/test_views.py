@@ -1,0 +1,121 @@
+"""The explorer's server, the report and the charts, without a browser."""
+
+import html
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from fastapi.testclient import TestClient
+from support import careers
+
+import careergraph as cg
+from careergraph.views.charts.layout import spread
+from careergraph.views.explorer.app import make_app
+
+
+def client_of(model, **options):
+    return TestClient(make_app(model.record, **options), base_url="http://localhost")
+
+
+def every_output(model, folder):
+    client, addresses = client_of(model), ["/", "/ladder", "/audit", "/about", "/compare", "/docs"]
+    calls = ["/api/jobs?", "/api/ladder?", "/api/ladder?steps=true", "/api/audit?", "/api/organizations?"]
+    outputs = []
+    for job in model.jobs().itertuples():
+        addresses += [
+            f"/job/{job.job}",
+            f"/plan?from=%23{job.job}",
+            f"/plan?from=%23{job.job}&to=Spy",
+            f"/ladder?around={job.title}",
+        ]
+        calls += [
+            f"/api/{call}job={job.job}"
+            for call in ("next?", "next?feeders=true&", "next?tenure=6&", "curve?", "plan?", "plan?frontier=true&")
+        ]
+        model.report(folder / "job.html", job=job.job)
+        outputs.append((folder / "job.html").read_text("utf-8"))
+    for address in [*addresses, *(f"{call}&format={kind}" for call in calls for kind in ("json", "csv"))]:
+        response = client.get(address)
+        assert response.status_code == 200, address
+        outputs.append(response.text)
+    model.report(folder / "report.html")
+    return [*outputs, (folder / "report.html").read_text("utf-8")]
+
+
+@pytest.mark.parametrize("options", [{"min_evidence": 1}, {"recipe": "paper", "min_title_support": 1}])
+def test_four_peoples_pay_and_wait_are_in_no_output(options, tmp_path):
+    def outputs(people):
+        rows = careers((40, [("Cook", 20), ("Chef", 30)]), (20, [("Cook", 30)]), (people, [("Cook", 83), ("Spy", 30)]))
+        model = cg.fit(rows.assign(salary=np.where(rows["title"] == "Spy", 776_000, 30_000)), **options)
+        text = html.unescape("\n".join(every_output(model, tmp_path)))
+        # Leave out the numbers that only place things in a picture.
+        return re.sub(
+            r'\b(d|transform|viewBox|width|height|x2|y2)="[^"]*"|<style>.*?</style>', "", text, flags=re.DOTALL
+        )
+
+    signs = {
+        "pay": r"\b77\d,?000\b",
+        "wait": r'"(total_)?months(_low|_high)?": 83\b(?!, "moved)|,83(\.0)?,|\b6\.9\+? y',
+    }
+    with_four, with_five = outputs(4), outputs(5)
+    for sign in signs.values():
+        assert re.search(sign, with_five) and not re.search(sign, with_four)
+
+
+def test_thin_levels_are_rounded_to_half_a_step_when_shared(market):
+    own = market.ladder("Juniper Bank").dropna(subset="level").set_index("title")
+    shared = (
+        pd.DataFrame(client_of(market).get("/api/ladder?org=Juniper Bank").json()).set_index("title").loc[own.index]
+    )
+    thin = own["people"].isna()
+    assert thin.any() and (shared.loc[thin, ["level", "market_level", "level_sd"]] % 0.5 == 0).all(axis=None)
+    assert (shared["level"] == own["level"])[own["people"].fillna(0) >= 20].all()
+
+
+def test_the_server_is_read_only_and_answers_only_to_its_own_names(market):
+    client = client_of(market, hosts=["careers.example"])
+    hosts = ["localhost:8000", "[::1]:8000", "careers.example", "other.example", "localhost.other.example", ""]
+    assert [client.get("/", headers={"host": host}).status_code for host in hosts] == [200, 200, 200, 400, 400, 400]
+    assert client.post("/api/jobs").status_code == 405
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/api/next?job=999999",
+        "/api/plan?job=1&within=nan",
+        "/api/plan?job=1&weights=x",
+        "/api/jobs?limit=99999999",
+        "/api/jobs?q=" + "x" * 600,
+        "/api/ladder?org=nobody",
+    ],
+)
+def test_a_bad_request_gets_a_message(address, market):
+    response = client_of(market).get(address)
+    assert response.status_code == 400 and response.json()["error"]
+
+
+def test_the_api_gives_the_commands_rows(market):
+    job = int(market.jobs("Loan Officer")["job"].item())
+    served = pd.DataFrame(client_of(market).get(f"/api/plan?job={job}").json())
+    assert served[["route", "title"]].values.tolist() == market.plan(job)[["route", "title"]].values.tolist()
+
+
+@pytest.mark.parametrize(
+    ("query", "arguments", "options"),
+    [
+        ("ladder", ["Alder Systems"], {"around": "Accountant"}),
+        ("next", ["Accountant"], {}),
+        ("plan", ["Accountant"], {}),
+        ("plan", ["Accountant"], {"frontier": True}),
+        ("translate", ["Accountant", "Alder Systems", "Birch Bank"], {}),
+    ],
+)
+def test_each_chart_is_a_valid_altair_chart_with_its_data(query, arguments, options, market):
+    spec = market.chart(query, *arguments, **options).to_dict(validate=True)
+    assert all(spec["datasets"].values())
+
+
+def test_labels_are_spread_no_further_than_they_must_be():
+    assert spread([1.0, 5.0, 1.0, 1.3], 0.5) == pytest.approx([0.6, 5, 1.1, 1.6])
