@@ -94,5 +94,6 @@ def whole_fit():
         seconds, _, peak = in_own_process(fit, large, "3GB")
         assert model.read_bytes() == fitted
         print(
-            f"the same fit with --memory 3GB: {seconds:.0f} s; peak {peak:.1f} GB; the same {len(fitted) / 1e6:.0f} MB model"
+            f"the same fit with --memory 3GB: {seconds:.0f} s; peak {peak:.1f} GB; "
+            f"the same {len(fitted) / 1e6:.0f} MB model"
         )

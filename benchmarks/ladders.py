@@ -75,5 +75,6 @@ def sampling_error(source, target, size):
         np.sqrt(variances.relative_variances(*problem) / variances.relative_variances(*problem, len(used))) - 1
     )
     print(
-        f"sampled level_sd on a ladder of {len(used):,} titles: median error {np.median(error):.1%}, worst {error.max():.1%}"
+        f"sampled level_sd on a ladder of {len(used):,} titles: "
+        f"median error {np.median(error):.1%}, worst {error.max():.1%}"
     )

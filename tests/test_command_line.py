@@ -91,7 +91,10 @@ def test_a_mistake_exits_with_2_and_a_message(command, message, files):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys; from careergraph.cli.main import app; app(['fit', '--help'], standalone_mode=False); print(*sys.modules, file=sys.stderr)"
+    code = (
+        "import sys; from careergraph.cli.main import app; app(['fit', '--help'], standalone_mode=False); "
+        "print(*sys.modules, file=sys.stderr)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stderr.split()
     assert not {"numpy", "pandas", "pyarrow", "duckdb", "numba"} & set(loaded)
 

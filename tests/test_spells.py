@@ -47,7 +47,10 @@ CASES = {
     ),
     "acting spells and a return are one job": (
         HEADER
-        + "1,Cook,2010,2010\n1,Interim Chef,2011-01,2011-06\n1,Head (acting),2011-07,2011-12\n1,Cook,2012,2012\n1,Chef,2013,",
+        + (
+            "1,Cook,2010,2010\n1,Interim Chef,2011-01,2011-06\n1,Head "
+            "(acting),2011-07,2011-12\n1,Cook,2012,2012\n1,Chef,2013,"
+        ),
         [("Cook", "Chef", 36)],
     ),
     "an acting spell with no return is a move": (

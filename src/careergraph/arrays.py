@@ -34,28 +34,28 @@ def run_starts(*sorted_keys: Array) -> Array:
     return np.flatnonzero(changed)
 
 
-def _ranges(columns: Iterable[Array]) -> list[tuple[int, int]]:
+def bit_ranges(columns: Iterable[Array]) -> list[tuple[int, int]]:
     """Each column's least value, and how many bits it needs above that."""
     return [(low := int(column.min()), (int(column.max()) - low).bit_length()) for column in columns]
 
 
-def _packed(columns: Sequence[Array], ranges: Sequence[tuple[int, int]]) -> Array:
+def packed(columns: Sequence[Array], ranges: Sequence[tuple[int, int]]) -> Array:
     """Rows as single numbers, which NumPy sorts several times faster than it can argsort."""
-    packed, offset = np.zeros(len(columns[0]), np.int64), 0
+    numbers, offset = np.zeros(len(columns[0]), np.int64), 0
     for column, (low, bits) in zip(columns, ranges, strict=True):
         if bits:
-            packed <<= bits
-            packed += column
+            numbers <<= bits
+            numbers += column
             offset = (offset << bits) + low
-    packed -= np.uint64(offset % 2**64).view(np.int64)
-    return packed
+    numbers -= np.uint64(offset % 2**64).view(np.int64)
+    return numbers
 
 
-def _unpacked(packed: Array, ranges: Sequence[tuple[int, int]], types: Sequence[Any]) -> list[Array]:
+def _unpacked(numbers: Array, ranges: Sequence[tuple[int, int]], types: Sequence[Any]) -> list[Array]:
     columns, shift = [], sum(bits for _, bits in ranges)
     for (low, bits), dtype in zip(ranges, types, strict=True):
         shift -= bits
-        column = (packed >> shift).astype(dtype, copy=False) & (2**bits - 1) if bits else np.zeros(len(packed), dtype)
+        column = (numbers >> shift).astype(dtype, copy=False) & (2**bits - 1) if bits else np.zeros(len(numbers), dtype)
         column += low
         columns.append(column)
     return columns
@@ -66,13 +66,13 @@ def sort_order(*keys: Array) -> Array:
     count = len(keys[0])
     if count == 0:
         return np.zeros(0, np.int64)
-    ranges, row_bits = _ranges(keys), count.bit_length()
+    ranges, row_bits = bit_ranges(keys), count.bit_length()
     fitting = sum(sum(bits for _, bits in ranges[i:]) + row_bits <= 63 for i in range(len(keys)))
     if fitting == len(keys):
-        packed = _packed([*keys, np.arange(count)], [*ranges, (0, row_bits)])
-        packed.sort()
-        packed &= (1 << row_bits) - 1
-        return packed
+        numbers = packed([*keys, np.arange(count)], [*ranges, (0, row_bits)])
+        numbers.sort()
+        numbers &= (1 << row_bits) - 1
+        return numbers
     if len(keys) == 1:
         return np.argsort(keys[0], kind="stable")
     order = sort_order(*keys[-max(fitting, 1) :])
@@ -92,26 +92,26 @@ def add_up(keys: Mapping[str, Array], **amounts: Array) -> Columns:
     """One row per distinct key, in key order, with the sum of each amount."""
     key_columns, count = list(keys.values()), len(next(iter(keys.values())))
     if count and all(amount.dtype.kind != "f" for amount in amounts.values()):
-        key_ranges = _ranges(key_columns)
+        key_ranges = bit_ranges(key_columns)
         key_bits = sum(bits for _, bits in key_ranges)
         types = [
             np.int32 if key.itemsize <= 4 and bits < 31 else np.int64
             for key, (_, bits) in zip(key_columns, key_ranges, strict=True)
         ]
         if 2**key_bits <= count:  # so few keys that each can have a cell
-            cell = _packed(key_columns, key_ranges)
+            cell = packed(key_columns, key_ranges)
             used = np.flatnonzero(np.bincount(cell))
             sums = {name: sum_by(cell, amount, 0)[used] for name, amount in amounts.items()}
             return dict(zip(keys, _unpacked(used, key_ranges, types), strict=True)) | sums
-        amount_ranges = _ranges(amounts.values())
+        amount_ranges = bit_ranges(amounts.values())
         amount_bits = sum(bits for _, bits in amount_ranges)
         if key_bits + amount_bits <= 63:  # whole rows fit in one number
-            packed = _packed([*key_columns, *amounts.values()], key_ranges + amount_ranges)
-            packed.sort()
-            starts = run_starts(packed >> amount_bits)
-            ordered = _unpacked(packed, amount_ranges, [np.int64] * len(amounts))
+            numbers = packed([*key_columns, *amounts.values()], key_ranges + amount_ranges)
+            numbers.sort()
+            starts = run_starts(numbers >> amount_bits)
+            ordered = _unpacked(numbers, amount_ranges, [np.int64] * len(amounts))
             sums = {name: _sum_runs(amount, starts) for name, amount in zip(amounts, ordered, strict=True)}
-            return dict(zip(keys, _unpacked(packed[starts] >> amount_bits, key_ranges, types), strict=True)) | sums
+            return dict(zip(keys, _unpacked(numbers[starts] >> amount_bits, key_ranges, types), strict=True)) | sums
     group, member = group_ids(*key_columns)
     return take(keys, member) | {name: sum_by(group, amount, len(member)) for name, amount in amounts.items()}
 
@@ -139,7 +139,7 @@ def position_in(sorted_keys: Array, wanted: Array) -> Array:
     return np.where(sorted_keys[at] == wanted, at, -1)
 
 
-def look_up(values: Array, at: Array, missing: float = -1) -> Array:
+def look_up(values: Array, at: Array, missing: Any = -1) -> Array:
     """values[at], with `missing` wherever `at` is negative."""
     if len(values) == 0:
         return np.full(np.shape(at), missing)
@@ -151,19 +151,25 @@ def offsets(sorted_ids: Array, count: int) -> Array:
     return np.searchsorted(sorted_ids, np.arange(count + 1))
 
 
-def quantile_by(group: Array, value: Array, weight: Array, groups: int, fraction: float = 0.5) -> Array:
-    """Per group, the least value at which the running weight reaches a fraction of the whole; NaN if it has none."""
-    kept = weight > 0
-    group, value, weight = group[kept], value[kept], weight[kept]
-    order = np.lexsort((value, group)) if value.dtype.kind == "f" else sort_order(group, value)
-    group, value = group[order], value[order]
-    result = np.full(groups, np.nan)
+def quantile_by(group: Array, value: Array, weight: Array, groups: int, fraction: float | Array = 0.5) -> Array:
+    """Per group, the least value at which the running weight reaches a fraction of the whole; NaN if it has none.
+
+    With a column of fractions, the result has a row for each.
+    """
+    if not (kept := weight > 0).all():
+        group, value, weight = group[kept], value[kept], weight[kept]
+    if value.dtype.kind == "f":
+        order = np.lexsort((value, group))
+        group, value, weight = group[order], value[order], weight[order]
+    else:
+        group, value, weight = add_up({"group": group, "value": value}, weight=weight).values()
+    result = np.full((*np.shape(fraction)[:1], groups), np.nan)
     if len(group):
         starts = run_starts(group)
         # Each group's weights are scaled to sum to 1, so that rounding in one cannot swamp the next.
-        running = np.cumsum(weight[order] / sum_by(group, weight[order], groups)[group])
-        before = np.r_[0.0, running][starts]
-        result[group[starts]] = value[np.searchsorted(running, before + fraction - 1e-9)]
+        running = np.cumsum(weight / sum_by(group, weight, groups)[group])
+        before = np.r_[0.0, running[starts[1:] - 1]]
+        result[..., group[starts]] = value[np.searchsorted(running, before + fraction - 1e-8)]
     return result
 
 

@@ -65,7 +65,10 @@ def ladder(frame: pd.DataFrame, everything: bool) -> None:
     others = None
     if len(sizes) > 1 and not everything:
         frame = frame[frame["organization"].fillna("") == sizes.idxmax()]
-        others = f"This is the largest of {len(sizes):,} organizations. Choose one with --org; `careergraph organizations` lists them."
+        others = (
+            f"This is the largest of {len(sizes):,} organizations. Choose one with --org; "
+            "`careergraph organizations` lists them."
+        )
     is_steps = "to_title" in frame
     frame, more = _head(frame, everything, "steps" if is_steps else "titles")
     for organization, own in frame.groupby(frame["organization"].fillna(""), sort=False):
@@ -128,9 +131,16 @@ _STEP_LEGEND = (
 
 def _ladder_steps(frame: pd.DataFrame) -> None:
     rows = [
-        [row["from_title"], row["to_title"], _ARROWS[row["direction"]], words.count(row["people"]), words.share_in_time(row), words.years(row)]
+        [
+            row["from_title"],
+            row["to_title"],
+            _ARROWS[row["direction"]],
+            words.count(row["people"]),
+            words.share_in_time(row),
+            words.years(row),
+        ]
         for row in words.records(frame)
-    ]  # fmt: skip
+    ]
     table(["From", "To", "Move", "People", "Share", "Wait"], rows, left=2)
 
 
@@ -150,7 +160,8 @@ def destinations(frame: pd.DataFrame, everything: bool) -> None:
     ]
     table(["Went to", "Move", "People", "Wait", *(list(horizons.values()) or ["Of movers"])], rows)
     _notes(
-        "Each share is of everyone in the job, by that many years in it. Wait: when half of those who went there had gone. "
+        "Each share is of everyone in the job, by that many years in it. Wait: "
+        "when half of those who went there had gone. "
         "A dash rests on too few people to show."
         if horizons
         else None,
@@ -162,9 +173,16 @@ def destinations(frame: pd.DataFrame, everything: bool) -> None:
 def feeders(frame: pd.DataFrame, everything: bool) -> None:
     frame, more = _head(frame, everything, "feeders")
     rows = [
-        [words.destination(row), _ARROWS[row["direction"]], words.count(row["people"]), words.percent(row["share_of_arrivals"]), words.share_in_time(row), words.years(row)]
+        [
+            words.destination(row),
+            _ARROWS[row["direction"]],
+            words.count(row["people"]),
+            words.percent(row["share_of_arrivals"]),
+            words.share_in_time(row),
+            words.years(row),
+        ]
         for row in words.records(frame)
-    ]  # fmt: skip
+    ]
     table(["Came from", "Move", "People", "Of arrivals", "Share", "Wait"], rows)
     _notes(_STEP_LEGEND if rows else None, *words.wait_marks(frame), more)
 
@@ -177,9 +195,16 @@ def routes(frame: pd.DataFrame) -> None:
         say()
         say(f"{words.route_name(steps)}: {words.route_summary(steps)}", "bold")
         rows = [
-            [f"{row['step']}. {words.job(row, steps[row['step'] - 1])}", words.wait(row), words.share_in_time(row), words.count(row["people"]), words.signed(row["level_change"]), words.signed_percent(row["pay_change"])]
+            [
+                f"{row['step']}. {words.job(row, steps[row['step'] - 1])}",
+                words.wait(row),
+                words.share_in_time(row),
+                words.count(row["people"]),
+                words.signed(row["level_change"]),
+                words.signed_percent(row["pay_change"]),
+            ]
             for row in steps[1:]
-        ]  # fmt: skip
+        ]
         table(["Step", "Wait", "Share", "People", "Level", "Pay"], rows)
         if len(steps) > 2:
             say(words.weakest_step(steps))
@@ -201,20 +226,27 @@ def every_route(frame: pd.DataFrame) -> None:
         [words.job(steps[0]), " > ".join(row["title"] for row in steps[1:]), words.years(steps[-1], "total_")]
         for origin in busiest
         for steps in words.routes_of(moving[moving["origin"] == origin])
-    ]  # fmt: skip
+    ]
     table(["From", "Route", "Time"], rows, left=2)
     _notes(
         *words.wait_marks(moving),
-        f"{moving['origin'].nunique():,} of {frame['origin'].nunique():,} jobs have a route. These are the most travelled; "
+        f"{moving['origin'].nunique():,} of {frame['origin'].nunique():,} jobs have a route. "
+        "These are the most travelled; "
         "--format csv or -o FILE gives them all.",
     )
 
 
 def translation(frame: pd.DataFrame) -> None:
     rows = [
-        [row["title"] + " (same title)" * row["same_title"], words.level(row["market_level"]), f"{words.signed(row['gap'])} ±{row['gap_sd']:.1f}", words.count(row["people"]), words.count(row["pay"])]
+        [
+            row["title"] + " (same title)" * row["same_title"],
+            words.level(row["market_level"]),
+            f"{words.signed(row['gap'])} ±{row['gap_sd']:.1f}",
+            words.count(row["people"]),
+            words.count(row["pay"]),
+        ]
         for row in words.records(frame)
-    ]  # fmt: skip
+    ]
     say(f"The nearest titles at {frame['organization'].iloc[0]}", "bold")
     table(["Title", "Market level", "Gap", "People", "Pay"], rows)
     _notes(f"This rests on {frame['linking_movers'].max():,} movers, directly or through one other employer.")
@@ -257,9 +289,18 @@ def check(audit: Mapping[str, Any], min_evidence: int, everything: bool) -> None
     several = audit["organizations"] > 1
     table(
         ["Renamed from", "To", "At", "On", "People"],
-        [[item["from"], item["to"], item["organization"] if several else None, item["date"], item["people"] or item["found"]] for item in renames],
+        [
+            [
+                item["from"],
+                item["to"],
+                item["organization"] if several else None,
+                item["date"],
+                item["people"] or item["found"],
+            ]
+            for item in renames
+        ],
         left=3,
-    )  # fmt: skip
+    )
     if renames:
         say(
             "--all lists every rename. " * (len(renames) < len(audit["renames"]))

@@ -4,26 +4,36 @@ import glob
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from itertools import count as numbers
+from itertools import count as counter
 from pathlib import Path
 from typing import TypeVar
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from careergraph import progress
-from careergraph.arrays import Array
 from careergraph.cores import CORES, working_ahead
-from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals, whole_people
-from careergraph.engines.totals import RunningTotal, as_run
+from careergraph.engines.protocol import (
+    BATCH_ROWS,
+    ID_PADDING,
+    Counter,
+    Encoding,
+    Output,
+    Tally,
+    Totals,
+    person_starts,
+    whole_people,
+)
+from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import InputError
 from careergraph.sources.parts import STAGED_EXTRAS, Part
 
 Result = TypeVar("Result")
 
 # Shares of --memory. The rest is for Python itself, batches in flight, distinct values and the model.
-DATABASE_SHARE = 0.35
-TALLY_SHARE = 0.04
+DATABASE_SHARE = 0.55
+TALLY_SHARE = 0.1
 
 
 class DuckDBEngine:
@@ -40,7 +50,7 @@ class DuckDBEngine:
         self._database.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
         self._scratch, self._memory_bytes = scratch, memory_bytes
         self._batch_rows = batch_rows or min(BATCH_ROWS, memory_bytes // 10_000)
-        self._table_numbers = numbers()
+        self._table_numbers = counter()
         self._encoding = Encoding(None, {}, {})
         self._rows = 0
 
@@ -76,7 +86,7 @@ class DuckDBEngine:
                 self._rows = int(distinct[name]["rows"].to_numpy().sum())
                 advance(1)
         with progress.stage("Grouping rows by person", self._rows) as advance:
-            batches = whole_people(self._batches(self._grouped(whole_rows=False)))
+            batches = map(_numbered, whole_people(self._batches(self._grouped(whole_rows=False))))
             if first := next(batches, None):
                 with pa.ipc.new_stream(str(self._scratch / "grouped"), first.schema) as spool:
                     for batch in chain([first], batches):
@@ -85,7 +95,7 @@ class DuckDBEngine:
         return distinct
 
     def tally(self, label: str, count: Counter, tallies: Mapping[str, Tally]) -> Totals:
-        def runs(batch: pa.RecordBatch) -> dict[str, Array]:
+        def runs(batch: pa.RecordBatch) -> dict[str, Run]:
             return {name: as_run(counted, tallies[name]) for name, counted in count(batch).items()}
 
         room = int(self._memory_bytes * TALLY_SHARE)
@@ -101,7 +111,7 @@ class DuckDBEngine:
     def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
         table = f"output_{next(self._table_numbers)}"
         self._database.from_arrow(output.schema.empty_table()).create(table)
-        rows = whole_people(self._batches(self._grouped(whole_rows=True))) if output.whole_rows else self._spooled()
+        rows = whole_people(self._batches(self._grouped(output.whole_rows)))
         for batch in self._map("Reading each person's jobs", output.work, rows):
             self._append(table, pa.table(batch))
         shown = ", ".join(f'"{name}"' for name in output.shown)
@@ -165,6 +175,15 @@ class DuckDBEngine:
     def _run(self, statement: str) -> None:
         with _plain_errors():
             self._database.execute(statement)
+
+
+def _numbered(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Tallies need only tell people apart, and numbers take far less room than ids."""
+    starts = person_starts(batch["person"])
+    numbers = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(batch)))
+    return batch.set_column(
+        0, "person", pa.array(numbers, mask=batch["person"].is_null().to_numpy(zero_copy_only=False))
+    )
 
 
 def _scan(part: Part) -> str:

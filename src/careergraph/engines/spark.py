@@ -227,5 +227,6 @@ def _plain_errors(name: str = "the histories") -> Iterator[None]:
         lines = [line for line in text.splitlines() if line.strip()]
         cause = next((line for line in reversed(lines) if line.startswith("Caused by")), " ".join(lines[:2]))
         raise InputError(
-            f"Spark failed on {name}: {cause[:400]}\nOn a cluster, give Parquet that every executor can reach, or a DataFrame."
+            f"Spark failed on {name}: "
+            f"{cause[:400]}\nOn a cluster, give Parquet that every executor can reach, or a DataFrame."
         ) from error

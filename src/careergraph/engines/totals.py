@@ -1,40 +1,74 @@
-"""Adding a tally across batches on one machine: an external merge of runs that are each in order of the first key."""
+"""Adding a tally across batches on one machine: an external merge of runs that are each in order of the first key.
+
+A run's rows are packed into as few 64-bit words as their values need, which is nearly always one.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, sort_order, take
+from careergraph.arrays import Array, Columns, add_up, bit_ranges, packed, sort_order, take
+from careergraph.compiled import kernel
 from careergraph.cores import working_ahead
 from careergraph.engines.protocol import Tally
 
-CHUNK_ROWS = 250_000
+CHUNK_ROWS = 400_000
 _SAMPLE_EVERY = 64
 
 
-def as_run(counted: Columns, tally: Tally) -> Array:
-    """A matrix with a row for each of the tally's columns."""
-    order = sort_order(counted[tally.keys[0]])
-    is_narrow = all(counted[name].itemsize <= 4 or np.abs(counted[name]).max(initial=0) < 2**31 for name in tally.sums)
-    run = np.empty((len(tally.keys + tally.sums), len(order)), np.int32 if is_narrow else np.int64)
-    for row, name in zip(run, tally.keys + tally.sums, strict=True):
-        counted[name].astype(run.dtype, copy=False).take(order, out=row, mode="clip")
-    return run
-
-
 @dataclass(frozen=True)
-class _Spilled:
-    """A run on disk. It is mapped only while it is read, so that it never counts against memory."""
+class Run:
+    """`words` is (rows, words), or the file that holds them. `fields` has each column's word, shift, bits and least
+    value."""
 
-    path: Path
-    dtype: np.dtype
-    shape: tuple[int, ...]
+    words: Array | Path
+    shape: tuple[int, int]
+    fields: Array
 
-    def __getitem__(self, part: int | tuple[slice, slice]) -> Array:
-        return np.array(np.memmap(self.path, self.dtype, "r", shape=self.shape)[part])
+    def columns(self, low: int, high: int, out: Array, at: int) -> None:
+        width = self.shape[1]
+        if isinstance(self.words, Path):
+            words = np.fromfile(self.words, np.int64, (high - low) * width, offset=8 * low * width).reshape(-1, width)
+        else:
+            words = self.words[low:high]
+        _unpack(words, self.fields, out, at)
+
+    def first_keys(self) -> Array:
+        keys = np.empty((1, self.shape[0]), np.int64)
+        self.columns(0, self.shape[0], keys, 0)
+        first: Array = keys[0]
+        return first
+
+
+@kernel
+def _unpack(words: Array, fields: Array, out: Array, at: int) -> None:
+    for column in range(len(out)):
+        word, shift, bits, least = fields[column]
+        for row in range(len(words)):
+            out[column, at + row] = ((words[row, word] >> shift) & ((1 << bits) - 1)) + least
+
+
+def as_run(counted: Columns, tally: Tally) -> Run:
+    columns = [counted[name] for name in tally.keys + tally.sums]
+    if not len(columns[0]):
+        return Run(np.zeros((0, 1), np.int64), (0, 1), np.zeros((len(columns), 4), np.int64))
+    ranges = bit_ranges(columns)
+    groups: list[list[int]] = [[]]
+    for i, (_, bits) in enumerate(ranges):
+        if sum(ranges[j][1] for j in groups[-1]) + bits > 63:
+            groups.append([])
+        groups[-1].append(i)
+    fields = [
+        (word, sum(ranges[j][1] for j in group if j > i), ranges[i][1], ranges[i][0])
+        for word, group in enumerate(groups)
+        for i in group
+    ]
+    words = [packed([columns[i] for i in group], [ranges[i] for i in group]) for group in groups]
+    rows = np.sort(words[0])[:, None] if len(words) == 1 else np.column_stack(words)[sort_order(columns[0])]
+    return Run(np.ascontiguousarray(rows), (len(rows), len(words)), np.array(fields))
 
 
 class RunningTotal:
@@ -42,33 +76,37 @@ class RunningTotal:
 
     def __init__(self, tally: Tally, spill: Path, memory_bytes: int) -> None:
         self._tally, self._spill, self._room = tally, spill, memory_bytes
-        self._runs: list[Array | _Spilled] = []
-        self._samples: list[Array] = []
+        self._runs: list[Run] = []
 
-    def add(self, run: Array) -> None:
-        self._samples.append(run[0, ::_SAMPLE_EVERY].copy())
-        self._room -= run.nbytes
-        if self._room >= 0 or not run.size:
-            self._runs.append(run)
-        else:
+    def add(self, run: Run) -> None:
+        assert not isinstance(run.words, Path)
+        self._room -= run.words.nbytes
+        if self._room < 0 and run.words.size:
             path = self._spill.with_name(f"{self._spill.name}-{len(self._runs)}")
-            path.write_bytes(run.data)
-            self._runs.append(_Spilled(path, run.dtype, run.shape))
+            path.write_bytes(run.words.data)
+            run = replace(run, words=path)
+        self._runs.append(run)
 
     def __iter__(self) -> Iterator[Columns]:
         """The total in key order, in chunks. It can be read once."""
+        samples = np.sort(np.concatenate([run.first_keys()[::_SAMPLE_EVERY].copy() for run in self._runs]))
         per_chunk = max(CHUNK_ROWS // _SAMPLE_EVERY, 1)
-        cuts = np.unique(np.sort(np.concatenate(self._samples))[per_chunk::per_chunk])
-        bounds = np.array([np.r_[0, np.searchsorted(run[0], cuts), run.shape[1]] for run in self._runs]).T
+        cuts = np.unique(samples[per_chunk::per_chunk])
+        bounds = np.array([np.r_[0, np.searchsorted(run.first_keys(), cuts), run.shape[0]] for run in self._runs]).T
         yield from working_ahead(self._merge, pairwise(bounds))
         for run in self._runs:
-            if isinstance(run, _Spilled):
-                run.path.unlink()
+            if isinstance(run.words, Path):
+                run.words.unlink()
         self._runs.clear()
 
     def _merge(self, bounds: tuple[Array, Array]) -> Columns:
-        tally = self._tally
-        rows = np.concatenate([run[:, low:high] for run, low, high in zip(self._runs, *bounds, strict=True)], axis=1)
-        keys = {name: row.astype(np.int32, copy=False) for name, row in zip(tally.keys, rows, strict=False)}
-        total = add_up(keys, **dict(zip(tally.sums, rows[len(keys) :], strict=True)))
-        return take(total, total[tally.sums[0]] >= tally.at_least) if tally.at_least else total
+        tally, (lows, highs) = self._tally, bounds
+        ends = np.cumsum(highs - lows)
+        rows = np.empty((len(tally.keys + tally.sums), ends[-1]), np.int64)
+        for run, low, high, end in zip(self._runs, lows.tolist(), highs.tolist(), ends.tolist(), strict=True):
+            run.columns(low, high, rows, end - (high - low))
+        total = add_up(
+            dict(zip(tally.keys, rows, strict=False)), **dict(zip(tally.sums, rows[len(tally.keys) :], strict=True))
+        )
+        total = take(total, total[tally.sums[0]] >= tally.at_least) if tally.at_least else total
+        return total | {name: total[name].astype(np.int32, copy=False) for name in tally.keys}

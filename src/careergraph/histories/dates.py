@@ -32,12 +32,14 @@ _EMPTY_DATES = {
 _NO_DATE = re.compile(
     r"[-0./:?–—\s]*|n/?a|#n/a|nan|nat|null|none|\\n|<na>|infinity|tbd|unknown|indefinite|active|open( ended|-ended)?"
     r"|((to|till|until|up to) )?(the )?(present|current|now|today|date)(ly| day| job| position| role)?( employed)?"
-    r"|on-?going|continuing|still (employed|here|working)|in progress|heute|aktuell|présent|presente|actual(idad|mente)?"
+    r"|on-?going|continuing|still (employed|here|working)|in progress|heute|aktuell|présent|presente|"
+    r"actual(idad|mente)?"
 )
 _MONTH_NAMES = """january januar janvier janv enero ene | february februar février févr febrero
     | march märz mär mrz mars marzo | april avril avr abril abr | may mai mayo | june juni juin junio
     | july juli juillet juil julio | august août agosto ago | september sept septembre septiembre
-    | october oktober okt octobre octubre | november novembre noviembre | december dezember dez décembre déc diciembre dic"""
+    | october oktober okt octobre octubre | november novembre noviembre | december dezember dez décembre déc
+    diciembre dic"""
 _MONTHS = {
     name: number
     for number, names in enumerate(_MONTH_NAMES.split("|"), 1)

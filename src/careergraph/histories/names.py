@@ -49,7 +49,8 @@ def read_names(table: Table) -> Names:
         if len(longest := max(texts, key=len)) > MAX_TITLE_LENGTH:
             raise InputError(
                 f"The column {table.header(role)!r} has a value of {len(longest):,} characters ({longest[:40]!r}...), "
-                f"and the limit is {MAX_TITLE_LENGTH}. Shorten it, or name the right column with --column {role}=HEADER."
+                f"and the limit is {MAX_TITLE_LENGTH}. "
+                f"Shorten it, or name the right column with --column {role}=HEADER."
             )
         return texts, encoded.indices.to_numpy()
 

@@ -111,7 +111,7 @@ def _earlier_columns(options: ReadOptions, headers: Iterable[str]) -> dict[str, 
     earlier = options.earlier
     if earlier is None or {*earlier["columns"].values(), *earlier["ignored_columns"]} != set(headers) - {""}:
         return {}
-    return dict.fromkeys(ROLES) | earlier["columns"]
+    return dict.fromkeys(ROLES) | dict(earlier["columns"])
 
 
 def _line_up(

@@ -13,7 +13,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from careergraph.arrays import Array, sum_by
+from careergraph.arrays import Array
 from careergraph.compiled import kernel, vector_kernel
 from careergraph.cores import CORES
 from careergraph.errors import ConvergenceError
@@ -31,24 +31,16 @@ class Graph:
     size: int
     starts: Array
     neighbour: Array
-    pair: Array
+    slots: Array  # (pairs, 2): where each pair is listed
 
     @staticmethod
     def of(source: Array, target: Array, size: int) -> "Graph":
-        starts, neighbour, pair = _list_by_end(source.astype(np.int32), target.astype(np.int32), size)
-        return Graph(source, target, size, starts, neighbour, pair)
+        source, target = source.astype(np.int32, copy=False), target.astype(np.int32, copy=False)
+        return Graph(source, target, size, *_list_by_end(source, target, size))
 
     def gaps(self, level: Array) -> Array:
         gaps: Array = level[self.target] - level[self.source]
         return gaps
-
-    def net_inflow(self, flow: Array) -> Array:
-        net: Array = sum_by(self.target, flow, self.size) - sum_by(self.source, flow, self.size)
-        return net
-
-    def degree(self, weight: Array) -> Array:
-        degree: Array = sum_by(self.target, weight, self.size) + sum_by(self.source, weight, self.size)
-        return degree
 
 
 def ladders_of(source: Array, target: Array, size: int) -> Array:
@@ -58,7 +50,7 @@ def ladders_of(source: Array, target: Array, size: int) -> Array:
     return ladder
 
 
-@vector_kernel
+@kernel
 def _list_by_end(source: Array, target: Array, size: int) -> tuple[Array, Array, Array]:
     starts = np.zeros(size + 1, np.int64)
     for pair in range(len(source)):
@@ -67,12 +59,27 @@ def _list_by_end(source: Array, target: Array, size: int) -> tuple[Array, Array,
     for node in range(size):
         starts[node + 1] += starts[node]
     filled = starts[:-1].copy()
-    neighbour, pairs = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.uint32)
+    neighbour, slots = np.empty(starts[-1], np.uint32), np.empty((len(source), 2), np.uint32)
     for pair in range(len(source)):
-        for end, other in ((source[pair], target[pair]), (target[pair], source[pair])):
-            neighbour[filled[end]], pairs[filled[end]] = other, pair
+        for side, (end, other) in enumerate(((source[pair], target[pair]), (target[pair], source[pair]))):
+            neighbour[filled[end]], slots[pair, side] = other, filled[end]
             filled[end] += 1
-    return starts, neighbour, pairs
+    return starts, neighbour, slots
+
+
+@kernel
+def _assemble(
+    source: Array, target: Array, slots: Array, weight: Array, gap: Array, size: int
+) -> tuple[Array, Array, Array]:
+    """The weights as listed under each end, and per title their sum and B' W y."""
+    listed, degree, inflow = np.empty(2 * len(weight)), np.zeros(size), np.zeros(size)
+    for pair in range(len(weight)):
+        listed[slots[pair, 0]] = listed[slots[pair, 1]] = weight[pair]
+        degree[source[pair]] += weight[pair]
+        degree[target[pair]] += weight[pair]
+        inflow[source[pair]] -= weight[pair] * gap[pair]
+        inflow[target[pair]] += weight[pair] * gap[pair]
+    return listed, degree, inflow
 
 
 def solve(
@@ -89,11 +96,8 @@ def solve(
     It stops when no title's residual, over its own weight, exceeds the tolerance, so thin titles count as much as
     busy ones.
     """
-    listed_weight, inverse_diagonal, pulled = (
-        weight[graph.pair],
-        1 / (graph.degree(weight) + ridge),
-        np.empty(graph.size),
-    )
+    listed_weight, degree, inflow = _assemble(graph.source, graph.target, graph.slots, weight, expected_gap, graph.size)
+    inverse_diagonal, pulled = 1 / (degree + ridge), np.empty(graph.size)
     shares = np.searchsorted(
         graph.starts, np.linspace(0, graph.starts[-1], (len(weight) > _PAIRS_FOR_THREADS) * (CORES - 1) + 2)
     )
@@ -111,7 +115,7 @@ def solve(
             wait(others)
             return pulled
 
-        residual = graph.net_inflow(weight * expected_gap) + ridge * prior - times_matrix(level)
+        residual = inflow + ridge * prior - times_matrix(level)
         direction = residual * inverse_diagonal
         energy, worst = float((residual * direction).sum()), np.abs(direction).max(initial=0)
         for _ in range(MAX_ITERATIONS):

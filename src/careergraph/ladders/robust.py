@@ -18,6 +18,7 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 
 from careergraph.arrays import Array, ratio, sum_by, weighted_quantile
+from careergraph.compiled import kernel
 from careergraph.errors import ConvergenceError
 from careergraph.ladders.laplacian import Graph, solve
 from careergraph.ladders.variances import relative_variances
@@ -51,21 +52,33 @@ def robust_levels(
     crossing = np.zeros(len(moves), bool) if crossing is None else crossing
     estimating = premium is None and crossing.any() and not crossing.all()
     lean = np.clip(graph.gaps(cue), -CUE_LIMIT, CUE_LIMIT) * CUE_FADES_AT / (CUE_FADES_AT + moves)
-    crossing_step = 1.0 if premium is None else premium
-    weight, level, by_words = moves, np.zeros(len(cue)), np.zeros(len(cue))
+    expected = lean + np.where(crossing, 1.0 if premium is None else premium, 1.0)
+    weight, level, by_words, totals = moves.copy(), np.zeros(len(cue)), np.zeros(len(cue)), sum_by(crossing, moves, 2)
     for remaining in reversed(range(ROUNDS)):
-        expected = np.where(crossing, crossing_step, 1.0) + lean
-        tolerance = ROUND_TOLERANCE if remaining else FINAL_TOLERANCE
-        level = solve(graph, weight, expected, TITLE_RIDGE, tolerance, level, by_words)
+        level = solve(
+            graph, weight, expected, TITLE_RIDGE, ROUND_TOLERANCE if remaining else FINAL_TOLERANCE, level, by_words
+        )
         by_words = _word_effects(level, words, ladder) if remaining else by_words
-        gap = graph.gaps(level)
-        weight = moves / np.maximum(1, np.maximum((gap - expected) / LINEAR_ABOVE, (expected - gap) / LINEAR_BELOW))
+        inside, across = ratio(_reweight(graph.source, graph.target, level, moves, expected, crossing, weight), totals)
         if estimating:
-            across, inside = (np.average(gap[which], weights=moves[which]) for which in (crossing, ~crossing))
-            crossing_step = float(np.clip(across / max(inside, 0.5), 0, 1))
-    unit = _typical_promotion(gap[~crossing], moves[~crossing])
-    gained = float(np.average(gap[crossing], weights=moves[crossing])) / unit if crossing.any() else None
-    return Levels(level / unit, gained)
+            np.add(lean, np.clip(across / max(inside, 0.5), 0, 1), out=expected, where=crossing)
+    unit = _typical_promotion(graph.gaps(level)[~crossing], moves[~crossing])
+    return Levels(level / unit, float(across / unit) if crossing.any() else None)
+
+
+@kernel
+def _reweight(
+    source: Array, target: Array, level: Array, moves: Array, expected: Array, crossing: Array, weight: Array
+) -> Array:
+    """Set each pair's weight for the next round. Returns the levels gained within employers, and between them."""
+    gained = np.zeros(2)
+    for pair in range(len(moves)):
+        gap = level[target[pair]] - level[source[pair]]
+        weight[pair] = moves[pair] / max(
+            1, (gap - expected[pair]) / LINEAR_ABOVE, (expected[pair] - gap) / LINEAR_BELOW
+        )
+        gained[int(crossing[pair])] += moves[pair] * gap
+    return gained
 
 
 def _word_effects(level: Array, words: sp.csr_matrix, ladder: Array) -> Array:
@@ -93,7 +106,10 @@ def _word_effects(level: Array, words: sp.csr_matrix, ladder: Array) -> Array:
 def _typical_promotion(gap: Array, moves: Array) -> float:
     """The median gap of the moves that rise by over half a step, held near 1."""
     rising = gap > 0.5
-    return float(np.clip(weighted_quantile(gap[rising], moves[rising]), 0.8, 1.25)) if rising.any() else 1.0
+    if not rising.any():
+        return 1.0
+    thousandths = np.rint(np.clip(gap[rising], 0.8, 1.25) * 1000).astype(np.int32)
+    return weighted_quantile(thousandths, moves[rising].astype(np.int64)) / 1000
 
 
 def level_sd(source: Array, target: Array, moves: Array, level: Array, ladder: Array) -> Array:

@@ -15,12 +15,12 @@ PAY_GAP = 0.02
 
 def median_pay(place: Array, bins: Array, people: Array, places: int, floor: int) -> Array:
     """To three digits, in the last year's money. Pay that rests on fewer people than the floor is not kept."""
-    kept = place >= 0
-    place, bins, people = place[kept], bins[kept], people[kept]
-    middle = sum(quantile_by(place, bins, people, places, fraction) for fraction in (0.5, 0.5 + 2e-9)) / 2
-    pay = np.exp(np.asarray(middle) / BINS_PER_LOG)
+    middle = quantile_by(place + 1, bins, people, places + 1, np.array([[0.5], [0.5 + 2e-8]])).mean(axis=0)[1:]
+    pay = np.exp(middle / BINS_PER_LOG)
     unit = 10 ** (np.floor(np.log10(pay)) - 2)
-    return np.where(sum_by(place, people, places) >= floor, np.round(np.round(pay / unit) * unit, 6), np.nan)
+    return np.where(
+        sum_by(place + 1, people, places + 1)[1:] >= floor, np.round(np.round(pay / unit) * unit, 6), np.nan
+    )
 
 
 def usual_grade(rung: Array, grade: Array, people: Array, rungs: int, floor: int) -> Array:

@@ -50,12 +50,13 @@ class Tables:
                 self._footers[name] = pq.read_metadata(pa.BufferReader(self._buffers[name]))
         return self._buffers[name]
 
-    def read(self, name: str, columns: Sequence[str] | None = None, **wanted: Any) -> Columns:
-        """Columns as arrays. Each keyword keeps the rows whose value in that column is the one, or among those, given."""
+    def read(self, name: str, columns: Sequence[str] | None = None, /, **wanted: Any) -> Columns:
+        """Columns as arrays. Each keyword keeps the rows whose value in that column is the one, or among those,
+        given."""
         table = self.arrow(name, columns, **wanted)
         return {column: table[column].to_numpy() for column in table.schema.names}
 
-    def arrow(self, name: str, columns: Sequence[str] | None = None, **wanted: Any) -> pa.Table:
+    def arrow(self, name: str, columns: Sequence[str] | None = None, /, **wanted: Any) -> pa.Table:
         file = pq.ParquetFile(pa.BufferReader(self.buffer(name)), metadata=self._footers[name])
         schema = file.schema_arrow
         columns = schema.names if columns is None else list(columns)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Columns
+from careergraph.arrays import Columns, look_up
 
 JOB_LABELS = ("organization", "industry", "company_size")
 
@@ -24,7 +24,7 @@ def spelling_lists(column: Any) -> Any:
 def job_names(jobs: Columns, job: Any) -> dict[str, Any]:
     """The id, title and other labels of some jobs. An id of -1 gives blanks."""
     job = np.asarray(job, np.int64)
-    names = {name: pd.array(np.where(job >= 0, jobs[name][job], None), "str") for name in ("title", *JOB_LABELS)}
+    names = {name: pd.array(look_up(jobs[name], job, None), "str") for name in ("title", *JOB_LABELS)}
     return {"job": pd.arrays.IntegerArray(job, job < 0), **names}
 
 

@@ -92,7 +92,10 @@ def _flows(record: Record, spells: Columns, places: Array, months: int) -> tuple
 
 def reach_note(found: Reach, goal: str, floor: int) -> str:
     if found.share is None:
-        return f"Fewer than {floor} people were seen to reach {goal} within {years_text(found.months)}, so no share is given."
+        return (
+            f"Fewer than {floor} people were seen to reach {goal} within {years_text(found.months)}, so no "
+            "share is given."
+        )
     return (
         f"{'At least' if found.at_least else 'About'} {percent_text(found.share)} of people in this job reach {goal} "
         f"within {years_text(found.months)}, by any route and at any pace."

@@ -73,18 +73,22 @@ def _labels(
     )
     own_level = look_up(rungs["level"], rung, np.nan)
     level = _first_known(own_level, look_up(jobs["rank"], job, np.nan))
-    basis = np.where(np.isnan(level), None, np.where(np.isnan(own_level), "all employers", "own ladder"))
+    basis = np.array(["own ladder", "all employers", None])[np.isnan(own_level) * 1 + np.isnan(level)]
 
     rung_step = position_in(rung_waits["pair"], pair_key(np.roll(rung, 1), rung))
     job_step = position_in(job_waits["pair"], pair_key(np.roll(job, 1), job))
     typical, low, high = (
-        np.where(arrived, _first_known(look_up(rung_waits[name], rung_step, np.nan), look_up(job_waits[name], job_step, np.nan)), np.nan)
+        np.where(
+            arrived,
+            _first_known(look_up(rung_waits[name], rung_step, np.nan), look_up(job_waits[name], job_step, np.nan)),
+            np.nan,
+        )
         for name in ("months", "months_low", "months_high")
-    )  # fmt: skip
-    waited = np.where(arrived & np.roll(spells.start_known, 1), np.roll(spells.months, 1), np.nan)
-    timing = np.where(
-        np.isnan(waited + typical), None, np.select([waited < low, waited > high], ["early", "late"], "typical")
     )
+    waited = np.where(arrived & np.roll(spells.start_known, 1), np.roll(spells.months, 1), np.nan)
+    timing = np.array(["typical", "early", "late", None])[
+        np.select([np.isnan(waited + typical), waited < low, waited > high], [3, 1, 2], 0)
+    ]
 
     spell_of_row, first_row = np.full(len(batch.cells), -1), np.full(len(batch.cells), -1)
     spell_of_row[batch.rows.source] = batch.spell_of_row

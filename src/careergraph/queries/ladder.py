@@ -207,8 +207,8 @@ def _main_steps(record: Record, rungs: Columns, pairs: Columns) -> dict[str, Any
     pairs = take(pairs, ends["level"][target] - ends["level"][source] >= REAL_STEP)
     row = heaviest_by(np.searchsorted(rungs["rung"], pairs["source"]), pairs["people"], len(rungs["rung"]))
     main = {name: look_up(column, row, 0) for name, column in pairs.items()}
-    titles = look_up(ends["title"], position_in(ends["rung"], main["target"]))
+    titles = look_up(ends["title"], np.where(row >= 0, position_in(ends["rung"], main["target"]), -1), None)
     figures = floor.step_figures(main)
-    return {"next_title": pd.array(np.where(row >= 0, titles, None), "str")} | {
+    return {"next_title": pd.array(titles, "str")} | {
         f"next_{name}": figures[name] for name in ("people", "share", "share_years", "months", "cut_short")
     }

@@ -135,14 +135,14 @@ def _narrow(jobs: Columns, found: Array, label: str, wanted: str, name: JobName)
     """The jobs with that label, or else the pooled job that stands for it. "other" asks for the pooled job."""
     keys = np.array([name_key(text) for text in jobs[label][found]])
     if (keys == name_key(wanted)).any():
-        return found[keys == name_key(wanted)]
+        return found.compress(keys == name_key(wanted))
     known = sorted({text for text in jobs[label] if text})
     option = "--industry" if label == "industry" else "--size"
     if not known:
         raise QueryError(f"This model's jobs are not told apart by {label.replace('_', ' ')}, so leave out {option}.")
     is_real = label == "company_size" or name_key(wanted) in ("other", *map(name_key, known))
     if is_real and (keys == "").any():
-        return found[keys == ""]
+        return found.compress(keys == "")
     own = sorted({text or "other" for text in jobs[label][found]}) if is_real else known
     raise QueryError(f"{name.title!r} has no job with {option} {wanted!r}. Choose from {quoted(own, 30)}.")
 

@@ -224,7 +224,10 @@ def _why_stay(planner: Planner, everything: Planner, origin: int, request: Reque
         return f"With --avoid or --tenure, no step from {job} is left that {evidence} people took. Try without them."
     quickest = planner.steps["months"][planner.steps["source"] == origin].min(initial=np.inf)
     if request.months(np.inf) < quickest < np.inf:
-        return f"The quickest step from {job} typically takes {years_text(quickest)}: try --within {np.ceil(quickest / 12):.0f}."
+        return (
+            f"The quickest step from {job} typically takes {years_text(quickest)}: "
+            f"try --within {np.ceil(quickest / 12):.0f}."
+        )
     return (
         f"None of the steps that {evidence} or more people took from {job} beats staying. `next` shows where people go."
     )
@@ -233,7 +236,10 @@ def _why_stay(planner: Planner, everything: Planner, origin: int, request: Reque
 def _cut_note(labels: Labels) -> str | None:
     if not labels.cut:
         return None
-    return f"The search was cut at {len(labels.job):,} routes, so it covers only those of up to {years_text(labels.months[-1])}."
+    return (
+        f"The search was cut at {len(labels.job):,} routes, so it covers only those of up to "
+        f"{years_text(labels.months[-1])}."
+    )
 
 
 def _model_notes(record: Record, table: pd.DataFrame) -> list[str | None]:
@@ -245,6 +251,7 @@ def _model_notes(record: Record, table: pd.DataFrame) -> list[str | None]:
             )
         if record.facts["residual"] > 1e-3:
             notes.append(
-                f"Algorithm 1 stopped at {record.settings.max_sweeps} sweeps, still changing by {record.facts['residual']:.3g}."
+                f"Algorithm 1 stopped at {record.settings.max_sweeps} sweeps, still changing by "
+                f"{record.facts['residual']:.3g}."
             )
     return notes

@@ -133,10 +133,12 @@ class Planner:
     def shown_rarity(self) -> Array:
         """-log of the share that is shown for a step, or of the shrunk one where none is."""
         has_share = self.steps["observed_people"] >= self.record.settings.min_people
-        return -np.log(np.clip(np.where(has_share, self.steps["share"], self.steps["shrunk_share"]), 1e-12, 1))
+        rarity: Array = -np.log(np.clip(np.where(has_share, self.steps["share"], self.steps["shrunk_share"]), 1e-12, 1))
+        return rarity
 
     def search(self, origin: int, within_months: float, shrunk: bool = False) -> Labels:
-        """Every route that could be best by the figures shown, or with `shrunk`, by the likelihood that is optimised."""
+        """Every route that could be best by the figures shown, or with `shrunk`, by the likelihood that is
+        optimised."""
         rarity = self.steps["rarity"] if shrunk else self.shown_rarity
         return search(self.graph, self.steps["months"].astype(float), rarity, origin, within_months)
 

@@ -18,10 +18,13 @@ from careergraph.routes.graph import StepGraph
 
 TOLERANCE = 1e-10
 MOST_LANES = 64
+_STEPS_PER_JOB_TO_SHORTLIST = 8
+_ROUNDS_TO_FORGET = 1  # after these the shortlist only grows, so it must end
 
 
 def weight_grid(criteria: int, divisions: int) -> Array:
-    """Every vector of multiples of 1/divisions that sums to 1. The paper's count includes some with a negative weight."""
+    """Every vector of multiples of 1/divisions that sums to 1. The paper's count includes some with a negative
+    weight."""
     cuts = np.array(list(combinations(range(divisions + criteria - 1), criteria - 1)), int)
     grid: Array = (np.diff(cuts, axis=1, prepend=-1, append=divisions + criteria - 1) - 1) / divisions
     return grid
@@ -51,93 +54,92 @@ def _sweep(starts: Array, target: Array, reward: Array, gamma: float, stay: bool
 
 
 def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, stay: bool) -> Array:
-    """Values (jobs, vectors). Strongly connected components are solved last first, so one with no cycle takes
-    one pass. Updates are in place, and the inner loop runs over a block of weight vectors."""
+    """Values (jobs, vectors), to a tolerance relative to the largest reward."""
     values = np.zeros((graph.jobs, len(weights)))
     if not len(graph.target) or not len(weights):
         return values
-    order, bounds = _components(graph.starts, graph.target)
     tolerance = TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max()
     most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
-    padding = ((0, 0), (0, max(3 - payoffs.shape[1], 0)))
-    payoffs, weights = (np.pad(table, padding) if padding[1][1] else table for table in (payoffs, weights))
-    steps = (graph.starts, graph.target.astype(np.uint32), np.ascontiguousarray(payoffs, float))
+    if payoffs.shape[1] < 3:
+        payoffs, weights = (np.pad(table, ((0, 0), (0, 3 - table.shape[1]))) for table in (payoffs, weights))
+    whole = (graph.starts, graph.target.astype(np.uint32), np.ascontiguousarray(payoffs, float))
+    is_dense = len(graph.target) > _STEPS_PER_JOB_TO_SHORTLIST * graph.jobs
+    components = None if is_dense else _components(*whole[:2])
     lanes = min(-(-len(weights) // CORES), MOST_LANES)
 
     def solve_block(first: int) -> None:
-        block = np.ascontiguousarray(weights[first : first + lanes].T, float)
-        if not _solve(steps, block, gamma, stay, (order, bounds), tolerance, most_sweeps, values, np.uint64(first)):
-            raise ConvergenceError("The routes' values did not settle.")
+        block = (np.ascontiguousarray(weights[first : first + lanes].T, float), gamma, stay, values, np.uint64(first))
+        no_marks = np.zeros(0, bool)
+        if components is not None:
+            if _sweep_components(whole, block, components, tolerance, most_sweeps, no_marks):
+                return
+        else:
+            # A sweep over all steps shortlists those that are best for some vector. They are few and have few cycles,
+            # so solving them alone is quick. It ends when a sweep over all steps changes nothing.
+            listed, one_component = (
+                np.zeros(len(graph.target), bool),
+                (np.arange(graph.jobs, dtype=np.int32), np.array([0, graph.jobs], np.int32)),
+            )
+            for round_ in range(most_sweeps):
+                listed &= round_ > _ROUNDS_TO_FORGET
+                if _sweep_components(whole, block, one_component, tolerance, 1, listed):
+                    return
+                steps = np.flatnonzero(listed)
+                short = (np.searchsorted(steps, graph.starts), whole[1][steps], whole[2].take(steps, axis=0))
+                _sweep_components(short, block, _components(*short[:2]), tolerance / 4, most_sweeps, no_marks)
+        raise ConvergenceError("The routes' values did not settle.")
 
     on_all_cores(solve_block, range(0, len(weights), lanes))
     return values
 
 
 @vector_kernel
-def _solve(
-    steps: tuple[Array, Array, Array], weights: Array, gamma: float, stay: bool, components: tuple[Array, Array],
-    tolerance: float, most_sweeps: int, values: Array, column: np.uint64,
+def _sweep_components(
+    steps: tuple[Array, Array, Array], block: tuple[Array, float, bool, Array, np.uint64],
+    components: tuple[Array, Array], tolerance: float, most_sweeps: int, leading: Array,
 ) -> bool:  # fmt: skip
-    """In a component with cycles, each full sweep shortlists the steps that are best for some vector. Sweeps over
-    those alone then do most of the converging, but only a full sweep can end it.
+    """Sweep each strongly connected component in turn, last first, so that one with no cycle takes one pass.
+    Returns whether all settled. If `leading` is not empty, the steps that are best for some vector are marked in it.
 
-    Indices are unsigned, which spares the check for negative ones and lets the loops over lanes use vector instructions.
+    Updates are in place, and the inner loops run over a block of weight vectors. Indices are unsigned, which spares
+    the check for negative ones and lets those loops use vector instructions.
     """
-    (starts, target, payoffs), (order, bounds), lanes = steps, components, np.uint64(weights.shape[1])
-    best, further = np.empty(lanes), np.zeros(lanes)
-    shortlist, listed_until = np.empty(len(target), np.uint32), starts[:-1].copy()
+    (starts, target, payoffs), (weights, gamma, stay, values, column), (order, bounds) = steps, block, components
+    lanes, all_settled = np.uint64(weights.shape[1]), True
+    best, further, leader = np.empty(lanes), np.zeros(lanes), np.zeros(lanes, np.int64)
     for component in range(len(bounds) - 1):
-        loops = bounds[component + 1] - bounds[component] > 1
-        is_full, full_sweeps, short_sweeps, enough = True, 0, 0, 0.0
-        while True:
-            unsettled, threshold = False, tolerance if is_full else enough
+        loops, unsettled = bounds[component + 1] - bounds[component] > 1, 0
+        for _ in range(most_sweeps):
+            unsettled = 0
             for place in range(bounds[component], bounds[component + 1]):
-                job = np.uint64(order[place])
-                first, stop = starts[order[place]], starts[order[place] + 1]
+                job, first, stop = np.uint64(order[place]), starts[order[place]], starts[order[place] + 1]
                 if first == stop:
                     continue
                 for lane in range(lanes):
-                    best[lane] = 0.0 if stay else -1e300
-                # A full sweep lists the steps that led when they were met, and then keeps those that still lead.
-                for over_all in (True, False):
-                    if over_all and not is_full:
-                        continue
-                    until = first
-                    for at in range(first, stop if over_all else listed_until[job]):
-                        step = np.uint32(at) if over_all else shortlist[at]
-                        following, leads = target[step], 0
-                        loops |= following == job
-                        for criterion in range(3, payoffs.shape[1]):
-                            kept, payoff = 1.0 * (criterion > 3), payoffs[step, criterion]
-                            for lane in range(lanes):
-                                further[lane] = kept * further[lane] + payoff * weights[criterion, lane]
-                        a, b, c = payoffs[step, 0], payoffs[step, 1], payoffs[step, 2]
+                    best[lane], leader[lane] = 0.0 if stay else -1e300, first
+                for step in range(first, stop):
+                    following = target[step]
+                    loops |= following == job
+                    for criterion in range(3, payoffs.shape[1]):
+                        kept, payoff = 1.0 * (criterion > 3), payoffs[step, criterion]
                         for lane in range(lanes):
-                            reward = a * weights[0, lane] + b * weights[1, lane] + c * weights[2, lane] + further[lane]
-                            utility = reward + gamma * values[following, column + lane]
-                            leads |= utility >= best[lane] - tolerance
-                            best[lane] = max(best[lane], utility)
-                        if leads or not is_full:
-                            shortlist[until] = step
-                            until += 1
-                    listed_until[job] = until
-                    if until - first <= 1:
-                        break
-                moved = 0
+                            further[lane] = kept * further[lane] + payoff * weights[criterion, lane]
+                    a, b, c = payoffs[step, 0], payoffs[step, 1], payoffs[step, 2]
+                    for lane in range(lanes):
+                        reward = a * weights[0, lane] + b * weights[1, lane] + c * weights[2, lane] + further[lane]
+                        utility = reward + gamma * values[following, column + lane]
+                        leader[lane] = step if utility > best[lane] else leader[lane]
+                        best[lane] = max(best[lane], utility)
                 for lane in range(lanes):
-                    moved |= abs(best[lane] - values[job, column + lane]) > threshold
+                    unsettled |= abs(best[lane] - values[job, column + lane]) > tolerance
                     values[job, column + lane] = best[lane]
-                unsettled |= moved > 0
-            if is_full:
-                if not loops or not unsettled:
-                    break
-                full_sweeps, short_sweeps = full_sweeps + 1, 0
-                enough = max(tolerance / 2, tolerance / TOLERANCE * 0.1 ** (2 ** min(full_sweeps - 1, 5)))
-                if full_sweeps > most_sweeps:
-                    return False
-            short_sweeps += 1
-            is_full = not is_full and (not unsettled or short_sweeps > most_sweeps)
-    return True
+                if len(leading) and first < stop:
+                    for lane in range(lanes):
+                        leading[leader[lane]] = True
+            if not loops or not unsettled:
+                break
+        all_settled &= not loops or not unsettled
+    return all_settled
 
 
 @kernel

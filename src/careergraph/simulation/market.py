@@ -10,7 +10,9 @@ RUNGS = 6
 FAMILIES = {
     "software": "Junior Developer; Software Engineer; Senior Software Engineer; Staff Engineer; Engineering Director; "
     "VP of Engineering",
-    "data": "Data Assistant; Data Analyst; Senior Data Analyst; Analytics Manager; Analytics Director; Chief Data Officer",
+    "data": (
+        "Data Assistant; Data Analyst; Senior Data Analyst; Analytics Manager; Analytics Director; Chief Data Officer"
+    ),
     "finance": "Accounts Clerk; Accountant; Senior Accountant; Finance Manager; Controller; Chief Financial Officer",
     "sales": "Sales Associate; Account Executive; Key Account Manager; Sales Manager; Sales Director; VP of Sales",
     "people": "HR Assistant; Recruiter; HR Business Partner; HR Manager; HR Director; Chief People Officer",

@@ -186,7 +186,10 @@ def _against_ladders(record: Record, levels: dict[str, Array], given: dict[str, 
     if not rows:
         return Findings(["Reference ladders: none has three titles that moves connect in the studied organizations."])
     mean = pd.DataFrame(rows).groupby("method")["tau"].mean()
-    verdict = f"Reference ladders: Kendall's tau is {mean['robust']:.2f} for the default ranker, {mean['gbn-online']:.2f} for the paper's, and at best {mean.max():.2f}."
+    verdict = (
+        f"Reference ladders: Kendall's tau is {mean['robust']:.2f} for the default ranker, "
+        f"{mean['gbn-online']:.2f} for the paper's, and at best {mean.max():.2f}."
+    )
     return Findings([verdict], {"hierarchy_references": pd.DataFrame(rows)})
 
 
@@ -214,7 +217,8 @@ def _implied_months(moves: Columns, truth: Columns, size: int, settings: Setting
     pairs, paper, plain = int(known.sum()), rmse["gbn-online, log"], rmse["the pair's own mean"]
     table = pd.DataFrame({"method": list(rmse), "pairs": pairs, "rmse_months": list(rmse.values())})
     verdict = (
-        f"Implied months: the paper's level gaps miss {against} by {paper:.0f} months (RMSE). Each pair's own mean wait "
+        f"Implied months: the paper's level gaps miss {against} by {paper:.0f} months (RMSE). "
+        "Each pair's own mean wait "
         f"misses by {plain:.0f}" + (", so that simple baseline does as well or better." if plain <= paper else ".")
     )
     return Findings([verdict], {"hierarchy_months": table.assign(papers_e=table["rmse_months"] / np.sqrt(pairs))})

@@ -1,6 +1,7 @@
 """JobComposer's study: its Tables 1 to 3 and Figures 1 to 3, under the paper recipe."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def jobcomposer_study(paper: PaperModel) -> Findings:
             planner,
             chosen,
             gains,
-            [taken[low:high] for low, high in zip(bounds, bounds[1:], strict=False)],
+            [taken[low:high] for low, high in pairwise(bounds)],
             spells["person"][moves[first]],
         ),
     }

@@ -52,8 +52,10 @@ def tenure_study(moves: Columns, titles: Array, floor: int) -> Findings:
     )
     passing = {row["test"]: row["not_rejected"] for row in rows if row["transform"] == "log"}
     verdict = (
-        f"Tenures: the lognormal fits best in {best['lognormal']} of {len(usable)} pairs of titles. Log tenure passes as normal "
-        f"in {passing['Kolmogorov-Smirnov']:.0%} by the paper's Kolmogorov-Smirnov test, and {passing['Lilliefors']:.0%} by Lilliefors's."
+        f"Tenures: the lognormal fits best in {best['lognormal']} of {len(usable)} pairs of titles. "
+        "Log tenure passes as normal "
+        f"in {passing['Kolmogorov-Smirnov']:.0%} by the paper's Kolmogorov-Smirnov test, and "
+        f"{passing['Lilliefors']:.0%} by Lilliefors's."
     )
     return Findings(
         [verdict], {"tenure_families": families, "tenure_normality": pd.DataFrame(rows), "tenure_example": example}
@@ -66,7 +68,8 @@ def _histograms(months: Array, floor: int) -> pd.DataFrame:
     The outer bins are open-ended, and are left out, so that nobody's own extreme tenure shows.
     """
     values, counts = np.unique(months, return_counts=True)
-    edges, held = [], 0
+    edges: list[float] = []
+    held = 0
     for value, count, remaining in zip(values, counts, len(months) - np.cumsum(counts), strict=True):
         held += count
         if held >= max(floor, len(months) / (60 if edges else 400)) and remaining >= max(floor, len(months) / 400):
@@ -75,7 +78,7 @@ def _histograms(months: Array, floor: int) -> pd.DataFrame:
     people = np.histogram(months, edges)[0] if len(edges) > 1 else np.zeros(0)
     families = {"lognormal": stats.lognorm, "gamma": stats.gamma, "Weibull": stats.weibull_min}
     parts = []
-    for scale, g in {"months": np.asarray, **TRANSFORMS}.items():
+    for scale, g in (TRANSFORMS | {"months": np.asarray}).items():
         cuts, scaled = g(np.array(edges)), g(months)
         fitted = {"normal": stats.norm(scaled.mean(), scaled.std())}
         if scale == "months":

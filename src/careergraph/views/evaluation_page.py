@@ -12,7 +12,10 @@ from careergraph.views.wording import records
 _CAPTIONS = {
     "backtest": (
         "The backtest",
-        "Intervals come from resampling the judged people. The model, and what the judged part says of each title, stay fixed.",
+        (
+            "Intervals come from resampling the judged people. "
+            "The model, and what the judged part says of each title, stay fixed."
+        ),
     ),
     "backtest_calibration": (
         "Are the shares right?",
@@ -30,7 +33,10 @@ _CAPTIONS = {
     ),
     "jobcomposer_methods": (
         "JobComposer, Table 2: the methods",
-        "Mean improvements on actual paths: months saved, months of experience, and log PageRank. Each p is from a Wilcoxon test against MUL/D.",
+        (
+            "Mean improvements on actual paths: months saved, months of experience, and log PageRank. "
+            "Each p is from a Wilcoxon test against MUL/D."
+        ),
     ),
     "jobcomposer_examples": (
         "JobComposer, Table 3: example paths",
@@ -43,7 +49,10 @@ _CAPTIONS = {
     ),
     "tenure_normality": (
         "Hierarchy, Figure 5: tests of normality",
-        "Boxes span the middle half of the pairs, and whiskers the middle 80%. Below the dashed line normality is rejected. Kolmogorov-Smirnov is too lenient with fitted parameters; Lilliefors corrects it.",
+        (
+            "Boxes span the middle half of the pairs, and whiskers the middle 80%. Below the dashed line "
+            "normality is rejected. Kolmogorov-Smirnov is too lenient with fitted parameters; Lilliefors corrects it."
+        ),
     ),
     "hierarchy_tuning": ("Hierarchy: beta and sigma 0", "Tuned on 5% of the people. The best five settings."),
     "hierarchy_methods": (

@@ -13,7 +13,6 @@ MOST_ROUTES = 6
 
 
 def _curve_design() -> Any:
-    fate = {"field": "fate", "type": "nominal"}
     names = list(_FATES.values())
     lines = layer().encode(
         alt.X(
@@ -23,9 +22,9 @@ def _curve_design() -> Any:
     )
     return alt.layer(
         lines.mark_line(interpolate="step-after", strokeWidth=2.5).encode(
-            alt.Color(**fate, scale=alt.Scale(domain=names, range=[MUTED, BLUE, ORANGE])),
+            alt.Color("fate:N", scale=alt.Scale(domain=names, range=[MUTED, BLUE, ORANGE])),
             alt.StrokeDash(
-                **fate,
+                "fate:N",
                 scale=alt.Scale(domain=names, range=[DASHES[2], DASHES[0], DASHES[1]]),
                 legend=alt.Legend(symbolType="stroke", symbolSize=500),
             ),
@@ -90,7 +89,10 @@ def timeline_drawing(plan: pd.DataFrame) -> Drawing | None:
         names.append({"name": words.route_name(route) if len(routes) > 1 else "", "start": 0, "line": line})
         for row in route[1:]:
             line += 1
-            about = f"{words.job(row)}: wait {words.wait(row)}, {words.share_in_time(row)}, {words.count(row['people'])} people"
+            about = (
+                f"{words.job(row)}: wait {words.wait(row)}, {words.share_in_time(row)}, "
+                f"{words.count(row['people'])} people"
+            )
             span = {"start": (row["total_months"] - row["months"]) / 12, "end": row["total_months"] / 12}
             steps.append(
                 span

@@ -30,9 +30,8 @@ def _ladder_design() -> Any:
         return _y(field, "Level (a typical promotion is 1)")
 
     titles, steps = layer("titles"), layer("steps")
-    tone = alt.Color(
-        "direction:N", scale=alt.Scale(domain=["up", "sideways", "down"], range=["#6d9fd1", "#98a4b0", "#d9a05f"])
-    )
+    tones = alt.Scale(domain=["up", "sideways", "down"], range=["#6d9fd1", "#98a4b0", "#d9a05f"])
+    tone = alt.Color("direction:N", scale=tones)
     dash = alt.StrokeDash(
         "direction:N", scale=alt.Scale(domain=["up", "sideways", "down"], range=[DASHES[0], DASHES[2], DASHES[1]])
     )
@@ -45,24 +44,52 @@ def _ladder_design() -> Any:
     )
     return alt.layer(
         titles.mark_rule(color=FAINT, strokeDash=[2, 2], aria=False).encode(_x(), y(), x2=alt.datum(_ARROWS_END)),
-        titles.mark_rule(color=FAINT, strokeDash=[2, 2], aria=False).encode(_x("edge"), y(), x2=alt.datum(_LABELS_BEGIN - 0.005), y2="label_y:Q"),
-        steps.mark_rule().encode(_x(), y("y"), tone, dash, about, x2="x2:Q", y2="y2:Q", strokeWidth=alt.StrokeWidth("thickness:Q", scale=None)),
+        titles.mark_rule(color=FAINT, strokeDash=[2, 2], aria=False).encode(
+            _x("edge"), y(), x2=alt.datum(_LABELS_BEGIN - 0.005), y2="label_y:Q"
+        ),
+        steps.mark_rule().encode(
+            _x(),
+            y("y"),
+            tone,
+            dash,
+            about,
+            x2="x2:Q",
+            y2="y2:Q",
+            strokeWidth=alt.StrokeWidth("thickness:Q", scale=None),
+        ),
         heads.mark_point(shape="triangle-up", filled=True, opacity=1, aria=False).encode(
-            _x("head_x"), y("head_y"), alt.Fill("direction:N", scale=tone.to_dict()["scale"], legend=None),
-            angle=alt.Angle("angle:Q", scale=None), size=alt.Size("head:Q", scale=None),
+            _x("head_x"),
+            y("head_y"),
+            alt.Fill("direction:N", scale=tones, legend=None),
+            angle=alt.Angle("angle:Q", scale=None),
+            size=alt.Size("head:Q", scale=None),
         ),
-        titles.mark_rule(color=MUTED, strokeWidth=1, xOffset=-15, x2Offset=-15, aria=False).encode(_x(), y("low"), y2="high:Q"),
-        *(titles.mark_tick(color=MUTED, orient="horizontal", xOffset=-15, size=6, aria=False).encode(_x(), y(end)) for end in ("low", "high")),
+        titles.mark_rule(color=MUTED, strokeWidth=1, xOffset=-15, x2Offset=-15, aria=False).encode(
+            _x(), y("low"), y2="high:Q"
+        ),
+        *(
+            titles.mark_tick(color=MUTED, orient="horizontal", xOffset=-15, size=6, aria=False).encode(_x(), y(end))
+            for end in ("low", "high")
+        ),
         titles.mark_circle(opacity=1, stroke="white", strokeWidth=1.5).encode(
-            _x(), y(), about, href, size=alt.Size("size:Q", scale=None), fill=alt.when("datum.is_focus").then(alt.value(ORANGE)).otherwise(alt.value(BLUE)),
+            _x(),
+            y(),
+            about,
+            href,
+            size=alt.Size("size:Q", scale=None),
+            fill=alt.when("datum.is_focus").then(alt.value(ORANGE)).otherwise(alt.value(BLUE)),
         ),
-        titles.mark_text(color="white", fontSize=10, fontWeight="bold", dy=0.5, aria=False).encode(_x(), y(), about, href, text="letter:N"),
+        titles.mark_text(color="white", fontSize=10, fontWeight="bold", dy=0.5, aria=False).encode(
+            _x(), y(), about, href, text="letter:N"
+        ),
         waits.mark_text(fontSize=11, align="left", dx=7, stroke="white", strokeWidth=3, aria=False),
         waits.mark_text(fontSize=11, align="left", dx=7, color=MUTED, aria=False),
-        titles.mark_text(align="left", limit=alt.ExprRef(f"width * {1 - _LABELS_BEGIN}"), fontWeight=alt.ExprRef("datum.is_focus ? 'bold' : 'normal'")).encode(
-            _x("label_x"), y("label_y"), about, href, text="label:N"
-        ),
-    ).resolve_scale(fill="independent")  # fmt: skip
+        titles.mark_text(
+            align="left",
+            limit=alt.ExprRef(f"width * {1 - _LABELS_BEGIN}"),
+            fontWeight=alt.ExprRef("datum.is_focus ? 'bold' : 'normal'"),
+        ).encode(_x("label_x"), y("label_y"), about, href, text="label:N"),
+    ).resolve_scale(fill="independent")
 
 
 def _frame(levels: list[float], margins: list[float], count: int) -> tuple[float, float, int, float]:
@@ -186,17 +213,20 @@ def _comparison_design() -> Any:
         return _y(field, "Market level")
 
     titles, about = layer("titles"), alt.Tooltip("about:N")
-    side = {"field": "organization", "type": "nominal", "sort": None}
     return alt.layer(
         layer("pairs").mark_rule(color=FAINT, strokeWidth=1.5, aria=False).encode(_x(), y(), x2="x2:Q", y2="level2:Q"),
         titles.mark_rule(color=FAINT, strokeDash=[2, 2], aria=False).encode(_x(), y(), x2="label_x:Q", y2="label_y:Q"),
         titles.mark_point(filled=True, size=90, opacity=1).encode(
-            _x(), y(), about, alt.Color(**side, scale=alt.Scale(range=[BLUE, ORANGE])), alt.Shape(**side, legend=alt.Legend(labelLimit=140))
+            _x(),
+            y(),
+            about,
+            alt.Color("organization:N", sort=None, scale=alt.Scale(range=[BLUE, ORANGE])),
+            alt.Shape("organization:N", sort=None, legend=alt.Legend(labelLimit=140)),
         ),
-        titles.mark_text(align=alt.ExprRef("datum.x < 0.5 ? 'right' : 'left'"), limit=alt.ExprRef("width * 0.37")).encode(
-            _x("label_x"), y("label_y"), about, text="title:N"
-        ),
-    )  # fmt: skip
+        titles.mark_text(
+            align=alt.ExprRef("datum.x < 0.5 ? 'right' : 'left'"), limit=alt.ExprRef("width * 0.37")
+        ).encode(_x("label_x"), y("label_y"), about, text="title:N"),
+    )
 
 
 def comparison_drawing(titles: pd.DataFrame) -> Drawing:
@@ -208,9 +238,6 @@ def comparison_drawing(titles: pd.DataFrame) -> Drawing:
     bottom, top, height, gap = _frame(
         [row["market_level"] for rows in sides for row in rows], [0.1], max(map(len, sides))
     )
-    # Several titles may stand level, so a letter ties each dot to its name.
-    from_top = sorted(range(len(nodes)), key=lambda i: levels[i])[::-1]
-    letters = [ascii_uppercase[from_top.index(i)] for i in range(len(nodes))]
     points = [
         {
             "title": plain(row["title"]),

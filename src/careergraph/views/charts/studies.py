@@ -61,7 +61,7 @@ def _out_degree() -> Any:
 
 def _convergence() -> Any:
     floored = {name: f"max(datum.{name}, 1e-9)" for name in ("least", "chosen", "most")}
-    rows = layer().transform_calculate(**floored).encode(alt.X("sweep:Q", title="Sweep"))  # type: ignore[arg-type]
+    rows = layer().transform_calculate(**floored).encode(alt.X("sweep:Q", title="Sweep"))
     change = alt.Y(
         "least:Q",
         title="Largest change, relative to the first sweep's",

@@ -32,7 +32,7 @@ _HEADERS = {
 def _vega() -> str:
     import vl_convert
 
-    return vl_convert.javascript_bundle()
+    return vl_convert.javascript_bundle(snippet=None)
 
 
 def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:

@@ -59,7 +59,8 @@ def routes(record: Record) -> APIRouter:
 
 
 def warm_up(record: Record) -> None:
-    """Load the compiled code, the templates and the tables that pages share, so that the first visitor need not wait."""
+    """Load the compiled code, the templates and the tables that pages share, so that the first visitor need not
+    wait."""
     commonest = jobs.list_jobs(record, most=1)
     search_page(record, "a")
     ladder_page(record, "", "", "")
