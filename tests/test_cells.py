@@ -20,9 +20,11 @@ SPELLINGS = {
     ): "2015-03-04|2015/3/4|20150304|4 March 2015|March 4th, 2015|04-MAR-15|42067|42067.5|04.03.2015"
     "|4/3/15|2015-03-04T23:10:00.5+02:00|4/3/2015 1:05 PM|Wed, 4 Mar 2015|1425427200000|2015年3月4日|"
     "04MAR2015|4. März 2015",
+    ("2015-01-02", "2015-01-02"): "20150102000000|201501021200|02JAN2015:00:00:00|02-JAN-15 12.00.00.000000 AM"
+    "|2015-01-02-08:00|/Date(1420156800000+0000)/",
     ("2015-03-01", "2015-03-31"): "2015-03|03/2015|Mar 2015|march, 2015|Mar-15|Mar '15|201503|2015M03|3.2015",
     ("2015-04-01", "2015-06-30"): "Q2 2015|2015-Q2|2015q2|2Q15|2nd quarter 2015",
-    ("2006-01-01", "2006-12-31"): "2006|2006.0|FY2006| 2006 ",
+    ("2006-01-01", "2006-12-31"): "2006|2006.0|FY2006|FY06| 2006 ",
     ("1997-09-21", "1997-09-21"): "21-SEP-97|21 Sept 1997",
     ("2027-01-05", "2027-01-05"): "05-Jan-27",
     ("1928-01-05", "1928-01-05"): "05-Jan-28",
@@ -123,6 +125,8 @@ def test_near_titles_stay_apart(titles):
         ("Tax Accountant II", None),
         ("Secretary to the Accountant", None),
         ("Zoo Manager", None),
+        ("Accountant - L5", None),
+        ("Accountant in Training", None),
     ],
 )
 def test_pooling_keeps_the_main_noun_and_every_word_of_rank(title, pooled):
@@ -162,8 +166,19 @@ def test_company_sizes(text, band):
 def test_which_actions_are_exits():
     assert all(
         action_of(text) == Action.EXIT
-        for text in ["TER", "Voluntary Termination", "Retired", "End of contract", "Resignation"]
+        for text in [
+            "TER",
+            "Voluntary Termination",
+            "Retired",
+            "End of contract",
+            "Resignation - Return to School",
+            "Vol Term",
+            "RIF",
+            "Terminated with Benefits",
+            "Plant closure layoff",
+        ]
     )
     assert all(
-        action_of(text) != Action.EXIT for text in ["Long-term leave", "Retirement plan change", "Rehire", "Transfer"]
+        action_of(text) != Action.EXIT
+        for text in ["Long-term leave", "Retirement plan change", "Rehire after layoff", "Transfer"]
     )

@@ -57,3 +57,8 @@ def test_a_small_count_in_the_audit_cannot_be_had_from_its_total():
         None,
         30,
     )
+
+
+def test_one_person_with_many_spells_is_not_the_share_still_there():
+    model = cg.fit(careers((1, [("Cook", 30), ("Tutor", 3)] * 8), (5, [("Cook", 12), ("Chef", 300)])))
+    assert np.isnan(model.next("Cook").set_index("outcome").loc["still there", "share_2y"])

@@ -85,7 +85,8 @@ def test_several_files_are_matched_by_role(table, expected, tmp_path):
 
 
 def test_one_persons_file_needs_no_id(saved):
-    linked_in = 'Company Name,Title,Description,Location,Started On,Finished On\nA,Chef,"x\ny",,Jan 2012,\nB,Cook,,,Jan 2010,Dec 2011\n'
+    linked_in = "Company Name,Title,Description,Location,Started On,Finished On\n"
+    linked_in += 'A,Chef,"x\ny",,Jan 2012,\nB,Cook,,,Jan 2010,Dec 2011\n'
     work = [
         {"name": "A", "position": "Chef", "startDate": "2012-01"},
         {"name": "B", "position": "Cook", "startDate": "2010-01", "endDate": "2011-12"},
@@ -131,7 +132,7 @@ REFUSALS = {
     "last-quote.csv": (GOOD + b'9,Cook,2010,"2011\n' + GOOD, "quotation mark on line 52"),
     "dates.csv": (GOOD.replace(b"2011-01-01", b"later", 20), "'end_date' is not a date: 'later'"),
     "swapped.csv": (GOOD.replace(b"2011", b"2009"), "swapped"),
-    "two-titles.csv": (b"id,title,job title,start\n1,a,b,2010\n", "--column title"),
+    "two-titles.csv": (b"id,position,role,start\n1,a,b,2010\n", "--column title"),
     "long-title.csv": (GOOD + b"9," + b"x" * 501 + b",2010,\n", "limit is 500"),
     "one-id.csv": (GOOD + b"9,Cook,2010,\n" * 10_001, "10,000 rows"),
 }

@@ -148,7 +148,8 @@ def test_names_are_never_guessed(market, simulated):
 
 def test_label_keeps_the_users_rows_and_judges_each_move(saved):
     model = cg.fit(careers(*((5, [("Cook", months), ("Chef", 30)]) for months in (12, 18, 24, 30, 36))))
-    mine = "id,title,start,end,level\na,Chef,2011-01,,x\na,Cook,2010-07,2010-12,y\nb,Chef,2010-01,2010-12,\nb,cook,2011-01,2015-12,\nb,Chef,2016-01,2016-12,\nb,Pilot,2017-01,,\n"
+    mine = "id,title,start,end,level\na,Chef,2011-01,,x\na,Cook,2010-07,2010-12,y\n"
+    mine += "b,Chef,2010-01,2010-12,\nb,cook,2011-01,2015-12,\nb,Chef,2016-01,2016-12,\nb,Pilot,2017-01,,\n"
     labelled = model.label(saved(mine)).fillna({"direction": "", "timing": ""})
     assert labelled["level"].tolist()[:2] == ["x", "y"]
     assert labelled["careergraph_level"].round().tolist()[:2] == [1, 0]

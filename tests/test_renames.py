@@ -65,3 +65,8 @@ def test_aliases_add_and_veto(saved):
 def test_aliases_that_come_round_make_one_title(saved):
     path = saved(HEADER + "1,Cook,2010,2010\n1,Chef,2011,\n")
     assert moves_of(path, aliases={"Cook": "Chef", "Chef": "Cook"}) == []
+
+
+def test_one_class_that_moves_up_together_is_promoted(saved):
+    rows = "".join(f"{i},Analyst,2017-09,2019-09\n{i},Associate,2019-09,\n" for i in range(12))
+    assert len(moves_of(saved(HEADER + rows))) == 12

@@ -77,6 +77,42 @@ CASES = {
         "EMPLID,EMPL_RCD,EFFDT,JOBTITLE\n1,0,2010-01-01,Cook\n1,1,2010-06-01,Tutor\n1,0,2012-01-01,Chef",
         [("Cook", "Chef", 24)],
     ),
+    "events may carry their ends, and time after a termination is no job": (
+        "userId,startDate,endDate,seqNumber,event,jobTitle\n1,2015-01-01,2016-12-31,1,Hire,Cook\n"
+        "1,2017-01-01,2020-12-31,1,Termination,Cook\n1,2021-01-01,9999-12-31,1,Rehire,Chef",
+        [("Cook", "Chef", 24)],
+    ),
+    "a termination date repeated on every row ends only the last job": (
+        (
+            "id,Title,Position Title,Job Start Date,Termination "
+            "Date\n1,Ms,Cook,2015-01,2022-06\n1,Mrs,Chef,2018-01,2022-06"
+        ),
+        [("Cook", "Chef", 36)],
+    ),
+    "a status can end a job": (
+        (
+            "id,date,Change Reason,Status,title\n1,2010,New,Active,Cook\n1,2011,Moved "
+            "away,Terminated,Cook\n1,2015,New,Active,Chef"
+        ),
+        [("Cook", "Chef", 12)],
+    ),
+    "an additional job is not the primary one": (
+        EVENTS
+        + (
+            "1,2010,Hire,Cook\n1,2011,Add Additional Job,Tutor\n1,2012,Terminate Additional "
+            "Job,Tutor\n1,2013,Promotion,Chef"
+        ),
+        [("Cook", "Chef", 36)],
+    ),
+    "a second job record is primary once the first has ended": (
+        "EMPLID,EMPL_RCD,EFFDT,ACTION,JOBTITLE\n1,0,2010,HIR,Cook\n1,0,2011,TER,Cook\n1,1,2012,HIR,Chef",
+        [("Cook", "Chef", 12)],
+    ),
+    "a two-digit placeholder is an open end": (
+        HEADER + "1,Cook,01-JAN-18,31-DEC-19\n1,Chef,01-JAN-20,31-DEC-49",
+        [("Cook", "Chef", 24)],
+    ),
+    "school years are not months": (HEADER + "1,Cook,2009-10,2011-12\n1,Chef,2012-13,2013-14", [("Cook", "Chef", 36)]),
     "a roster job lasts until the first roster without it": (
         ROSTERS + "1,2010,Cook\n1,2011,Baker\n1,2014,Chef\n2,2012,Cook\n2,2013,Cook",
         [("Cook", "Baker", None), ("Baker", "Chef", 12)],
@@ -169,3 +205,29 @@ def test_inflation_is_no_promotion():
     rows = careers((60, [("Cook", 120), ("Baker", 120)]), *((20, [("Porter", months)]) for months in (120, 240)))
     rows["salary"] = 30000 * 1.05 ** (pd.to_datetime(rows["end_date"]).dt.year - 2000)
     assert cg.fit(rows).next("Cook").iloc[0]["pay_change"] == pytest.approx(0, abs=0.006)
+
+
+def test_a_stray_date_is_no_roster(saved):
+    rows = [f"{i},{year}-12-31,Cook\n" for i in range(40) for year in (2019, 2020, 2021)]
+    audit = cg.check(saved("id,as_of,title\n" + "".join(rows) + "0,2020-06-15,Cook\nx,2022-01-03,Cook\n"))
+    assert (audit["left"], audit["ongoing"]) == (0, 41)
+
+
+def test_planned_ends_in_an_old_export_are_ongoing(simulated):
+    then = simulated[simulated["start_date"] <= "2020"]
+    then = then.assign(end_date=then["end_date"].where((then["end_date"] <= "2020") | (then.index % 15 == 0)))
+    assert cg.check(then)["as_of"] < "2020-02-15"
+
+
+def test_fixed_terms_are_not_missing_leavers():
+    start = np.arange(300) // 30 + 2010
+    end = start + 4 + np.arange(300) % 3
+    rows = pd.DataFrame(
+        {"id": range(300), "title": "Student", "start": start, "end": np.where(end < 2020, end, np.nan)}
+    )
+    assert cg.check(rows)["observed_from"] is None
+
+
+def test_a_missing_id_written_as_a_word_is_nobody(saved):
+    path = saved(HEADER + "NULL,Cook,2010,2010\nNULL,Chef,2011,\n" + "".join(f"{i},Cook,2010,\n" for i in range(9)))
+    assert cg.check(path)["reasons"] == {"no person id": 2}

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from statsmodels.stats.diagnostic import lilliefors, normal_ad
+from statsmodels.stats.diagnostic import normal_ad
 from support import contents
 
 import careergraph as cg
@@ -24,7 +24,8 @@ def test_normality_tests_equal_scipy_and_statsmodels(size, skew):
         stats.kstest(values, stats.norm(values.mean(), values.std(ddof=1)).cdf).pvalue
     )
     assert found["Anderson-Darling"] == pytest.approx(normal_ad(values)[1], abs=1e-9)
-    assert found["Lilliefors"] == pytest.approx(lilliefors(values)[1], abs=0.04)
+    simulated = stats.goodness_of_fit(stats.norm, values, statistic="ks", n_mc_samples=4000, rng=0)
+    assert found["Lilliefors"] == pytest.approx(simulated.pvalue, abs=0.03)
 
 
 def test_the_true_family_fits_best():

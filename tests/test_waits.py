@@ -84,7 +84,7 @@ def test_missing_early_leavers_are_detected_and_do_not_inflate_shares(simulated,
     assert "2014-10" < survivors.audit["observed_from"] < "2015-03"
     assert market.audit["observed_from"] is None
     left = [
-        model.next("Software Engineer").set_index("outcome").loc["left", "share_10y"] for model in (market, survivors)
+        model.next("Software Engineer").set_index("outcome").loc["left", "share_5y"] for model in (market, survivors)
     ]
     assert left[1] == pytest.approx(left[0], abs=0.04)
 

@@ -22,7 +22,8 @@ def concatenate(parts: Sequence[Mapping[str, Array]]) -> Columns:
 
 def pair_key(first: Array | int, second: Array | int) -> Array:
     """One sortable number for two 32-bit ones."""
-    return (np.asarray(first, np.int64) << 32) + np.asarray(second, np.int64)
+    key: Array = (np.asarray(first, np.int64) << 32) + np.asarray(second, np.int64)
+    return key
 
 
 def run_starts(*sorted_keys: Array) -> Array:
@@ -117,7 +118,8 @@ def add_up(keys: Mapping[str, Array], **amounts: Array) -> Columns:
 
 
 def _sum_runs(amount: Array, starts: Array) -> Array:
-    return np.diff(np.cumsum(amount)[np.r_[starts[1:], len(amount)] - 1], prepend=0)
+    sums: Array = np.diff(np.cumsum(amount)[np.r_[starts[1:], len(amount)] - 1], prepend=0)
+    return sums
 
 
 def sum_by(group: Array, amount: Array, groups: int) -> Array:

@@ -9,35 +9,26 @@ from typing import Annotated
 import typer
 
 from careergraph import __version__
-from careergraph.cli import demo, history_commands, model_commands
+from careergraph.cli import demo
+from careergraph.cli import history_commands as histories
+from careergraph.cli import model_commands as models
 from careergraph.errors import CareerGraphError
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
 
-_COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
-    "Start": {"demo": demo.demo, "simulate": history_commands.simulate},
-    "Read histories": {
-        "check": history_commands.check,
-        "moves": history_commands.moves,
-        "fit": history_commands.fit,
-        "evaluate": history_commands.evaluate,
-    },
-    "Ask a model": {
-        "organizations": model_commands.organizations,
-        "jobs": model_commands.jobs,
-        "ladder": model_commands.ladder,
-        "next": model_commands.next_jobs,
-        "plan": model_commands.plan,
-        "translate": model_commands.translate,
-        "label": history_commands.label,
-    },
-    "Share": {"report": model_commands.report, "serve": model_commands.serve},
-}
-for panel, commands in _COMMANDS.items():
-    for name, command in commands.items():
-        app.command(name, rich_help_panel=panel)(command)
+
+def _add(panel: str, *commands: Callable[..., None]) -> None:
+    for command in commands:
+        app.command(command.__name__.removesuffix("_jobs"), rich_help_panel=panel)(command)
+
+
+_add("Start", demo.demo, histories.simulate)
+_add("Read histories", histories.check, histories.moves, histories.fit, histories.evaluate)
+_add("Ask a model", models.organizations, models.jobs, models.ladder, models.next_jobs, models.plan)
+_add("Ask a model", models.translate, histories.label)
+_add("Share", models.report, models.serve)
 
 
 @app.callback(invoke_without_command=True)

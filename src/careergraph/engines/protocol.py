@@ -14,6 +14,7 @@ from careergraph.sources.parts import Part
 
 BATCH_ROWS = 500_000
 MAX_ROWS_PER_PERSON = 10_000
+_NULL_WORDS = ["NULL", "null", "N/A", "n/a", "#N/A", "nan", "NaN", "None", "\\N"]
 ID_PADDING = " \t\r\n\u00a0"
 
 
@@ -97,10 +98,22 @@ def person_starts(people: pa.Array) -> Array:
     return starts
 
 
+def _without_null_words(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """A database's word for a missing id must not make one person of many."""
+    people = batch["person"]
+    if (
+        pa.types.is_integer(people.type)
+        or not pc.any(missing := pc.is_in(people, pa.array(_NULL_WORDS, people.type))).as_py()
+    ):
+        return batch
+    return batch.set_column(batch.schema.get_field_index("person"), "person", pc.if_else(missing, None, people))
+
+
 def whole_people(sorted_batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     """Cut a stream that is grouped by person so that nobody spans two batches."""
     held = None
     for batch in sorted_batches:
+        batch = _without_null_words(batch)
         if held is not None:
             batch = pa.concat_batches([held, batch])
         if len(batch):

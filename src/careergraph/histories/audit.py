@@ -18,7 +18,7 @@ def make_audit(reading: Reading, catalog: Catalog, fate_counts: Columns, figures
     table, names, rules = reading.table, reading.names, reading.rules
     rows = dict(zip(fate_counts["fate"].tolist(), fate_counts["rows"].tolist(), strict=True))
     reasons = {reason: rows[fate] for fate, reason in fates.REASONS.items() if rows[fate]}
-    unused_dates = {"start", "end", "date", "observed"} - set(rules.cells.dates)
+    unused_dates = {"start", "end", "date", "exit", "observed"} - set(rules.cells.dates)
     columns = {role: table.header(role) for role in table.roles if role not in unused_dates}
     held = catalog.position >= 0
     window = rules.window

@@ -5,14 +5,16 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from careergraph.arrays import Array, Columns, add_up, pair_key
+from careergraph.arrays import Array, Columns, add_up, pair_key, quantile_by
 from careergraph.engines.protocol import Tally, collect
 from careergraph.errors import InputError
-from careergraph.histories.columns import ROSTER_HEADERS, STATUS_HEADERS, header_key
+from careergraph.histories.columns import AS_OF_HEADERS, ROSTER_HEADERS, header_key
 from careergraph.histories.rows import read_rows
 from careergraph.histories.rules import Rules
 from careergraph.histories.table import Table
+from careergraph.histories.values import Action, action_of
 
+_ROSTER_RATIO = 20
 _TALLIES = {
     "rosters": Tally(("organization", "day"), ("rows",)),
     "repeats": Tally(("organization", "day", "next_day"), ("rows", "same_job")),
@@ -21,24 +23,34 @@ _TALLIES = {
 
 def stated_layout(table: Table, chosen: str | None) -> tuple[str | None, str]:
     """The layout if the option or the headers settle it, and the role that dates each row."""
-    roles = table.roles
-    start_role = "start" if "start" in roles else "date"
-    if chosen == "spells" or (chosen is None and "end" in roles):
-        return "spells", start_role
-    dated_by = "date" if "date" in roles else "start"
+    roles = set(table.roles)
+    if {"start", "date"} <= roles and len(table.distinct["date"]) == 1:
+        roles.remove("date")  # only the day of the export
+    by_start, by_date = ("start" if "start" in roles else "date"), ("date" if "date" in roles else "start")
     if chosen:
-        return chosen, dated_by
-    has_actions = "action" in roles and header_key(table.header("action")) not in STATUS_HEADERS
-    if has_actions or "sequence" in roles or "person" not in roles:
-        return "events", dated_by
-    if header_key(table.header(dated_by)) in ROSTER_HEADERS:
-        return "snapshots", dated_by
-    if "start" in roles and "date" in roles:
+        return chosen, by_start if chosen == "spells" else by_date
+    date_header = header_key(table.header(by_date))
+    if date_header in AS_OF_HEADERS and "person" in roles:
+        if {"start", "end"} <= roles:
+            raise InputError(
+                f"The rows have a start and an end, and also several dates in {table.header('date')!r}. "
+                "Say which dates each job with --layout spells or --layout snapshots."
+            )
+        return "snapshots", by_date
+    if "end" in roles:
+        # Some systems also give each event the day on which the next one began.
+        hires = "action" in roles and Action.HIRE in map(action_of, table.texts("action"))
+        return "events" if hires or {"action", "sequence"} <= roles else "spells", by_start
+    if {"action", "sequence"} & roles or "person" not in roles:
+        return "events", by_date
+    if date_header in ROSTER_HEADERS:
+        return "snapshots", by_date
+    if {"start", "date"} <= roles:
         raise InputError(
             f"Either {table.header('start')!r} or {table.header('date')!r} could date each row. "
             "Ignore one with --column start= or --column date=."
         )
-    return None, dated_by
+    return None, by_date
 
 
 def read_calendars(table: Table, rules: Rules) -> tuple[Array, bool]:
@@ -55,7 +67,19 @@ def read_calendars(table: Table, rules: Rules) -> tuple[Array, bool]:
         and repeats["same_job"].sum() >= 0.5 * pairs
         and days["rows"].sum() >= 1.5 * len(np.unique(days["day"]))
     )
-    return rosters, bool(recurring)
+    return rosters[~_are_strays(days)], bool(recurring)
+
+
+def _are_strays(days: Columns) -> Array:
+    """A day with a handful of rows beside a full roster is no roster, or everyone else would seem to have left."""
+    organization, rows = days["organization"], days["rows"]
+    usual = quantile_by(organization, rows, rows, int(organization.max(initial=0)) + 1)[organization]
+    before, after = (np.where(np.roll(organization, way) == organization, np.roll(rows, way), 0) for way in (1, -1))
+    before[:1] = after[-1:] = 0
+    strays: Array = (rows * _ROSTER_RATIO < usual) & (
+        (rows * _ROSTER_RATIO < before) | (rows <= 2) | (rows * _ROSTER_RATIO < after)
+    )
+    return strays
 
 
 def _count_days(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:

@@ -16,7 +16,7 @@ from careergraph.histories.titles import name_key
 from careergraph.histories.values import action_of, job_precedence, periods_per_year, read_amounts
 from careergraph.options import ReadOptions
 
-DATE_ROLES = ("start", "end", "date", "observed", "graduation")
+DATE_ROLES = ("start", "end", "date", "exit", "observed", "graduation")
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ def read_cells(table: Table, options: ReadOptions, today: date) -> Cells:
 
     is_record_number = "primary" in table.roles and header_key(table.header("primary")) in RECORD_NUMBER_HEADERS
     interpret("action", action_of, np.int8)
+    interpret("status", action_of, np.int8)
     interpret("primary", lambda text: job_precedence(text, is_record_number), np.int32)
     interpret("pay_basis", periods_per_year, np.float64)
     for role in ("salary", "fte", "sequence"):
@@ -57,8 +58,9 @@ def read_cells(table: Table, options: ReadOptions, today: date) -> Cells:
     if table.where:
         values["where"] = _wanted(table)
     pay_header = table.header("salary").casefold() if "salary" in table.roles else ""
-    if "annual" in pay_header:
-        values.pop("pay_basis", None)  # then the basis says only how often it is paid
+    is_pay_day = "pay_basis" in table.roles and header_key(table.header("pay_basis")) == "payfrequency"
+    if "annual" in pay_header or (is_pay_day and "salary" in pay_header):
+        values.pop("pay_basis", None)  # then it says only how often the salary is paid
     is_full_time = "fte" in header_key(pay_header) or "fte" in pay_header or "fulltime" in header_key(pay_header)
     return Cells(dates, values, day_first, grades, periods_per_year(pay_header), is_full_time)
 

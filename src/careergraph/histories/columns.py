@@ -13,8 +13,9 @@ _HEADERS = {
         workernumber eeid eid personalnummer matricule | userid profileid resumeid candidateid memberid individualid
         respondentid officerid badgenumber | person worker employee | id | email workemail
         | employeename fullname workername personname | name""",
-    "title": """title jobtitle | businesstitle positiontitle titleraw jobtitleraw rawtitle jobtitlename titlename
-        jobinformationjobtitle | jobname jobprofile jobprofilename positionname designation jobtitledescription
+    "title": """jobtitle | businesstitle positiontitle jobinformationjobtitle | title jobtitlename titlename
+        | titleraw jobtitleraw rawtitle
+        | jobname jobprofile jobprofilename positionname designation jobtitledescription
         jobcodedescr jobcodedescription jobdescr classtitle classificationtitle workingtitle titledescription roletitle
         stellenbezeichnung berufsbezeichnung puesto cargo poste | position job role jobrole occupation rank post
         | jobcode""",
@@ -33,9 +34,12 @@ _HEADERS = {
         dateofchange transactiondate | asof asofdate snapshotdate snapshot rosterdate roster censusdate snapshotmonth
         | year fiscalyear calendaryear fy payyear snapshotyear reportyear | date reportdate reportingdate period month
         payperiod extractdate datum""",
+    "exit": """terminationdate termdate terminationdt exitdate separationdate leavingdate | lastdayworked
+        lastdateworked lastworkingday""",
     "sequence": "effseq seqnumber sequence seq effectivesequence sequencenumber seqno",
     "action": """action actiontype actioncode | event eventtype businessprocesstype transactiontype changetype
-        | eventreason actionreason changereason | status employmentstatus emplstatus employeestatus hrstatus""",
+        | eventreason actionreason changereason""",
+    "status": "employmentstatus emplstatus employeestatus | hrstatus | status",
     "primary": """primary isprimary primaryjob isprimaryjob primaryflag primaryposition primaryindicator jobindicator
         | emplrcd emplrecord jobrecord jobrecordnumber employmentrecord emplrcdnbr""",
     "observed": """observed observedat observeddate profileupdated profileupdatedat profilelastupdated scrapedate
@@ -56,10 +60,9 @@ _TIERS = {role: [set(tier.split()) for tier in names.split("|")] for role, names
 
 ROSTER_HEADERS = _TIERS["date"][2] | _TIERS["date"][3]
 RECORD_NUMBER_HEADERS = _TIERS["primary"][1]
-STATUS_HEADERS = _TIERS["action"][3]
+AS_OF_HEADERS = _TIERS["date"][2]
 # These date the employment, not the job, so they serve only where nothing else does.
 _HIRE_HEADERS = {"hiredate", "dateofhire", "hiredt", "datehired", "joindate", "dateofjoining"}
-_EXIT_HEADERS = {"terminationdate", "termdate", "terminationdt", "exitdate", "separationdate", "leavingdate"}
 RESUME_HEADERS = {"description", "location", "summary", "url", "highlights", "notes", "employmenttype"}
 
 
@@ -108,8 +111,8 @@ def assign_roles(headers: Sequence[str], named: Mapping[str, str | None]) -> dic
         recognise(role, tiers)
     if "start" not in roles and "date" not in roles:
         recognise("start", [_HIRE_HEADERS])
-    if "end" not in roles and "date" not in roles:
-        recognise("end", [_EXIT_HEADERS])
+    if "date" not in named and "date" in roles and keys[roles["date"]] == "year" and "month" in keys:
+        raise InputError("The year and the month are in two columns. Join them into one, as in 2020-03.")
     if "title" not in roles:
         raise InputError(
             f"No column looks like the job title. Name it with --column title=HEADER. "

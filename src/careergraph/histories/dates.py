@@ -48,8 +48,10 @@ _MONTHS = {
 _SEASONS = {"winter": 1, "spring": 3, "summer": 6, "fall": 9, "autumn": 9}
 _FILLER = re.compile(r"st|nd|rd|th|of|de|fy|cy|m|since|年|月|日|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?")
 _CLOCK = re.compile(
-    r"[t\s,]+(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]m)?\s*(?:z|utc|gmt)?\s*(?:[+-]\d\d:?\d*)?$"
+    r"(?:[t\s,]+|(?<=\d{4}):)(\d{1,2})(?::|\.(?=\d\d\.\d\d[.\s]))(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?"
+    r"\s*([ap]m)?\s*(?:z|utc|gmt)?\s*(?:[+-]\d\d:?\d*)?$"
 )
+_ZONE = re.compile(r"(?<=\d{4}-\d\d-\d\d)(z|[+-]\d\d:\d\d)$|(?<=\d{12})[+-]\d{4}(?=\)/)")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Dates:
     first: Array
     last: Array
     clock: Array
+    short_year: Array
     rows: Array
 
 
@@ -97,7 +100,7 @@ def parse_date(text: str | None, day_first: bool, today: date) -> Period:
     text = (text or "").strip().lstrip("'").casefold()
     if _NO_DATE.fullmatch(text):
         return Period(OPEN, OPEN)
-    seconds = 0
+    seconds, text = 0, _ZONE.sub("", text)
     if clock := _CLOCK.search(text):
         hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
         seconds, text = hour * 3600 + int(clock[2]) * 60 + int(clock[3] or 0), text[: clock.start()]
@@ -121,8 +124,8 @@ def _span(text: str, day_first: bool, today: date) -> tuple[date, date]:
     digits = [word for word in words if word.isdecimal()]
     names = [word for word in words if not word.isdecimal()]
     match names, digits:
-        case [], [only] if len(only) == 4:
-            return _months(int(only), 1, 12)
+        case [], [only] if len(only) == 4 or text.startswith("fy"):
+            return _months(_year(only, today), 1, 12)
         case [], [first, second]:
             year, month = (first, second) if len(first) == 4 else (second, first)
             return _months(_year(year, today), int(month), 1)
@@ -152,8 +155,8 @@ def _numeric_span(digits: str, today: date) -> tuple[date, date]:
         return day, day
     if len(digits) == 6 and int(digits[:4]) in (9999, *range(1900, today.year + _PLACEHOLDER_YEARS_AHEAD)):
         return _months(int(digits[:4]), int(digits[4:]), 1)
-    if len(digits) == 8:
-        return _day(int(digits[:4]), int(digits[4:6]), int(digits[6:]))
+    if len(digits) == 8 or (len(digits) in (12, 14) and re.match(r"(19|20|99)\d\d(0\d|1[012])[0-3]\d[0-2]", digits)):
+        return _day(int(digits[:4]), int(digits[4:6]), int(digits[6:8]))
     if 9 <= len(digits) <= 15:  # seconds or milliseconds from 1970, as JSON exports have them
         day = _EPOCH + timedelta(seconds=int(digits) // (1000 if len(digits) > 10 else 1))
         return day, day
@@ -186,10 +189,30 @@ def read_dates(
         day_first = _order_shown(list(columns.values()), today, usual)
     dates = {}
     for role, (texts, rows) in columns.items():
-        periods = [parse_date(text, bool(day_first), today) for text in texts]
+        periods = [
+            _school_year(text, today) if is_school else parse_date(text, bool(day_first), today)
+            for text, is_school in zip(texts, _are_school_years(texts), strict=True)
+        ]
         first, last, clock = np.array([(p.first, p.last, p.clock) for p in periods], np.int32).reshape(-1, 3).T.copy()
-        dates[role] = Dates(first, last, clock, rows)
+        dates[role] = Dates(
+            first, last, clock, np.array([not re.search(r"\d{4}", text or "") for text in texts], bool), rows
+        )
     return dates, day_first
+
+
+def _are_school_years(texts: Sequence[str | None]) -> list[bool]:
+    """2010-11 is a month, unless every such value in its column names a year and the next."""
+    found = [re.fullmatch(r"\s*(\d{4})[-/](\d\d)\s*", text or "") for text in texts]
+    pairs = [(int(match[1]), int(match[2])) for match in found if match]
+    all_are = all((year + 1) % 100 == rest for year, rest in pairs) and (
+        len(pairs) > 2 or any(rest > 12 for _, rest in pairs)
+    )
+    return [all_are and match is not None for match in found]
+
+
+def _school_year(text: str | None, today: date) -> Period:
+    first = parse_date(f"{str(text).strip()[:4]}-07-01", False, today).first
+    return Period(first, first + 364 * (UNREADABLE < first < OPEN))
 
 
 def _order_shown(columns: Sequence[tuple[Sequence[str | None], Array]], today: date, usual: bool | None) -> bool | None:

@@ -24,7 +24,8 @@ def give_ends(rows: Rows, rules: Rules) -> Array:
         _end_at_next_roster(rows, rules, seen_until)
         return seen_until
     if rules.layout == "events":
-        _keep_primary_job(rows)
+        _trust_only_the_last_of_all_exits(rows)
+        keep_primary_job(rows.person, rows.rung, rows.precedence, rows.action, rows.fate)
         _keep_one_row_a_day(rows, is_roster=False)
         ignore_changes_after_exit(rows.person, rows.rung, rows.action, rows.fate)
     close_open_ends(
@@ -35,10 +36,34 @@ def give_ends(rows: Rows, rules: Rules) -> Array:
     return seen_until
 
 
-def _keep_primary_job(rows: Rows) -> None:
+@kernel
+def keep_primary_job(person: Array, rung: Array, precedence: Array, action: Array, fate: Array) -> None:
+    """While a job is held, rows of lesser jobs are set aside. An exit from the very job counts however it is
+    flagged."""
+    held, held_precedence = -1, 0
+    for row in range(len(person)):
+        if held >= 0 and person[held] != person[row]:
+            held = -1
+        is_exit = action[row] == _EXIT
+        if held >= 0 and precedence[row] > held_precedence and not (is_exit and rung[row] == rung[held]):
+            fate[row] = NOT_PRIMARY
+        else:
+            held, held_precedence, precedence[row] = -1 if is_exit else row, precedence[row], 0
+
+
+def end_at_exit_dates(rows: Rows, exit_day: Array, as_of: int) -> None:
+    """A termination date belongs to the person, so it ends only the job that was held then."""
+    ends = (exit_day >= rows.start) & (exit_day <= as_of) & (exit_day < rows.end)
+    rows.end[ends] = rows.end_from[ends] = exit_day[ends]
+
+
+def _trust_only_the_last_of_all_exits(rows: Rows) -> None:
+    """Some exports repeat today's status on all of a leaver's rows."""
     starts = run_starts(rows.person)
-    primary = np.repeat(np.minimum.reduceat(rows.precedence, starts), np.diff(starts, append=len(rows.person)))
-    rows.fate[rows.precedence > primary] = NOT_PRIMARY
+    only_exits = np.repeat(
+        np.logical_and.reduceat(rows.action == _EXIT, starts), np.diff(starts, append=len(rows.person))
+    )
+    rows.action[only_exits & np.r_[np.diff(rows.person) == 0, False] & (rows.rung != -1)] = Action.UNSTATED
 
 
 def _keep_one_row_a_day(rows: Rows, is_roster: bool) -> None:
@@ -118,8 +143,10 @@ def _end_at_next_roster(rows: Rows, rules: Rules, seen_until: Array) -> None:
     """A sighting lasts until its organization's next roster. On the last roster, the job is ongoing."""
     key = pair_key(rows.organization, rows.start)
     rosters = np.r_[-(2**62), rules.rosters, 2**62]
-    at = np.searchsorted(rosters, key)
-    to_next, from_previous = rosters[at + 1] - key, key - rosters[at - 1]
+    to_next, from_previous = (
+        rosters[np.searchsorted(rosters, key, "right")] - key,
+        key - rosters[np.searchsorted(rosters, key) - 1],
+    )
     has_next = to_next <= rules.window.as_of - rows.start
     rows.end[:] = rows.end_from[:] = np.where(has_next, rows.start + to_next, RUNNING)
     seen_until[~has_next] = rows.start[~has_next]

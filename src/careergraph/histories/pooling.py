@@ -15,10 +15,10 @@ _QUALIFIER_BREAK = re.compile(r"[,;:(|~–—]|\s-|-\s|\b(?:for|to|at|in|with)\b
 
 def pool_titles(shown: Sequence[str], keys: Sequence[str], holders: Array) -> Array:
     """For each title, itself, or the common title that a one-off title contains."""
-    common = {keys[title]: int(title) for title in np.flatnonzero(holders >= COMMON_HOLDERS)}
+    common = {keys[title]: title for title in np.flatnonzero(holders >= COMMON_HOLDERS).tolist()}
     pooled = np.arange(len(keys), dtype=np.int32)
-    for title in np.flatnonzero((holders > 0) & (holders <= ONE_OFF_HOLDERS)) if common else ():
-        pooled[title] = wider_title(shown[title], common, default=int(title))
+    for title in np.flatnonzero((holders > 0) & (holders <= ONE_OFF_HOLDERS)).tolist() if common else ():
+        pooled[title] = wider_title(shown[title], common, default=title)
     return pooled
 
 

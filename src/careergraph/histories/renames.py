@@ -22,7 +22,18 @@ LEAST_PEOPLE = 5
 PEOPLE_TO_APPLY_ELSEWHERE = 20
 ROLL_OUT_DAYS = 400  # a rename may reach some holders a roster later than others
 NEW_TITLE_DAYS = 548
-_PROMOTION_WORDS = {"senior", "junior", "trainee", "apprentice", "intern", "probationary", "recruit", "lead", "acting"}
+_PROMOTION_WORDS = {
+    "senior",
+    "junior",
+    "trainee",
+    "apprentice",
+    "intern",
+    "probationary",
+    "recruit",
+    "cadet",
+    "lead",
+    "acting",
+}
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,10 @@ class _Timelines:
         low, high = (np.searchsorted(self._keys, pair_key(rung, day), "right") for day in (after, until))
         counts: Array = self._running[name][high] - self._running[name][low]
         return counts
+
+    def first_start(self, rung: Array) -> Array:
+        day: Array = self._keys[np.searchsorted(self._keys, pair_key(rung, -OPEN))] - pair_key(rung, 0)
+        return day
 
     def holders(self, rung: Array, day: Array | int) -> Array:
         holding: Array = self.between("starts", rung, -OPEN, day) - self.between("ends", rung, -OPEN, day)
@@ -69,6 +84,16 @@ def find_renames(
     timelines = _Timelines(collect(totals["timelines"]))
 
     is_rename = _are_renames(timelines, old, new, day, people, first_day[organization[old]])
+    # A title that only one class ever held, from a known start, has simply been outgrown.
+    began = timelines.first_start(old)
+    is_known = (began != rules.unknown_start[organization[old]]) & (
+        (rules.layout != "snapshots") | (began > first_day[organization[old]])
+    )
+    is_rename &= (
+        ~is_known
+        | (timelines.between("starts", old, began, OPEN) > 0)
+        | (timelines.between("starts", new, day, OPEN) > 0)
+    )
     found: dict[int, Rename] = {}
     for i in sorted(np.flatnonzero(is_rename), key=lambda i: -people[i]):
         rename = Rename(*map(int, (organization[old[i]], title[old[i]], title[new[i]], day[i], people[i])))

@@ -14,7 +14,6 @@ from careergraph.histories.rules import ELSEWHERE, Rules
 from careergraph.histories.values import HOURS_PER_YEAR, Action
 
 RUNNING = OPEN - 1  # the end of a job that is known to last beyond the as-of date
-_LAST_DAY_OF_1999 = 10_956  # what a spreadsheet makes of 9999-12-31 when it shows two-digit years
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,8 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     post = batch["post"].to_numpy()
     start, end_from, end = _dates(batch, rules)
     action = cell_values(batch, rules, "action", 0)
+    if "status" in rules.cells.values and rules.layout != "spells":
+        action = np.where(cell_values(batch, rules, "status", 0) == Action.EXIT, Action.EXIT, action)
     if rules.layout == "spells":  # a finished job's action says why it ended, not that it is an exit
         action = np.where((action == Action.EXIT) & (end == OPEN), action, 0)
     rung = rules.posts.rung[post]
@@ -59,11 +60,13 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     start = np.where(start_known, start, end_from)
     fate[(fate == fates.USED) & (start > rules.window.as_of)] = fates.TOO_LATE
     rung = np.where(cell_values(batch, rules, "where", True), rung, ELSEWHERE)
-    running = (end_from > rules.window.as_of - rules.window.last_day_is_open) & (end != OPEN)
+    running = (end >= rules.window.as_of if rules.window.last_day_is_open else end_from > rules.window.as_of) & (
+        end != OPEN
+    )
     end = np.where(running, RUNNING, np.where(end == OPEN, OPEN, np.minimum(end, rules.window.as_of)))
     end_from = np.where(running, RUNNING, end_from)
 
-    precedence = cell_values(batch, rules, "primary", 0)
+    precedence = np.where(action == Action.SECOND_JOB, 255, cell_values(batch, rules, "primary", 0))
     priority = _priority(batch, rules, action)
     pay = _yearly_pay(batch, rules)
     source = np.flatnonzero(fate == fates.USED)
@@ -100,11 +103,12 @@ def cell_values(batch: pa.RecordBatch, rules: Rules, role: str, otherwise: float
 
 def _dates(batch: pa.RecordBatch, rules: Rules) -> tuple[Array, Array, Array]:
     start = rules.cells.dates[rules.start_role].first[batch[rules.start_role].to_numpy()]
-    if rules.layout != "spells" or "end" not in rules.cells.dates:
+    if "end" not in rules.cells.dates:
         return start, np.full(len(batch), OPEN, np.int32), np.full(len(batch), OPEN, np.int32)
     ends, code = rules.cells.dates["end"], batch["end"].to_numpy()
     end_from, end = ends.first[code], ends.last[code]
-    placeholder = (end_from == _LAST_DAY_OF_1999) & (start > end) & (start != OPEN)
+    # With two digits for its year, a far-future placeholder such as 31-DEC-49 or 12/31/99 falls long before the start.
+    placeholder = ends.short_year[code] & (start - end > 366) & (start != OPEN) & (end != UNREADABLE)
     end_from[placeholder] = end[placeholder] = OPEN
     return start, end_from, end
 
@@ -133,7 +137,7 @@ def _priority(batch: pa.RecordBatch, rules: Rules, action: Array) -> Array:
     lateness = rules.cells.dates[rules.start_role].clock[batch[rules.start_role].to_numpy()].astype(np.int64)
     if "sequence" in rules.cells.values:
         lateness += np.nan_to_num(cell_values(batch, rules, "sequence", 0)).clip(0, 1e12).astype(np.int64) << 19
-    priority: Array = -(lateness * 4 + action)
+    priority: Array = -(lateness * 8 + action)
     return priority
 
 

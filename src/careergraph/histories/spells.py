@@ -10,7 +10,7 @@ from careergraph.arrays import Array, look_up
 from careergraph.compiled import kernel
 from careergraph.histories import fates
 from careergraph.histories.dates import OPEN, UNREADABLE, whole_months
-from careergraph.histories.layouts import give_ends
+from careergraph.histories.layouts import end_at_exit_dates, give_ends
 from careergraph.histories.overlaps import join_adjacent, join_split_rows, resolve_overlaps
 from careergraph.histories.rows import RUNNING, Rows, cell_values, read_rows
 from careergraph.histories.rules import ELSEWHERE, Rules
@@ -86,6 +86,10 @@ class Batch:
 def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
     rows, fate = read_rows(cells, rules)
     seen_until = give_ends(rows, rules)
+    if "exit" in rules.cells.dates:
+        end_at_exit_dates(
+            rows, rules.cells.dates["exit"].last[cells["exit"].to_numpy()][rows.source], rules.window.as_of
+        )
     head = np.arange(len(rows.source), dtype=np.int32)
     acting = rules.posts.acting[rows.post]
     join_split_rows(rows.person, rows.rung, rows.start, rows.end, rows.end_from, rows.fate, head)

@@ -1,6 +1,6 @@
 """The first pass. It settles how the histories are to be read: layout, window and renames."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -31,6 +31,7 @@ _TALLIES = {
     "fates": Tally(("fate",), ("rows",)),
     "entries": Tally(("organization", "day"), ("people",)),
     "activity": Tally(("day",), ("starts", "ends", "left")),
+    "careers": Tally(("years",), ("leavers",)),
     "switches": Tally(("old", "new", "day"), ("people",), at_least=renames.LEAST_PEOPLE),
     "holders": Tally(("post",), ("spells", "of_title", "of_rung")),
     "pay": Tally(("title", "year"), ("spells", "log_pay")),
@@ -65,7 +66,7 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
         piled = window.piled_first_days(entries, len(first_day))
         known_piles = [day_number(date.fromisoformat(day)) for day in table.earlier.get("unknown_start_dates", ())]
         rules = replace(rules, unknown_start=np.where(np.isin(first_day, known_piles), first_day, piled))
-    rules = replace(rules, window=_settle_window(table, names, rules, options, counts["activity"], entries))
+    rules = replace(rules, window=_settle_window(table, names, rules, options, counts))
 
     found = []
     if find_renames:
@@ -103,7 +104,7 @@ def _first_rules(table: Table, names: Names, options: ReadOptions) -> Rules:
 def _without_idle_dates(
     cells: Cells, table: Table, names: Names, options: ReadOptions, layout: str | None, start_role: str
 ) -> Cells:
-    used = {start_role, "graduation", *(["end"] if layout == "spells" else [])}
+    used = {start_role, "graduation", "exit", *(["end"] if layout != "snapshots" else [])}
     if "observed" in table.roles:
         # In one employer's export, "last updated" is when a row was edited, not when the person was last seen.
         is_row_stamp = "updated" in header_key(table.header("observed")) and not options.column.get("observed")
@@ -137,9 +138,9 @@ def _stated_window(cells: Cells, options: ReadOptions) -> Window:
 
 
 def _settle_window(
-    table: Table, names: Names, rules: Rules, options: ReadOptions, activity: Columns, entries: Columns
+    table: Table, names: Names, rules: Rules, options: ReadOptions, counts: Mapping[str, Columns]
 ) -> Window:
-    settled = rules.window
+    settled, activity = rules.window, counts["activity"]
     if rules.layout == "snapshots":
         return replace(settled, observed_from=max(settled.observed_from, int(activity["day"][0])))
     may_be_resumes = len(names.titles.keys) >= FREE_TEXT_TITLES and not _one_employer(table, names)
@@ -148,7 +149,8 @@ def _settle_window(
         return replace(settled, ongoing_tenure_known=False)
     if (
         options.observed_from is None
-        and (begins := window.when_leaving_begins(activity, entries, settled.as_of)) is not None
+        and (begins := window.when_leaving_begins(activity, counts["entries"], counts["careers"], settled.as_of))
+        is not None
     ):
         return replace(settled, observed_from=begins)
     return settled
@@ -159,6 +161,7 @@ def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
     spells = batch.spells
     organization = rules.posts.organization[spells.post]
     entering = np.diff(spells.person, prepend=-1) != 0
+    entered = spells.start[entering][np.cumsum(entering) - 1]
     next_start = np.roll(spells.start, -1)
     switching = np.flatnonzero(
         spells.moved & (organization == np.roll(organization, -1)) & (next_start - spells.end <= ADJACENT_DAYS)
@@ -169,6 +172,7 @@ def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
             {"organization": organization[entering], "day": spells.start[entering]}, people=entering[entering]
         ),
         "activity": _by_day(starts=spells.start, ends=spells.end[~spells.ongoing], left=spells.end[spells.left]),
+        "careers": add_up({"years": (spells.end - entered)[spells.left] // 365}, leavers=spells.left[spells.left]),
         "switches": add_up(
             {"old": spells.rung[switching], "new": spells.rung[switching + 1], "day": next_start[switching]},
             people=spells.moved[switching],

@@ -16,7 +16,7 @@ _ABBREVIATIONS = _table(
     """senior: sr snr; junior: jr jnr; assistant: asst; associate: assoc; manager: mgr mngr; director: dir;
     supervisor: supv supvr spvr; superintendent: supt; coordinator: coord; specialist: spclst; analyst: anlyst;
     executive: exec; representative: rep; accountant: acctnt; accounting: acctg; engineer: engr; worker: wkr wrkr;
-    clerk: clk clrk; officer: ofcr ofc; operator: opr; technician: techn; secretary: secy secty; deputy: dpty;
+    clerk: clk clrk; officer: ofcr; operator: opr; technician: techn; secretary: secy secty; deputy: dpty;
     management: mgmt mgt; maintenance: maint; operations: ops opns; department: dept; service: svc srvc;
     services: svcs; marketing: mktg; international: intl; sergeant: sgt; lieutenant: lt lieut; captain: capt;
     president: pres; instructor: instr; vice president: vp; senior vice president: svp;
@@ -36,9 +36,10 @@ _NO_TITLE = {"na", "nan", "null", "none", "unknown"}
 _SENIORITY = """senior junior lead leader chief head principal staff assistant associate deputy vice executive
     intern internship trainee apprentice student aide helper graduate entry master managing supervising supervisory
     supervisor manager director president superintendent foreman commander partner owner founder sous under
+    distinguished fellow training probationary full charge avp retired cadet recruit
     adjunct visiting emeritus substitute volunteer acting interim general regional national global district co"""
 _BARE_RANKS = """officer specialist coordinator member worker representative administrator employee professional
-    contractor fellow chair chairman agent and of the"""
+    contractor chair chairman agent and of the"""
 SENIORITY_WORDS = frozenset(_SENIORITY.split())
 BARE_RANK_WORDS = SENIORITY_WORDS | frozenset(_BARE_RANKS.split())
 RETIREMENT_WORDS = ("emeritus", "emerita", "retired", "retiree", "annuitant")
@@ -78,7 +79,7 @@ def title_words(text: str | None) -> tuple[str, ...]:
         elif i and word in _NUMERALS_AFTER_A_WORD and len(words[i - 1]) > 1:
             is_initial = len(word) == 1 and i + 1 < len(words) and len(words[i + 1]) == 1
             words[i] = word if is_initial else _NUMERALS_AFTER_A_WORD[word]
-    last = len(without_level_suffix(tuple(words))) - 1
+    last = len(stem := without_level_suffix(tuple(words))) - 1 - (stem[-1:] in (("senior",), ("junior",)))
     words = [(_WHEN_LAST if i == last else _WHEN_NOT_LAST).get(word, word) for i, word in enumerate(words)]
     return tuple(" ".join(words).split())
 
@@ -93,7 +94,7 @@ def joined(words: tuple[str, ...] | list[str]) -> str:
 
 
 def is_level_mark(word: str) -> bool:
-    return word.isdecimal() or (len(word) == 1 and word.isascii())
+    return word.isdecimal() or bool(re.fullmatch(r"[a-z]|[a-z]{1,2}\d{1,2}", word))
 
 
 def without_level_suffix(words: tuple[str, ...]) -> tuple[str, ...]:

@@ -14,20 +14,23 @@ SIZE_BANDS = ("2-10", "11-50", "51-200", "201-1000", "1001-5000", "5001-10000", 
 _BAND_TOPS = (10, 50, 200, 1000, 5000, 10000)
 HOURS_PER_YEAR = 2080
 _PERIODS_PER_YEAR = (
+    (r"\d\W*mo", 1),  # a 9-month appointment's salary is for the year
     (r"hour|^h$|^hr|/hr", HOURS_PER_YEAR),
-    (r"bi-? ?week|fortnight|other week|^b$", 26),
-    (r"semi-? ?month|twice a month", 24),
-    (r"week|^w$", 52),
-    (r"month|^m$", 12),
+    (r"bi-? ?week|fortnight|other week|^b(wk)?$", 26),
+    (r"semi-? ?month|twice a month|^s$", 24),
+    (r"week|^wk?$", 52),
+    (r"month|^m(on)?$", 12),
     (r"quarter", 4),
     (r"daily|day|diem|^d$", 260),
 )
 _EXIT = re.compile(
-    r"^(ter|term|termed|ret|twp|twb|rwp|t|left|inactive|former|ended)$|\b(terminat|retire[de]?\b|retirement|resign"
-    r"|separat|dismiss|death|deceased|lay-?off|laid off|quit|exit|leaver|redundan|fired|discharge|offboard|austritt"
-    r"|end of (contract|employment|assignment)|(contract|employment) end|end (contract|employment)|left (the )?company)"
+    r"^(ter|ret|twp|twb|rwp|t|left|inactive|former|ended|rif|died)$|^term\b(?! (of|ext))|\b(in)?vol(untary)? term\b"
+    r"|\b(termed|terminat|retire[de]?\b|retirement|resign|separat|dismiss|death|deceased|lay-?off|laid off|quit|exit"
+    r"|leaver|redundan|fired|discharge|offboard|austritt|reduction in force|left (the )?company"
+    r"|end (of )?(contingent worker )?(contract|employment|assignment)|(contract|employment) (end|expir))"
 )
-_NOT_AN_EXIT = re.compile(r"plan|rescind|revers|cancel|recall|return|rehire|re-hire|benefit|withdraw")
+_NO_EXIT_AFTER_ALL = re.compile(r"\bplan\b|rescind|revers|cancel|withdraw|(?<!with )benefit")
+_HIRE = re.compile(r"hire|^hir$|^reh$|recall|reinstat|return|join|start|^active$|^a$|eintritt")
 
 
 class Action(IntEnum):
@@ -37,6 +40,7 @@ class Action(IntEnum):
     CHANGE = 1
     EXIT = 2
     HIRE = 3
+    SECOND_JOB = 4
 
 
 def size_band(text: str | None) -> int:
@@ -51,9 +55,13 @@ def size_band(text: str | None) -> int:
 
 def action_of(text: str | None) -> Action:
     text = " ".join((text or "").casefold().replace("_", " ").split())
-    if _EXIT.search(text) and not _NOT_AN_EXIT.search(text):
+    if re.search(r"(additional|concurrent|secondary) job|^adl$", text):
+        return Action.SECOND_JOB
+    # Whichever comes first is the action: "Termination, eligible for rehire" and "Rehire after layoff".
+    leaving, hiring = None if _NO_EXIT_AFTER_ALL.search(text) else _EXIT.search(text), _HIRE.search(text)
+    if leaving and not (hiring and hiring.start() < leaving.start()):
         return Action.EXIT
-    if re.search(r"hire|^hir$|^reh$|recall|reinstat|return|join|start|^active$|^a$|eintritt", text):
+    if hiring:
         return Action.HIRE
     return Action.CHANGE if text else Action.UNSTATED
 

@@ -20,8 +20,8 @@ def last_day(dates: Mapping[str, Dates], today: date) -> int:
     now = day_number(today)
     days, rows = [], []
     for role, column in dates.items():
-        past = (column.first > UNREADABLE) & (column.first <= now)
-        days.append(np.minimum(column.last if role == "end" else column.first, now)[past])
+        past = (column.first > UNREADABLE) & (column.first <= (_last_real_end(dates, now) if role == "end" else now))
+        days.append(np.minimum(column.last if role in ("end", "exit") else column.first, now)[past])
         rows.append(column.rows[past])
     counts = add_up({"day": np.concatenate(days)}, rows=np.concatenate(rows))
     if not len(counts["day"]):
@@ -33,9 +33,19 @@ def last_day(dates: Mapping[str, Dates], today: date) -> int:
     )
 
 
+def _last_real_end(dates: Mapping[str, Dates], now: int) -> int:
+    """Where steady starts stop dead while most jobs stay open, the few ends long after were only planned."""
+    starts, ends = dates.get("start"), dates["end"]
+    days = np.zeros(0) if starts is None else starts.first[(starts.first > UNREADABLE) & (starts.first <= now)]
+    if not len(days) or np.ptp(days) < 3 * 365 or len(np.unique(days[days > days.max() - 365])) < 12:
+        return now
+    later = ends.rows[(ends.first > days.max() + STRAY_SILENCE_DAYS) & (ends.first < OPEN)].sum()
+    return min(int(days.max()) + 31, now) if 0 < 4 * later <= ends.rows[ends.first == OPEN].sum() else now
+
+
 def ends_mark_the_export(ends: Dates, day: int) -> bool:
     """Whether no job is ongoing but a crowd of them end on the data's last day."""
-    on_last_day = ends.rows[ends.first == day].sum()
+    on_last_day = ends.rows[(ends.first <= day) & (ends.last >= day)].sum()
     return bool(not (ends.first > day).any() and on_last_day >= max(PILE_PEOPLE, PILE_SHARE * ends.rows.sum()))
 
 
@@ -65,7 +75,7 @@ def _piles(group: Array, day: Array, people: Array, groups: int) -> Array:
     return piles
 
 
-def when_leaving_begins(activity: Columns, entries: Columns, as_of: int) -> int | None:
+def when_leaving_begins(activity: Columns, entries: Columns, careers: Columns, as_of: int) -> int | None:
     """The day before which leavers are missing, if people were long at work while hardly anybody left.
 
     `activity` counts the spells that start, end, and end in leaving on each day.
@@ -91,7 +101,9 @@ def when_leaving_begins(activity: Columns, entries: Columns, as_of: int) -> int 
     begins = int(max(np.interp(before[change] - lump_exposure, before, day), day[change] - 2 * 365))
     exposed_before = np.interp(begins, day, before)
     expected = exposed_before * (left.sum() - left_before[change]) / (exposure[-1] - exposed_before)
-    long_before = begins - day[0] > 3 * 365
+    # Where everybody serves a fixed term, the first years have no leavers either, but then no career is short.
+    short_careers = careers["leavers"][(careers["years"] + 1) * 365 <= (begins - day[0]) / 2].sum()
+    long_before = begins - day[0] > 3 * 365 and short_careers >= 0.1 * left.sum()
     # In a closed cohort nobody leaves early either, but then nobody is hired later.
     still_hiring = entries["people"][entries["day"] >= begins].sum() >= 0.02 * entries["people"].sum()
     return (

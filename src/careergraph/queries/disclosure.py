@@ -32,6 +32,13 @@ class Floor:
         shown = (people if resting_on is None else resting_on) >= self.people
         return pd.arrays.IntegerArray(np.asarray(people, np.int64), ~shown)
 
+    def counts_of_whole(self, people: Array, resting_on: Array) -> Any:
+        """Counts whose total the shares beside them imply. A small hidden remainder takes the last count with it."""
+        hidden = resting_on < self.people
+        if 0 < resting_on[hidden].sum() < self.people:
+            hidden[np.flatnonzero(~hidden)[1:][-1:]] = True
+        return pd.arrays.IntegerArray(np.asarray(people, np.int64), hidden)
+
     def figure(self, values: Array, resting_on: Array, digits: int = SHARE_DIGITS) -> Array:
         return np.where(resting_on >= self.people, np.round(values, digits), np.nan)
 
@@ -99,7 +106,7 @@ class Floor:
                 staying[time], unaccounted = 1 - incidence[:, time].sum(), 0.0
         cells = np.where(behind <= IMMATERIAL_SHARE, shown, np.nan)
         # A handful still there would be what the exits leave, so then the smallest exit is hidden with them.
-        for time in np.flatnonzero(remaining < self.people):
+        for time in np.flatnonzero(remaining < self.people).tolist():
             if remaining[time]:
                 staying[time] = np.nan
             hidden = remaining[time] + waiting[np.isnan(cells[:, time]), time].sum()
@@ -113,7 +120,7 @@ class Floor:
         def is_small(count: int | None) -> bool:
             return count is not None and 0 < count < self.people
 
-        shown = dict(audit) | {
+        shown: dict[str, Any] = dict(audit) | {
             "reasons": {reason: None if is_small(rows) else rows for reason, rows in audit["reasons"].items()},
             "renames": [item | {"people": None} if is_small(item["people"]) else item for item in audit["renames"]],
         }

@@ -35,7 +35,9 @@ def _read_years(given: str | Sequence[float]) -> list[float]:
     except (TypeError, ValueError):
         raise QueryError(f"--years takes numbers, as in 1,2,5, not {given!r}.") from None
     for year in years or [0]:
-        check_range("--years", year, 0.1, 50)
+        check_range("--years", year, 1, 50)
+        if year != int(year):  # finer steps would show the month in which one person moved
+            raise QueryError(f"--years takes whole years, not {year:g}.")
     return years
 
 
@@ -90,7 +92,7 @@ def destinations(
         resting_on[other] = people(spells, Mark.DEPARTURE)[row == other].sum()
     target = np.r_[targets, -1, -1, -1]
     table = _compare(record, job, target, forwards=True) | {
-        "people": floor.count(row_people, resting_on),
+        "people": floor.counts_of_whole(row_people, resting_on),
         "share_of_movers": np.r_[floor.shares_of_listed(row_people[:left], resting_on[:left]), np.nan, np.nan],
     }
     table = {"outcome": ["moved"] * len(targets) + ["other", "left", "still there"]} | table
@@ -139,7 +141,7 @@ def _shares_over_time(
             if followed
             else "Too few people were seen from their start in this job to give shares over time."
         )
-    remaining = np.array([_still_seen(spells, month) for month in months]) * (curves.staying[0, months] > 1e-12)
+    remaining = _still_seen(spells, months) * (curves.staying[0, months] > 1e-12)
     since_last = np.diff(np.cumsum(events, axis=1)[:, months], axis=1, prepend=0)
     cells, staying = floor.share_table(curves.incidence[:, months], since_last, remaining)
     for name, month in [
@@ -155,9 +157,16 @@ def _shares_over_time(
     return columns | {"share_years": np.full(exits + 1, round(last_step / 12, 1) or np.nan)}, notes
 
 
-def _still_seen(spells: Columns, month: int) -> int:
-    """The spells known to have lasted that long."""
-    return int(spells["spells"][spells["months"] + (spells["target"] == ONGOING) > month].sum())
+def _still_seen(spells: Columns, months: Array) -> Array:
+    """The people known to have lasted each number of months. A repeated spell counts only as a sign of somebody."""
+    lasted = spells["months"] + (spells["target"] == ONGOING)
+    size = int(max(lasted.max(initial=0), months.max(initial=0))) + 2
+    distinct, every = (
+        np.cumsum(sum_by(lasted, counts, size)[::-1])[::-1]
+        for counts in (people(spells, Mark.OBSERVED), spells["spells"])
+    )
+    seen: Array = np.maximum(distinct, every > 0)[months + 1]
+    return seen
 
 
 def _compare(record: Record, job: int, others: Array, forwards: bool) -> dict[str, Any]:
@@ -225,7 +234,7 @@ def curve(record: Record, name: JobName, tenure: float = 0) -> pd.DataFrame:
     curves, events = steps.exit_curves(spells, one_group, kind, np.zeros(2, np.int32), horizon, floor.people)
     shown = np.round(floor.held_curves(curves.incidence, events)[0], 4)
     months = np.arange(curves.follow_up[0] + 1 if record.audit["ongoing_tenure_known"] and curves.follow_up[0] else 0)
-    months = months[[_still_seen(spells, month) >= floor.people for month in months]] if len(months) else months
+    months = months[_still_seen(spells, months) >= floor.people]
     moved, left = shown[:, months]
     notes = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
     return answer({"months": months, "moved": moved, "left": left, "still_there": np.round(1 - moved - left, 4)}, notes)

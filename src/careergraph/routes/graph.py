@@ -32,7 +32,7 @@ def pagerank(source: Array, target: Array, volume: Array, jobs: int, jump: float
 
     outflow = sum_by(source, volume, jobs)
     follow = sp.csr_matrix(((1 - jump) * ratio(volume, outflow[source]), (target, source)), shape=(jobs, jobs))
-    rank = np.full(jobs, 1 / max(jobs, 1))
+    rank: Array = np.full(jobs, 1 / max(jobs, 1))
     for _ in range(10_000):
         previous, rank = rank, follow @ rank
         rank += (1 - rank.sum()) / max(jobs, 1)

@@ -39,7 +39,8 @@ class Labels:
 
     def any_step(self, marked: Array) -> Array:
         """Whether each route has a marked step."""
-        found, ancestor = np.r_[False, marked[self.step[1:]]], np.maximum(self.parent, 0)
+        found: Array = np.r_[False, marked[self.step[1:]]]
+        ancestor = np.maximum(self.parent, 0)
         while ancestor.any():
             found, ancestor = found | found[ancestor], ancestor[ancestor]
         return found

@@ -83,7 +83,7 @@ def make_market(people: int, seed: int) -> Market:
 
 def _team_suffix(team: int) -> str:
     units, regions = _UNITS.split(), _REGIONS.split()
-    words = []
+    words: list[str] = []
     while team:
         names = regions if len(words) % 2 else units
         team, digit = divmod(team - 1, len(names))

@@ -9,6 +9,7 @@ from careergraph.arrays import Array
 
 RESAMPLES = 300
 _MOST_FOR_SHAPIRO = 5000
+_SIMULATED_SIZES = (20, 50, 150, 500)
 
 
 def normality_p_values(values: Array) -> dict[str, float]:
@@ -16,7 +17,7 @@ def normality_p_values(values: Array) -> dict[str, float]:
     count = len(values)
     z = np.sort((values - values.mean()) / values.std(ddof=1))
     distance = float(_distance_from_normal(z))
-    null = _lilliefors_null()
+    null = _lilliefors_null(min(_SIMULATED_SIZES, key=lambda size: abs(np.log(size / count))))
     some = (
         values
         if count <= _MOST_FOR_SHAPIRO
@@ -42,9 +43,9 @@ def _size_factor(count: int) -> float:
 
 
 @cache
-def _lilliefors_null() -> Array:
-    draws = np.sort(stats.zscore(np.random.default_rng(0).normal(size=(20_000, 100)), axis=1, ddof=1))
-    return np.sort(_distance_from_normal(draws) * _size_factor(100))
+def _lilliefors_null(count: int) -> Array:
+    draws = np.sort(stats.zscore(np.random.default_rng(0).normal(size=(10_000, count)), axis=1, ddof=1))
+    return np.sort(_distance_from_normal(draws) * _size_factor(count))
 
 
 def _anderson_darling(sorted_z: Array) -> float:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from careergraph.options import PAPER_CRITERIA
 from careergraph.views.charts.drawing import Drawing, plain
 from careergraph.views.charts.studies import DESIGNS
 from careergraph.views.pages import render
-from careergraph.views.wording import records
+from careergraph.views.wording import Row, records
 
 _CAPTIONS = {
     "backtest": (
@@ -77,19 +78,49 @@ def _cell(value: object) -> str:
     return "" if value is None else f"{value:,}" if type(value) is int else str(value)
 
 
+def _compact(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """The widest tables, with what belongs together in one cell. The CSV files keep it apart."""
+    rows = records(table)
+    if name == "backtest":
+        return pd.DataFrame(
+            {
+                "measure": table["measure"],
+                "value (90% interval)": [
+                    f"{row['value']:.2f} ({row['low']:.2f}\u2011{row['high']:.2f})".replace(" ", "\u00a0")
+                    for row in rows
+                ],
+                "people": table["people"],
+                "against a baseline": [
+                    row["baseline"]
+                    and f"{row['against_baseline']} than {row['baseline']} ({row['baseline_value']:.2f})"
+                    for row in rows
+                ],
+            }
+        )
+    if name == "jobcomposer_methods":
+
+        def tested(row: Row, criterion: str) -> str:
+            if row[f"{criterion}_p"] is None:
+                return _cell(row[criterion])
+            return f"{_cell(row[criterion])}, {row[f'{criterion}_against_mul_d']} (p {row[f'{criterion}_p']:.3f})"
+
+        return table[["method", "pim"]].assign(**{name: [tested(row, name) for row in rows] for name in PAPER_CRITERIA})
+    if name == "hierarchy_methods" and table["organization"].nunique() <= 1:
+        return table.drop(columns="organization")
+    return (
+        table.sort_values(["chosen", "rmse"], ascending=[False, True]).head(5) if name == "hierarchy_tuning" else table
+    )
+
+
 def evaluation_page(verdict: Sequence[str], tables: Mapping[str, pd.DataFrame]) -> str:
     sections = []
     for name, (heading, caption) in _CAPTIONS.items():
         if name not in tables or tables[name].empty:
             continue
-        table = (
-            tables[name].sort_values(["chosen", "rmse"], ascending=[False, True]).head(5)
-            if name == "hierarchy_tuning"
-            else tables[name]
-        )
+        table = _compact(name, tables[name])
         rows = [
             {key: plain(value) if isinstance(value, str) else value for key, value in row.items()}
-            for row in records(table)
+            for row in records(tables[name])
         ]
         if name == "tenure_example":
             caption = f"{rows[0]['from_title']} to {rows[0]['to_title']}. {caption}"
@@ -104,7 +135,7 @@ def evaluation_page(verdict: Sequence[str], tables: Mapping[str, pd.DataFrame]) 
                 "caption": caption,
                 "drawing": Drawing(DESIGNS[name], {"rows": rows}, heading, height=None) if name in DESIGNS else None,
                 "columns": [(column.replace("_", " "), table[column].dtype.kind in "iuf") for column in columns],
-                "rows": [[_cell(row[column]) for column in columns] for row in rows],
+                "rows": [[_cell(row[column]) for column in columns] for row in records(table)],
             }
         )
     return render("evaluation.html", verdict=verdict, sections=sections)

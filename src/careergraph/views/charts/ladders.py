@@ -125,16 +125,18 @@ def drawn_titles(titles: pd.DataFrame, focus: str | None = None) -> pd.DataFrame
 def ladder_drawing(
     titles: pd.DataFrame, steps: pd.DataFrame, focus: str | None = None, link: Any = None
 ) -> Drawing | None:
-    nodes = words.records(drawn_titles(titles, focus))
+    drawn = drawn_titles(titles, focus)
+    steps = steps[
+        steps["from_title"].isin(drawn["title"])
+        & steps["to_title"].isin(drawn["title"])
+        & steps["ladder"].isin(drawn["ladder"])
+    ]
+    arrows = _main_arrows(words.records(steps.dropna(subset="people")))
+    linked = drawn["title"].isin([focus, *(row[end] for row in arrows for end in ("from_title", "to_title"))])
+    nodes = words.records(drawn[linked] if focus and linked.sum() >= 4 else drawn)
     if len(nodes) < 2:
         return None
     number = {row["title"]: i for i, row in enumerate(nodes)}
-    steps = steps[
-        steps["from_title"].isin(list(number))
-        & steps["to_title"].isin(list(number))
-        & (steps["ladder"] == nodes[0]["ladder"])
-    ]
-    arrows = _main_arrows(words.records(steps.dropna(subset="people")))
     levels, margins = [row["level"] for row in nodes], [min(row["level_sd"] or 0, 1.5) for row in nodes]
     bottom, top, height, gap = _frame(levels, margins, len(nodes))
     busiest, most_held = max([1, *(row["people"] for row in arrows)]), max(row["people"] or 1 for row in nodes)

@@ -75,7 +75,9 @@ def _convergence() -> Any:
 
 def _path_pim() -> Any:
     rows = layer().encode(alt.Y("baseline:N", sort=None, title=None))
-    ticks = alt.Axis(values=[0, *(sign * 10**power for power in range(1, 8) for sign in (-1, 1))], format="~s")
+    ticks = alt.Axis(
+        values=[0, *(sign * 10**power for power in range(1, 8) for sign in (-1, 1))], format=",d", labelOverlap=True
+    )
     x = alt.X(
         "lower_quartile:Q",
         title="MUL/D's PIM less the baseline's, per path",
@@ -153,7 +155,7 @@ def _months() -> Any:
             "rmse_months:Q",
             title="RMSE in months",
             scale=alt.Scale(type="log"),
-            axis=alt.Axis(format="~s", tickCount=5),
+            axis=alt.Axis(format=",d", tickCount=5),
         ),
     )
     return alt.layer(

@@ -32,7 +32,7 @@ _HEADERS = {
 def _vega() -> str:
     import vl_convert
 
-    return vl_convert.javascript_bundle(snippet=None)
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed")
 
 
 def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:
@@ -70,6 +70,10 @@ def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:
             raise HTTPException(404)
         text = _vega() if name == "vega" else static_text("explorer.js")
         return Response(text, media_type="text/javascript", headers={"Cache-Control": "max-age=3600"})
+
+    @app.get("/favicon.ico", include_in_schema=False)
+    def no_icon() -> Response:
+        return Response(status_code=204)
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:

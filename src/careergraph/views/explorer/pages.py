@@ -153,7 +153,7 @@ def _planned(record: Record, form: Mapping[str, str], sliders: Mapping[str, str]
     weights = ",".join(f"{name}={weight}" for name, weight in sliders.items() if weight != "0") if form["own"] else None
     goal, avoid = JobName(form["to"]) if form["to"] else None, [form["avoid"]] if form["avoid"] else []
     routes = plan.plan(record, JobName(origin), plan.Request(goal, within, tenure, avoid, weights))
-    # With a goal the level is fixed, and the trade-off left is between time and likelihood, which the named routes show.
+    # With a goal the level is fixed. What is left to trade is time and likelihood, as the named routes show.
     frontier = (
         None
         if goal
