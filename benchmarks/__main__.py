@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import histories, ladders, routes
+from benchmarks import explorer, histories, ladders, routes
 from benchmarks.timing import in_own_process
 
 BENCHMARKS = {
@@ -11,6 +11,7 @@ BENCHMARKS = {
     "rankers": ladders.rankers,
     "tallies": histories.tallies,
     "fit": histories.whole_fit,
+    "explorer": explorer.response_times,
 }
 
 if __name__ == "__main__":

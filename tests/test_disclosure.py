@@ -51,12 +51,8 @@ def test_no_small_group_can_be_had_by_subtraction(events, stayers):
 def test_a_small_count_in_the_audit_cannot_be_had_from_its_total():
     rows = careers((30, [("Cook", 20), ("Chef", None)]), (2, [("", 9)]))
     audit = cg.fit(rows).audit
-    assert (audit["reasons"], audit["rows_set_aside"], audit["rows_used"], audit["moves"]) == (
-        {"no title": None},
-        None,
-        None,
-        30,
-    )
+    assert (audit["reasons"], audit["rows_set_aside"], audit["rows"]) == ({"no title": None}, None, None)
+    assert audit["moves"] == 30
 
 
 def test_one_person_with_many_spells_is_not_the_share_still_there():

@@ -24,7 +24,7 @@ def test_nypd(real):
     assert model.next("police officer").set_index("title").loc["SERGEANT", "share_10y"] == pytest.approx(
         0.105, abs=0.01
     )
-    assert routes_of(model.plan("police officer", to="captain", within=20))["recommended"] == RANKS[1:4]
+    assert routes_of(model.plan("police officer", to="captain"))["recommended"] == RANKS[1:4]
 
 
 @pytest.mark.parametrize(

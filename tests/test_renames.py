@@ -70,3 +70,12 @@ def test_aliases_that_come_round_make_one_title(saved):
 def test_one_class_that_moves_up_together_is_promoted(saved):
     rows = "".join(f"{i},Analyst,2017-09,2019-09\n{i},Associate,2019-09,\n" for i in range(12))
     assert len(moves_of(saved(HEADER + rows))) == 12
+
+
+def test_a_title_that_ends_in_an_old_one_is_a_rename_only_if_it_mends_a_slip(saved):
+    holders = "".join(f"x{i},Associate Dean,201{i}-01-01,\n" for i in range(5))
+    assert renames(saved(switch("Assoicate Dean", "Associate Dean", others=holders))) == [
+        ("Assoicate Dean", "Associate Dean")
+    ]
+    audit = cg.check(saved(switch("Registrar", "Associate Dean", others=holders)))
+    assert (audit["renames"], [item["from"] for item in audit["possible_renames"]]) == ([], ["Registrar"])

@@ -100,7 +100,7 @@ def test_with_each_persons_jobs_shuffled_direction_falls_to_chance(simulated):
     shuffled = simulated.assign(**{name: simulated[name].to_numpy()[order] for name in ("organization", "title")})
     found = backtest(trial_of(shuffled))
     assert found.tables["backtest"].iloc[0]["value"] == pytest.approx(0.5, abs=0.03)
-    assert "no better than chance" in found.verdict[1]
+    assert "no better than chance" in found.verdict[2] and "ladders are weak" in found.verdict[0]
 
 
 def test_nothing_of_the_judged_people_reaches_the_fit(simulated):

@@ -58,7 +58,7 @@ class Model:
 
     def __repr__(self) -> str:
         audit = self.record.audit
-        return f"<careergraph model: {audit['organizations']:,} organizations, {audit['jobs']:,} jobs>"
+        return f"<careergraph model: jobs {audit['jobs']:,}, organizations {audit['organizations']:,}>"
 
     @property
     def settings(self) -> Settings:
@@ -101,7 +101,7 @@ class Model:
         *,
         feeders: bool = False,
         tenure: float = 0,
-        years: str | Sequence[float] = next_jobs.YEARS,
+        years: str | float | Sequence[float] = next_jobs.YEARS,
         org: str | None = None,
         industry: str | None = None,
         size: str | int | None = None,

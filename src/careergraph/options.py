@@ -18,6 +18,7 @@ JOB_ATTRIBUTES = ("organization", "industry", "company_size")
 PAPER_CRITERIA = ("duration", "level", "desirability")
 _BYTES_PER_UNIT = {"mb": 10**6, "gb": 10**9, "tb": 10**12, "mib": 2**20, "gib": 2**30, "m": 10**6, "g": 10**9}
 LEAST_MEMORY = 10**9
+_ROLE_NAMES = {"org": "organization", "size": "company_size", "pay": "salary", "id": "person"}
 
 PathName = str | os.PathLike[str]
 
@@ -129,11 +130,28 @@ _RANGES = {
 }
 
 
-def read_options(given: Mapping[str, Any]) -> ReadOptions:
+def _pairs(given: str | Sequence[str], option: str, form: str) -> list[tuple[str, str]]:
+    texts = [given] if isinstance(given, str) else given
+    if bad := [text for text in texts if "=" not in text]:
+        raise InputError(f"{option} takes the form {form}, not {bad[0]!r}.")
+    return [(name.strip(), value.strip()) for name, _, value in (text.partition("=") for text in texts)]
+
+
+def read_options(given: Mapping[str, Any], others: Sequence[str] = ()) -> ReadOptions:
+    """`column` and `where` may be mappings, or texts as on the command line."""
+    chosen = {name: value for name, value in given.items() if value is not None}
+    if "month_first" in chosen:
+        chosen["day_first"] = not chosen.pop("month_first")
     known = [option.name for option in fields(ReadOptions) if option.name != "earlier"]
-    if unknown := [name for name in given if name not in known]:
-        raise InputError(f"There is no option {quoted(unknown)}. Histories are read with: {', '.join(known)}.")
-    return ReadOptions(**{name: value for name, value in given.items() if value is not None})
+    if unknown := [name for name in chosen if name not in known]:
+        raise InputError(f"There is no option {quoted(unknown)}. The options are {', '.join([*known, *others])}.")
+    if not isinstance(column := chosen.get("column", {}), Mapping):
+        column = dict(_pairs(column, "--column", "ROLE=HEADER"))
+    chosen["column"] = {_ROLE_NAMES.get(role.lower(), role.lower()): header for role, header in column.items()}
+    if not isinstance(chosen.get("where", {}), Mapping):
+        pairs = _pairs(chosen["where"], "--where", "HEADER=VALUE")
+        chosen["where"] = {header: [value for own, value in pairs if own == header] for header, _ in pairs}
+    return ReadOptions(**chosen)
 
 
 def split_options(given: Mapping[str, Any]) -> tuple[ReadOptions, Settings]:
@@ -145,6 +163,6 @@ def split_options(given: Mapping[str, Any]) -> tuple[ReadOptions, Settings]:
             chosen[name] = name_list(chosen[name])
     if chosen.get("recipe") == "paper":
         defaults = Settings(recipe="paper", min_evidence=1, min_title_support=100)
-    setting_names = {option.name for option in fields(Settings)}
-    reading = read_options({name: value for name, value in given.items() if name not in setting_names})
+    setting_names = [option.name for option in fields(Settings)]
+    reading = read_options({name: value for name, value in given.items() if name not in setting_names}, setting_names)
     return reading, replace(defaults, **chosen)

@@ -47,8 +47,8 @@ def as_frame(source: Any, reading: Reading, output: Output) -> Any:
 
 
 def moves(source: Any, **options: Any) -> pd.DataFrame:
-    """The cleaned moves, one a row. `months` is the time spent in the first job, and null where its start is
-    unknown."""
+    """The cleaned moves, one a row. `months` is the time spent in the first job, and null
+    where its start is unknown."""
     with read(source, read_options(options)) as reading:
         frame: pd.DataFrame = as_frame(source, reading, moves_output(reading))
         return frame

@@ -33,6 +33,8 @@ class Rows:
 
 
 def format_of(path: Path) -> str:
+    if path.suffix.lower() in (".png", ".svg"):
+        raise InputError(f"-o writes a table. For a picture, use --chart {path}.")
     if path.suffix.lower() not in FILE_FORMATS:
         raise InputError(f"Cannot tell what kind of file {path} should be. End its name with .csv, .json or .parquet.")
     return FILE_FORMATS[path.suffix.lower()]

@@ -60,7 +60,8 @@ def organizations(frame: pd.DataFrame, everything: bool) -> None:
 
 def ladder(frame: pd.DataFrame, everything: bool) -> None:
     if frame.empty:
-        return _notes("There is nothing to list.")
+        return None
+    everything |= "disagreement" in frame and bool(frame["disagreement"].notna().all()) and len(frame) <= 2 * MOST_ROWS
     sizes = frame.groupby(frame["organization"].fillna(""))["people"].sum()
     others = None
     if len(sizes) > 1 and not everything:
@@ -162,7 +163,7 @@ def destinations(frame: pd.DataFrame, everything: bool) -> None:
     _notes(
         "Each share is of everyone in the job, by that many years in it. Wait: "
         "when half of those who went there had gone. "
-        "A dash rests on too few people to show."
+        "A dash would show, or give away, too few people."
         if horizons
         else None,
         *words.wait_marks(frame),
@@ -285,25 +286,23 @@ def check(audit: Mapping[str, Any], min_evidence: int, everything: bool) -> None
         say("--set-aside FILE writes them all out.")
     section("\nTime", audit_words.window(audit))
     section("\nTitles", audit_words.titles(audit))
-    renames = audit["renames"] if everything else audit["renames"][:10]
-    several = audit["organizations"] > 1
-    table(
-        ["Renamed from", "To", "At", "On", "People"],
-        [
+    for heading, name in (("Renamed from", "renames"), ("Taken as a move, from", "possible_renames")):
+        listed = audit[name] if everything else audit[name][:10]
+        if listed and name == "possible_renames":
+            say("\nThese switches ended a title, but into one that was already in use. Some may be renames.")
+        rows = [
             [
                 item["from"],
                 item["to"],
-                item["organization"] if several else None,
+                item["organization"] if audit["organizations"] > 1 else None,
                 item["date"],
                 item["people"] or item["found"],
             ]
-            for item in renames
-        ],
-        left=3,
-    )
-    if renames:
-        say(
-            "--all lists every rename. " * (len(renames) < len(audit["renames"]))
-            + "--aliases FILE adds or vetoes some."
-        )
+            for item in listed
+        ]
+        table([heading, "To", "At", "On", "People"], rows, left=3)
+        if len(listed) < len(audit[name]):
+            say(f"--all lists all {len(audit[name]):,}.")
+    if audit["renames"] or audit["possible_renames"]:
+        say("--aliases FILE adds or vetoes renames.")
     section("\nIs it enough?", audit_words.sufficiency(audit, min_evidence))

@@ -46,7 +46,7 @@ def organizations(model: ModelPath, out: Any, everything: Everything = False) ->
 def jobs(
     model: ModelPath,
     out: Any,
-    text: Annotated[str | None, Argument(metavar="[TEXT]", help="Only titles that hold this.")] = None,
+    text: Annotated[str | None, Argument(metavar="TEXT", help="Only titles that hold this.")] = None,
     org: Org = None,
     everything: Everything = False,
 ) -> None:
@@ -114,9 +114,7 @@ def next_jobs(
 def plan(
     model: ModelPath,
     out: Any,
-    title: Annotated[
-        str | None, Argument(metavar="[TITLE]", help='The job to start from, or its id, as "#12".')
-    ] = None,
+    title: Annotated[str | None, Argument(metavar="TITLE", help='The job to start from, or its id, as "#12".')] = None,
     to: Annotated[str | None, Option(metavar="TITLE", help="A goal.")] = None,
     within: Annotated[float | None, Option(metavar="YEARS", help="A time limit.")] = None,
     tenure: Tenure = 0,

@@ -8,8 +8,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from careergraph.errors import InputError
-
 Command = Callable[..., None]
 
 Files = Annotated[
@@ -51,12 +49,7 @@ def reading(
     engine: Annotated[str | None, _reading("duckdb (default) or spark.", metavar="NAME")] = None,
     memory: Annotated[str | None, _reading("Spill to disk beyond this (default 6GB).", metavar="SIZE")] = None,
 ) -> dict[str, Any]:
-    given = dict(locals())
-    wanted: dict[str, list[str]] = {}
-    for header, value in _pairs(where, "--where", "HEADER=VALUE"):
-        wanted.setdefault(header, []).append(value)
-    roles = {role.lower(): header for role, header in _pairs(column, "--column", "ROLE=HEADER")}
-    return given | {"column": roles, "where": wanted}
+    return dict(locals())
 
 
 def fitting(
@@ -94,14 +87,7 @@ def writing(
 ) -> Any:
     from careergraph.cli.output import Destination
 
-    return Destination(format, output)
-
-
-def _pairs(given: list[str] | None, option: str, form: str) -> list[tuple[str, str]]:
-    for text in given or ():
-        if "=" not in text:
-            raise InputError(f"{option} takes the form {form}, not {text!r}.")
-    return [(name.strip(), value.strip()) for name, _, value in (text.partition("=") for text in given or ())]
+    return Destination(format and format.lower(), output)
 
 
 def with_groups(**groups: Callable[..., Any]) -> Callable[[Command], Command]:

@@ -11,8 +11,8 @@ from careergraph.errors import InputError
 
 
 def open_session(scratch: Path, memory_bytes: int) -> tuple[Any, bool]:
-    """The caller's session, the one that spark-submit set up, or a new local one on loopback; and whether it is
-    ours."""
+    """The caller's session, the one that spark-submit set up, or a new local one on loopback;
+    and whether it is ours."""
     if importlib.util.find_spec("pyspark") is None:
         raise InputError("The Spark engine needs PySpark. In careergraph's folder, run: pip install '.[spark]'")
     from pyspark.sql import SparkSession

@@ -21,8 +21,8 @@ _SAMPLE_EVERY = 64
 
 @dataclass(frozen=True)
 class Run:
-    """`words` is (rows, words), or the file that holds them. `fields` has each column's word, shift, bits and least
-    value."""
+    """`words` is (rows, words), or the file that holds them. `fields` has each column's word,
+    shift, bits and least value."""
 
     words: Array | Path
     shape: tuple[int, int]

@@ -1,5 +1,6 @@
 """What was read as what, and where every row went."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ from careergraph.arrays import Columns
 from careergraph.histories import fates
 from careergraph.histories.catalog import Catalog
 from careergraph.histories.dates import UNREADABLE, iso_date
+from careergraph.histories.names import Names
+from careergraph.histories.renames import Rename
 from careergraph.histories.survey import Reading
 from careergraph.histories.tallies import FIGURES
 
@@ -21,7 +24,7 @@ def make_audit(reading: Reading, catalog: Catalog, fate_counts: Columns, figures
     unused_dates = {"start", "end", "date", "exit", "observed"} - set(rules.cells.dates)
     columns = {role: table.header(role) for role in table.roles if role not in unused_dates}
     held = catalog.position >= 0
-    window = rules.window
+    window, renamed = rules.window, {(rename.organization, rename.old) for rename in reading.renames}
     return {
         "layout": rules.layout,
         "columns": columns,
@@ -42,20 +45,23 @@ def make_audit(reading: Reading, catalog: Catalog, fate_counts: Columns, figures
         "titles": len(np.unique(catalog.rungs["title"])),
         "titles_pooled": len(np.unique(rules.posts.title[held & (catalog.title != rules.posts.title)])),
         "jobs": len(catalog.jobs["title"]),
-        "renames": [
-            {
-                "organization": names.organizations.shown[rename.organization] or None,
-                "from": names.titles.shown[rename.old],
-                "to": names.titles.shown[rename.new],
-                "date": None if rename.day is None else iso_date(rename.day),
-                "people": rename.people or None,
-                "found": "switched together"
-                if rename.people
-                else "--aliases"
-                if rename.day is None
-                else "as elsewhere",
-            }
-            for rename in sorted(reading.renames, key=lambda rename: (-rename.people, rename.organization, rename.old))
-        ],
+        "renames": _described(reading.renames, names),
+        "possible_renames": _described(
+            [r for r in reading.possible_renames if (r.organization, r.old) not in renamed], names
+        ),
         "unmatched_aliases": list(reading.unmatched_aliases),
     }
+
+
+def _described(renames: Sequence[Rename], names: Names) -> list[dict[str, Any]]:
+    return [
+        {
+            "organization": names.organizations.shown[rename.organization] or None,
+            "from": names.titles.shown[rename.old],
+            "to": names.titles.shown[rename.new],
+            "date": None if rename.day is None else iso_date(rename.day),
+            "people": rename.people or None,
+            "found": "switched together" if rename.people else "--aliases" if rename.day is None else "as elsewhere",
+        }
+        for rename in sorted(renames, key=lambda rename: (-rename.people, rename.organization, rename.old))
+    ]

@@ -22,8 +22,8 @@ _HEADERS = {
     "organization": """organization organisation employer | organizationname organisationname employername company
         companyname org orgname firm firmname | companyraw jobcompanyname companycleaned legalentity agency agencyname
         institution arbeitgeber empresa entreprise | companyid employerid organizationid orgid rcid""",
-    "start": """startdate start jobstartdate jobstart positionstartdate positionstart jobstartym | from fromdate
-    datefrom
+    "start": """startdate start jobstartdate jobstart positionstartdate positionstart jobstartym
+        | from fromdate datefrom
         startedon started startdt begindate begin begda validfrom effectivefrom effectivestartdate startyear startmonth
         fromyear datestarted jobentrydate positionentrydate jobbegindate rolestartdate starttime startym von beginn
         startdatum fechainicio datedebut""",

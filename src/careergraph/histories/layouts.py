@@ -38,8 +38,8 @@ def give_ends(rows: Rows, rules: Rules) -> Array:
 
 @kernel
 def keep_primary_job(person: Array, rung: Array, precedence: Array, action: Array, fate: Array) -> None:
-    """While a job is held, rows of lesser jobs are set aside. An exit from the very job counts however it is
-    flagged."""
+    """While a job is held, rows of lesser jobs are set aside. An exit from the very job
+    counts however it is flagged."""
     held, held_precedence = -1, 0
     for row in range(len(person)):
         if held >= 0 and person[held] != person[row]:

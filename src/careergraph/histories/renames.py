@@ -68,12 +68,15 @@ class _Timelines:
 
 def find_renames(
     engine: Engine, rules: Rules, switches: Columns, first_day: Array, shown: Sequence[str]
-) -> list[Rename]:
-    """`switches` counts people by (old, new, day), and `first_day` is each organization's first in the data."""
+) -> tuple[list[Rename], list[Rename]]:
+    """The renames, and the other switches that ended a title, which the user may know to be renames.
+
+    `switches` counts people by (old, new, day), and `first_day` is each organization's first in the data.
+    """
     organization, title = rules.posts.per_rung()
     switches = _unlike_promotions(switches, lambda rung: shown[title[rung]])
     if not len(switches["old"]):
-        return []
+        return [], []
     old, new, day, people = (switches[name] for name in ("old", "new", "day", "people"))
     watched = np.isin(title, title[old[people >= PEOPLE_TO_APPLY_ELSEWHERE]])
     watched[old] = watched[new] = True
@@ -83,7 +86,9 @@ def find_renames(
     )
     timelines = _Timelines(collect(totals["timelines"]))
 
-    is_rename = _are_renames(timelines, old, new, day, people, first_day[organization[old]])
+    is_rename, ends_title = _are_renames(timelines, old, new, day, people, first_day[organization[old]])
+    for i in np.flatnonzero(ends_title & ~is_rename):
+        is_rename[i] = _mends_spelling(shown[title[old[i]]], shown[title[new[i]]])
     # A title that only one class ever held, from a known start, has simply been outgrown.
     began = timelines.first_start(old)
     is_known = (began != rules.unknown_start[organization[old]]) & (
@@ -94,21 +99,38 @@ def find_renames(
         | (timelines.between("starts", old, began, OPEN) > 0)
         | (timelines.between("starts", new, day, OPEN) > 0)
     )
-    found: dict[int, Rename] = {}
-    for i in sorted(np.flatnonzero(is_rename), key=lambda i: -people[i]):
-        rename = Rename(*map(int, (organization[old[i]], title[old[i]], title[new[i]], day[i], people[i])))
-        found.setdefault(int(old[i]), rename)
-    for rename in [rename for rename in found.values() if rename.people >= PEOPLE_TO_APPLY_ELSEWHERE]:
+
+    def largest_of_each(chosen: Array) -> dict[int, Rename]:
+        rows = np.flatnonzero(chosen)[np.argsort(people[chosen], kind="stable")]
+        return {
+            int(old[i]): Rename(*map(int, (organization[old[i]], title[old[i]], title[new[i]], day[i], people[i])))
+            for i in rows
+        }
+
+    found = largest_of_each(is_rename)
+    for rename in sorted((r for r in found.values() if r.people >= PEOPLE_TO_APPLY_ELSEWHERE), key=lambda r: -r.people):
         assert rename.day is not None
         others = np.flatnonzero(title == rename.old)
         ends_there = timelines.holders(others, rename.day + ROLL_OUT_DAYS) == 0
         ends_there &= timelines.between("starts", others, rename.day + 366, OPEN) == 0
         for rung in others[ends_there]:
             found.setdefault(int(rung), Rename(int(organization[rung]), rename.old, rename.new, rename.day))
-    return list(found.values())
+    return list(found.values()), [switch for rung, switch in largest_of_each(ends_title).items() if rung not in found]
 
 
-def _are_renames(timelines: _Timelines, old: Array, new: Array, day: Array, people: Array, first_day: Array) -> Array:
+def _mends_spelling(old: str, new: str) -> bool:
+    """One slip apart, as "Assoicate Professor" is from "Associate Professor", and not in a numeral."""
+    from rapidfuzz.distance import OSA
+
+    words = [title_words(title) for title in (old, new)]
+    same_marks = [word for word in words[0] if len(word) < 5] == [word for word in words[1] if len(word) < 5]
+    return same_marks and OSA.distance(*map(" ".join, words)) == 1
+
+
+def _are_renames(
+    timelines: _Timelines, old: Array, new: Array, day: Array, people: Array, first_day: Array
+) -> tuple[Array, Array]:
+    """Whether each switch is a rename, and whether it ended the old title."""
     went_together = people >= 0.75 * timelines.between("changes", old, day - 1, day)
     keepers = timelines.holders(old, day)
     late_starters = timelines.between("starts", old, day + 366, OPEN)
@@ -127,8 +149,7 @@ def _are_renames(timelines: _Timelines, old: Array, new: Array, day: Array, peop
         & (timelines.between("starts", new, -OPEN, np.maximum(day - 366, long_before)) == 0)
         & (timelines.between("starts", new, day + 366, OPEN) >= np.maximum(LEAST_PEOPLE, 1.5 * late_starters))
     )
-    verdict: Array = went_together & ((old_title_dies & new_title_is_born) | takes_over)
-    return verdict
+    return went_together & ((old_title_dies & new_title_is_born) | takes_over), went_together & old_title_dies
 
 
 def _unlike_promotions(switches: Columns, title_of: Callable[[int], str]) -> Columns:

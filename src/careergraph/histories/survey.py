@@ -21,6 +21,7 @@ from careergraph.histories.names import Names, read_names
 from careergraph.histories.overlaps import ADJACENT_DAYS
 from careergraph.histories.pay import count_pay_by_year
 from careergraph.histories.refusals import refuse_unreadable
+from careergraph.histories.renames import Rename
 from careergraph.histories.rules import Rules, Window, read_posts
 from careergraph.histories.spells import Batch, first_for_person, read_batch
 from careergraph.histories.table import Table
@@ -44,7 +45,8 @@ class Reading:
     table: Table
     names: Names
     rules: Rules
-    renames: Sequence[renames.Rename]
+    renames: Sequence[Rename]
+    possible_renames: Sequence[Rename]
     unmatched_aliases: Sequence[str]
     people: int
     holders: Columns
@@ -68,9 +70,11 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
         rules = replace(rules, unknown_start=np.where(np.isin(first_day, known_piles), first_day, piled))
     rules = replace(rules, window=_settle_window(table, names, rules, options, counts))
 
-    found = []
-    if find_renames:
-        found = renames.find_renames(table.engine, rules, counts["switches"], first_day, names.titles.shown)
+    found, doubtful = (
+        renames.find_renames(table.engine, rules, counts["switches"], first_day, names.titles.shown)
+        if find_renames
+        else ([], [])
+    )
     in_force, unmatched = apply_aliases(found, aliases, names)
     if in_force:
         titles = renames.apply_renames(rules.posts.organization, rules.posts.title, in_force)
@@ -78,7 +82,15 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
         totals = table.engine.tally("Counting holders", lambda cells: _census(read_batch(cells, rules)), _CENSUS)
         counts |= {name: collect(total) for name, total in totals.items()}
     return Reading(
-        table, names, rules, in_force, unmatched, int(entries["people"].sum()), counts["holders"], counts["pay"]
+        table,
+        names,
+        rules,
+        in_force,
+        doubtful,
+        unmatched,
+        int(entries["people"].sum()),
+        counts["holders"],
+        counts["pay"],
     )
 
 

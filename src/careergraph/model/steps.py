@@ -56,8 +56,8 @@ def exit_curves(
 
 
 def is_cut_short(curves: waits.Curves) -> Array:
-    """Per group, whether many were still there when the data lost sight of them, so that true waits are longer."""
-    cut: Array = (curves.follow_up < curves.staying.shape[1] - 1) & (curves.staying[:, -1] > 0.25)
+    """Per group, whether many were still there when their curve ends, so that true waits are longer."""
+    cut: Array = curves.staying[:, -1] > 0.25
     return cut
 
 

@@ -51,8 +51,8 @@ class Tables:
         return self._buffers[name]
 
     def read(self, name: str, columns: Sequence[str] | None = None, /, **wanted: Any) -> Columns:
-        """Columns as arrays. Each keyword keeps the rows whose value in that column is the one, or among those,
-        given."""
+        """Columns as arrays. Each keyword keeps the rows whose value in that column is the
+        one, or among those, given."""
         table = self.arrow(name, columns, **wanted)
         return {column: table[column].to_numpy() for column in table.schema.names}
 

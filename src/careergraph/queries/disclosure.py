@@ -16,6 +16,10 @@ from careergraph.model.record import Record
 SHARE_DIGITS = 4
 LEVEL_DIGITS = 4
 IMMATERIAL_SHARE = 0.005
+_AUDIT_COUNTS = (
+    *("rows", "rows_used", "rows_merged", "rows_set_aside", "people", "spells", "moves", "ongoing", "left"),
+    *("unknown_starts", "moves_with_unknown_wait"),
+)
 _PAPER_STEP_MONTHS = 60  # under the paper recipe a job's level is months of experience
 
 
@@ -76,7 +80,7 @@ class Floor:
         shown = resting_on >= self.people
         return self.figure(people / max(people[shown].sum(), 1), resting_on)
 
-    def held_curves(self, incidence: Array, events: Array) -> tuple[Array, Array]:
+    def _held_curves(self, incidence: Array, events: Array) -> tuple[Array, Array]:
         """Cumulative shares (kinds, times) that step only once enough more people have gone, and per cell the
         people who are being held back."""
         shown, waiting = np.zeros_like(incidence), np.zeros_like(incidence)
@@ -88,6 +92,16 @@ class Floor:
             shown[:, time], waiting[:, time] = value, pending
         return shown, waiting
 
+    def curve_points(self, events: Array) -> Array:
+        """The times at which curves may be shown exactly: since the last, each kind has had none or enough people."""
+        points, pending = [0], np.zeros(len(events))
+        for time in range(1, events.shape[1]):
+            pending += events[:, time]
+            if pending.any() and not ((pending > 0) & (pending < self.people)).any():
+                points.append(time)
+                pending[:] = 0
+        return np.array(points)
+
     def share_table(self, incidence: Array, events: Array, remaining: Array) -> tuple[Array, Array]:
         """Shares by kind of exit at a few times, and the share still there. `events` counts people since the time
         before, and `remaining` those still there.
@@ -95,7 +109,7 @@ class Floor:
         A cell that is held back by a material amount is hidden. The share still there is what the rest leaves, unless
         the hidden cells together hold enough people for the true figure to give nothing away.
         """
-        shown, waiting = self.held_curves(incidence, events)
+        shown, waiting = self._held_curves(incidence, events)
         behind = incidence - shown
         staying = np.where(behind.sum(axis=0) <= IMMATERIAL_SHARE, 1 - shown.sum(axis=0), np.nan)
         unaccounted = 0.0
@@ -120,14 +134,14 @@ class Floor:
         def is_small(count: int | None) -> bool:
             return count is not None and 0 < count < self.people
 
-        shown: dict[str, Any] = dict(audit) | {
-            "reasons": {reason: None if is_small(rows) else rows for reason, rows in audit["reasons"].items()},
-            "renames": [item | {"people": None} if is_small(item["people"]) else item for item in audit["renames"]],
-        }
+        shown: dict[str, Any] = dict(audit) | {name: None for name in _AUDIT_COUNTS if is_small(audit[name])}
+        shown["reasons"] = {reason: None if is_small(rows) else rows for reason, rows in audit["reasons"].items()}
+        for name in ("renames", "possible_renames"):
+            shown[name] = [item | {"people": None} if is_small(item["people"]) else item for item in audit[name]]
         if None in shown["reasons"].values():
-            shown["rows_set_aside"] = shown["rows_used"] = None
-        for sum_ in (("rows", "rows_used", "rows_merged", "rows_set_aside"), ("spells", "moves", "ongoing", "left")):
-            if small := [name for name in sum_ if is_small(audit[name])]:
-                shown |= dict.fromkeys([*small, sum_[1] if sum_[0] == "rows" else "spells", sum_[0]][: len(small) + 1])
-        others = ("people", "unknown_starts", "moves_with_unknown_wait")
-        return shown | {name: None for name in others if is_small(audit[name])}
+            shown["rows_set_aside"] = None
+        if None in (shown["moves"], shown["ongoing"], shown["left"]):
+            shown["spells"] = shown["rows_used"] = None  # each spell is one row used
+        if None in (shown["rows_used"], shown["rows_merged"], shown["rows_set_aside"]):
+            shown["rows"] = None
+        return shown

@@ -44,6 +44,9 @@ def ladder(
         if not has_pay_or_grades(record):
             raise QueryError("These histories have no pay or grades, so nothing can disagree with the ladder.")
         rungs = take(rungs, (rungs["against_pay"] != 0) | (rungs["against_grade"] != 0))
+        notes.append(None if len(rungs["rung"]) else "No title's pay or grade goes against most of its moves.")
+    elif np.isnan(rungs["level"]).all():
+        notes.append("Nobody moved between these titles, so they have no levels.")
     if steps:
         return answer(step_table(record, rungs, pairs, either_end=disagreements), notes)
     return answer(

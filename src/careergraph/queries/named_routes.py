@@ -11,6 +11,7 @@ from careergraph.queries.planner import Planner, Route, Weights
 from careergraph.routes.search import Labels
 
 RECOMMENDED_WEIGHTS = {"level": 0.7, "desirability": 0.1, "duration": 0.1, "likelihood": 0.1}
+_GOAL_WEIGHTS = {"likelihood": 0.75, "duration": 0.25}
 RECOMMENDED_YEARS = 15
 CAREER_YEARS = 30
 LEAST_TRAVELLED = 0.01  # a recommended route goes on past a step up only while this share of people would
@@ -117,12 +118,9 @@ def open_routes(planner: Planner, labels: Labels, recommended_months: float, mon
     }
 
 
-def goal_routes(planner: Planner, labels: Labels, ends: Array, months: float) -> dict[str, Route]:
-    usual = planner.favouring_usual_steps()
-    by_usual = usual.search(int(labels.job[0]), months, shrunk=True)
-    arrives = np.isin(by_usual.job, labels.job[ends])
+def goal_routes(planner: Planner, labels: Labels, ends: Array) -> dict[str, Route]:
     return {
-        "recommended": best(by_usual, arrives, -usual.scores(by_usual, RECOMMENDED_WEIGHTS), by_usual.rarity),
+        "recommended": best(labels, ends, -planner.scores(labels, _GOAL_WEIGHTS), labels.rarity),
         "fastest": best(labels, ends, labels.months, labels.rarity),
         "likeliest": best(labels, ends, labels.rarity, labels.months),
     }

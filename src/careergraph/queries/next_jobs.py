@@ -29,9 +29,9 @@ def served_months(tenure: float) -> int:
     return round(tenure * 12)
 
 
-def _read_years(given: str | Sequence[float]) -> list[float]:
+def _read_years(given: str | float | Sequence[float]) -> list[float]:
     try:
-        years = sorted({float(year) for year in (name_list(given) if isinstance(given, str) else given)})
+        years = sorted({float(year) for year in (name_list(given) if isinstance(given, str) else np.atleast_1d(given))})
     except (TypeError, ValueError):
         raise QueryError(f"--years takes numbers, as in 1,2,5, not {given!r}.") from None
     for year in years or [0]:
@@ -67,7 +67,7 @@ def _own_rungs(record: Record, job: int, org: str | None) -> Array | None:
 
 
 def destinations(
-    record: Record, name: JobName, tenure: float = 0, years: str | Sequence[float] = YEARS
+    record: Record, name: JobName, tenure: float = 0, years: str | float | Sequence[float] = YEARS
 ) -> pd.DataFrame:
     """A row for each job that enough people moved to, then the other moves, leaving, and still being there."""
     job, floor, served = find_job(record, name), Floor.of(record), served_months(tenure)
@@ -97,9 +97,15 @@ def destinations(
     }
     table = {"outcome": ["moved"] * len(targets) + ["other", "left", "still there"]} | table
 
-    spells = steps.observed(spells, served)
+    held, spells = spells["spells"].sum(), steps.observed(spells, served)
     over_time = record.audit["ongoing_tenure_known"]
     timed, notes = _shares_over_time(record, spells, row_of(spells["target"]), still, years if over_time else [])
+    if over_time and floor.people <= (counted := spells["spells"].sum()) < 0.9 * held:
+        notes.append(
+            f"People counts everyone. Shares and waits rest on the {5 * round(20 * counted / held)}% or "
+            "so who could be timed: those with a known "
+            "start who were in the job within the observed window."
+        )
     frame = pd.DataFrame(table | timed)
     if not row_people[other]:
         frame = frame.drop(index=other)
@@ -226,15 +232,14 @@ def _main_jobs(record: Record, rungs: Array) -> Array:
 
 
 def curve(record: Record, name: JobName, tenure: float = 0) -> pd.DataFrame:
-    """Month by month, the shares that have moved, have left, and are still there."""
+    """Over the months, the shares that have moved, have left, and are still there."""
     job, floor = find_job(record, name), Floor.of(record)
     spells = steps.observed(spells_in(record, job, _own_rungs(record, job, name.org)), served_months(tenure))
     kind = np.select([spells["target"] == ONGOING, spells["target"] == LEFT], [-1, 1], 0)
     one_group, horizon = np.zeros(len(kind), np.int32), record.settings.horizon_months
     curves, events = steps.exit_curves(spells, one_group, kind, np.zeros(2, np.int32), horizon, floor.people)
-    shown = np.round(floor.held_curves(curves.incidence, events)[0], 4)
-    months = np.arange(curves.follow_up[0] + 1 if record.audit["ongoing_tenure_known"] and curves.follow_up[0] else 0)
+    months = floor.curve_points(events) if record.audit["ongoing_tenure_known"] else np.zeros(0, int)
     months = months[_still_seen(spells, months) >= floor.people]
-    moved, left = shown[:, months]
+    moved, left = np.round(curves.incidence[:, months], 4)
     notes = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
     return answer({"months": months, "moved": moved, "left": left, "still_there": np.round(1 - moved - left, 4)}, notes)

@@ -124,7 +124,7 @@ def _goal_routes(planner: Planner, labels: Labels, ends: Array, request: Request
     if request.weights is not None:
         scores = planner.scores(labels, _read_weights(planner, request.weights))
         return {"weighted": best(labels, ends, -scores, labels.rarity)}
-    return named_routes.goal_routes(planner, labels, ends, request.months(np.inf))
+    return named_routes.goal_routes(planner, labels, ends)
 
 
 def _frontier(
@@ -201,7 +201,8 @@ def _with_goal(
     from careergraph.queries.goals import reach, reach_note, why_no_route
 
     record, share = planner.record, np.nan
-    months = max(round(request.months(RECOMMENDED_YEARS)), 1)
+    longest = np.nan_to_num(table["total_months"].max()) / 12
+    months = max(round(request.months(np.clip(5 * np.ceil(longest / 5), RECOMMENDED_YEARS, 50))), 1)
     if not has_route:
         notes.append(why_no_route(planner, record.derived(Planner.of), origin, goals, request.months(np.inf)))
     if record.audit["ongoing_tenure_known"]:
@@ -244,6 +245,10 @@ def _cut_note(labels: Labels) -> str | None:
 
 def _model_notes(record: Record, table: pd.DataFrame) -> list[str | None]:
     notes: list[str | None] = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
+    if record.facts["mean_months"] is None and table["step"].any():
+        notes.append("No move in this data could be timed, so there are no waits, and a time limit cannot be checked.")
+    if record.settings.as_published:
+        notes.append("Under the paper recipe a job's level is its holders' mean work experience, in months.")
     if record.settings.as_published and (table["route"] == "balanced").any():
         if not record.facts["pim_is_positive"]:
             notes.append(

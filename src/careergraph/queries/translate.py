@@ -46,7 +46,11 @@ def translate(record: Record, title: str, org: str | None, to_org: str) -> pd.Da
         "linking_movers": there["linking"],
     }
     table = take(table, rows)
-    notes = [f"{own['title']} at {own['organization']} stands at {own_level:.1f} on the market scale."]
+    notes = [
+        f"{own['title']} at {own['organization']} stands at {own_level:.1f} on the market scale"
+        + ("." if np.isnan(own["pay"]) else f", and pays {own['pay']:,.0f}.")
+    ]
+    notes.append("Titles in the same line of work come first. A gap smaller than its ± is a tie.")
     if (premium := record.facts["premium"]) is not None:
         notes.append(f"People who change employer gain {premium:.1f} of a level on average, and that is allowed for.")
     return answer(table | {"people": floor.count(table["people"])}, notes)

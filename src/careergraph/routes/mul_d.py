@@ -23,8 +23,8 @@ _ROUNDS_TO_FORGET = 1  # after these the shortlist only grows, so it must end
 
 
 def weight_grid(criteria: int, divisions: int) -> Array:
-    """Every vector of multiples of 1/divisions that sums to 1. The paper's count includes some with a negative
-    weight."""
+    """Every vector of multiples of 1/divisions that sums to 1. The paper's count includes
+    some with a negative weight."""
     cuts = np.array(list(combinations(range(divisions + criteria - 1), criteria - 1)), int)
     grid: Array = (np.diff(cuts, axis=1, prepend=-1, append=divisions + criteria - 1) - 1) / divisions
     return grid

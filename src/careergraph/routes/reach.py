@@ -1,5 +1,5 @@
-"""The share of people who reach a goal in time by any route, if each job's waits and shares hold whatever came
-before."""
+"""The share of people who reach a goal in time by any route, if each job's waits and
+shares hold whatever came before."""
 
 import numpy as np
 

@@ -168,7 +168,11 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
     def said(measure: str, wording: str) -> str:
         if (row := rows.get(measure)) is None:
             return ""
-        text = wording.format(f"{percent(row['value'])} ({percent(row['low'])[:-1]}-{percent(row['high'])})")
+        text = wording.format(
+            percent(row["value"])
+            if percent(row["low"]) == percent(row["high"])
+            else f"{percent(row['value'])} ({percent(row['low'])[:-1]}-{percent(row['high'])})"
+        )
         if row["baseline"] is None:
             return text + "."
         comparison = {
@@ -201,7 +205,7 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
         ],
         "Routes": [
             said("movers who are offered a route", "{} of movers are offered one"),
-            said("steps that unseen people also took", "Unseen people took {} of its steps"),
+            said("steps that unseen people also took", "{} of its steps were also taken by some unseen person"),
             said("promised level gain that remains", "{} of the promised gain in level remains"),
             said("routes that end better paid", "{} end better paid"),
         ],
@@ -210,4 +214,12 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
         f"{part}: {' '.join(filter(None, sentences)) or 'too few people to judge.'}"
         for part, sentences in parts.items()
     ]
-    return [f"Backtest, {trial.description}. Ranges are 90% intervals.", *lines]
+    moves, remains = rows.get("moves seen, out of those predicted"), rows.get("promised level gain that remains")
+    outcomes = {
+        "ladders": direction and direction["low"] >= 0.7,
+        "shares": moves and moves["low"] <= 1.1 and moves["high"] >= 0.9,
+        "routes": remains and remains["low"] >= 0.7,
+    }
+    words = {True: "hold up", False: "are weak", None: "could not be judged"}
+    in_short = "; ".join(f"{part} {words[None if holds is None else bool(holds)]}" for part, holds in outcomes.items())
+    return [f"In short: {in_short}.", f"Backtest, {trial.description}. Ranges are 90% intervals.", *lines]

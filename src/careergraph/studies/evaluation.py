@@ -66,7 +66,7 @@ def evaluate(
     sample = take_sample(source, reading_options, settings.seed)
     if sample.people < 2 * LEAST_JUDGED:
         raise InputError(
-            f"There are only {sample.people} people. It takes at least {2 * LEAST_JUDGED} to judge anything."
+            f"It takes at least {2 * LEAST_JUDGED} people to judge anything, and this has {sample.people}."
         )
     found = Findings(
         [f"This rests on a random sample of {sample.people:,} of the {sample.of_people:,} people."]
@@ -77,6 +77,7 @@ def evaluate(
         found += backtest(set_up_trial(sample, settings, until))
     with progress.stage("Running the papers' studies"):
         paper = fit_paper_model(sample, settings, options.get("min_title_support"))
+        found += Findings(["The two papers that careergraph builds on, run on this data:"])
         found += jobcomposer_study(paper) + hierarchy_study(paper, sample.people, references)
     inputs = (source, reference_ladders, reference_waits, reading_options.aliases)
     return Evaluation(

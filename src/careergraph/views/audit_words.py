@@ -14,7 +14,7 @@ _LAYOUTS = {
 
 def _n(value: int | None, noun: str = "") -> str:
     plural = {"person": "people"}.get(noun, noun + "s") if noun and value != 1 else noun
-    return f"{'(hidden)' if value is None else f'{value:,}'} {plural}".strip()
+    return f"{'a few' if value is None else f'{value:,}'} {plural}".strip()
 
 
 def reading(audit: Audit) -> list[str]:
@@ -23,12 +23,20 @@ def reading(audit: Audit) -> list[str]:
 
 
 def rows(audit: Audit) -> list[str]:
+    """A small count is "a few", and a total that would give it away is left out."""
     reasons = ", ".join(f"{reason}: {_n(number)}" for reason, number in audit["reasons"].items())
+    fates = {
+        "used": audit["rows_used"],
+        "merged into another": audit["rows_merged"],
+        "set aside": audit["rows_set_aside"],
+    }
+    counted = ", ".join(f"{'some' if number is None else _n(number)} {fate}" for fate, number in fates.items())
+    held = "jobs" if audit["spells"] is None else _n(audit["spells"], "job")
     return [
-        f"{_n(audit['rows'], 'row')}: {_n(audit['rows_used'])} used, {_n(audit['rows_merged'])} merged into another, "
-        f"{_n(audit['rows_set_aside'])} set aside" + (f" ({reasons})." if reasons else "."),
-        f"{_n(audit['people'], 'person')} held {_n(audit['spells'], 'job')}: {_n(audit['moves'])} ended in a move, "
-        f"{_n(audit['left'])} in leaving, and {_n(audit['ongoing'])} are ongoing.",
+        f"{'Rows' if audit['rows'] is None else _n(audit['rows'], 'row')}: {counted}"
+        + (f" ({reasons})." if reasons else "."),
+        f"{_n(audit['people'], 'person')} held {held}: {_n(audit['moves'])} ended in a move, "
+        f"{_n(audit['left'])} in leaving, and {_n(audit['ongoing'])} ongoing.",
     ]
 
 
@@ -42,6 +50,10 @@ def window(audit: Audit) -> list[str]:
         lines.append(
             f"Leavers are seen from {audit['observed_from']} (--observed-from), so shares and waits count from then."
         )
+    if audit["left"] == 0 and (audit["people"] or 0) >= 50:
+        lines.append("Nobody leaves in this data. If leavers were left out of the export, its shares are too high.")
+    if audit["moves"] and audit["moves_with_unknown_wait"] == audit["moves"]:
+        lines.append("No move can be timed, so there are no waits or shares over time.")
     if audit["unknown_starts"] != 0:
         lines.append(f"{_n(audit['unknown_starts'], 'job')} began at an unknown time, and count in no wait.")
     return lines

@@ -62,16 +62,17 @@ def _job_section(record: Record, name: JobName) -> dict[str, Any]:
 
 
 def _ladders(record: Record, org: str | None) -> list[subjects.LadderView]:
-    """The largest employers' ladders or, for one employer with many titles, the surroundings of its commonest."""
+    """The largest employers' ladders or, for one employer, as many views as it takes to show its commonest titles."""
     names = [org] if org else subjects.largest_organizations(record, MOST_LADDERS)
     views = [subjects.ladder_view(record, name, None) for name in names]
     titles = views[0].titles.dropna(subset=["level", "people"])
-    if len(views) == 1 and len(titles) > 2 * MOST_TITLES:
-        views, shown = [], set[str]()
-        for title in titles.sort_values("people", ascending=False, kind="stable")["title"].head(40):
-            if title not in shown and len(views) < MOST_LADDERS:
+    if len(views) == 1:
+        views = views if len(titles) <= 2 * MOST_TITLES else []
+        for title in titles.sort_values("people", ascending=False, kind="stable")["title"]:
+            if len(views) < MOST_LADDERS and not any(
+                (drawn_titles(view.titles, view.focus)["title"] == title).any() for view in views
+            ):
                 views.append(subjects.ladder_view(record, names[0], title))
-                shown |= set(views[-1].titles["title"])
     return [view for view in views if len(drawn_titles(view.titles, view.focus)) > 1]
 
 

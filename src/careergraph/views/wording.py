@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from careergraph.queries.answers import JOB_LABELS, percent_text, years_text
+from careergraph.queries.answers import JOB_LABELS, percent_text
 
 Row = Mapping[Any, Any]
 DASH = "-"
@@ -54,9 +54,10 @@ def wait(row: Row) -> str:
 def wait_marks(frame: pd.DataFrame) -> list[str]:
     marks = {
         "estimated": "~ marks an estimate: too few of those moves could be timed.",
-        "cut_short": "+ marks a wait that may be longer: many were still in the job when the data lost sight of them.",
+        "cut_short": "+ marks a wait that may be longer: many were still in the job when its share was taken.",
     }
-    return [text for name, text in marks.items() if frame.filter(like=name).any(axis=None)]
+    timed = frame[frame.filter(like="months").notna().any(axis=1) & (frame.get("step", 1) != 0)]
+    return [text for name, text in marks.items() if timed.filter(like=name).any(axis=None)]
 
 
 def share_in_time(row: Row) -> str:
@@ -69,7 +70,8 @@ def share_columns(frame: pd.DataFrame) -> dict[str, str]:
     """The columns of `next` that hold shares over time, in order of time, with their headings."""
     years = {float(name[6:-1]): name for name in frame.columns if re.fullmatch(r"share_[\d.]+y", name)}
     if "share_years" in frame and frame["share_years"].notna().any():
-        years.setdefault(frame["share_years"].max(), "share")
+        last = frame["share_years"].max()
+        years |= {} if any(abs(last - year) < 0.5 for year in years if year <= last) else {last: "share"}
     return {name: f"{year:g} y" for year, name in sorted(years.items()) if frame[name].notna().any()}
 
 
@@ -137,7 +139,7 @@ def route_summary(steps: list[dict[Any, Any]]) -> str:
     if last["total_months"] is None:
         return f"to {last['title']}"
     how = "an estimated" if last["total_estimated"] else "about"
-    return f"to {last['title']} in {how} {years_text(last['total_months'])}{' or more' * last['total_cut_short']}"
+    return f"to {last['title']} in {how} {last['total_months'] / 12:.1f} years{' or more' * last['total_cut_short']}"
 
 
 def weakest_step(steps: list[dict[Any, Any]]) -> str:

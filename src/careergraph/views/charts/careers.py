@@ -21,7 +21,7 @@ def _curve_design() -> Any:
         alt.Y("share:Q", title=None, axis=alt.Axis(format="%", tickCount=5), scale=alt.Scale(domain=[0, 1])),
     )
     return alt.layer(
-        lines.mark_line(interpolate="step-after", strokeWidth=2.5).encode(
+        lines.mark_line(strokeWidth=2.5).encode(
             alt.Color("fate:N", scale=alt.Scale(domain=names, range=[MUTED, BLUE, ORANGE])),
             alt.StrokeDash(
                 "fate:N",

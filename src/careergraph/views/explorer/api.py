@@ -87,7 +87,7 @@ def routes(record: Record) -> APIRouter:
 
     @router.get("/curve")
     def get_curve(job: Job, tenure: Tenure = 0, format: Format = "json") -> Response:
-        """Month by month, the shares that moved, left and are still there."""
+        """Over the months, the shares that moved, left and are still there."""
         return _respond(next_jobs.curve(record, JobName(job), tenure), "curve", format)
 
     @router.get("/plan")

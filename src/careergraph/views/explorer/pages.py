@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse
 from careergraph.errors import CareerGraphError, QueryError
 from careergraph.model.record import Record
 from careergraph.queries import jobs, next_jobs, plan, translate
+from careergraph.queries import ladder as ladder_queries
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import JobName, find_job, find_jobs
 from careergraph.queries.planner import Planner
@@ -59,8 +60,8 @@ def routes(record: Record) -> APIRouter:
 
 
 def warm_up(record: Record) -> None:
-    """Load the compiled code, the templates and the tables that pages share, so that the first visitor need not
-    wait."""
+    """Load the compiled code, the templates and the tables that pages share, so that the
+    first visitor need not wait."""
     commonest = jobs.list_jobs(record, most=1)
     search_page(record, "a")
     ladder_page(record, "", "", "")
@@ -102,9 +103,19 @@ def ladder_page(record: Record, org: str, around: str, family: str) -> str:
         drawing = view.drawing(lambda row: url("/ladder", org=org, around=row["title"]))
     except QueryError as error:
         problem = str(error)
+    against = None
+    if view and not (around or family) and ladder_queries.has_pay_or_grades(record):
+        against = ladder_queries.ladder(record, org, method="robust", disagreements=True).nlargest(20, "contrary_moves")
     form = {"org": org, "around": around, "family": family}
     return render(
-        "ladder.html", record=record, form=form, organizations=names, view=view, drawing=drawing, problem=problem
+        "ladder.html",
+        record=record,
+        form=form,
+        organizations=names,
+        view=view,
+        against=against,
+        drawing=drawing,
+        problem=problem,
     )
 
 
