@@ -17,7 +17,6 @@ from careergraph.errors import ConvergenceError
 from careergraph.routes.graph import StepGraph
 
 TOLERANCE = 1e-10
-MOST_LANES = 64
 _STEPS_PER_JOB_TO_SHORTLIST = 8
 _ROUNDS_TO_FORGET = 1  # after these the shortlist only grows, so it must end
 
@@ -55,9 +54,13 @@ def _sweep(starts: Array, target: Array, reward: Array, gamma: float, stay: bool
 
 def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, stay: bool) -> Array:
     """Values (jobs, vectors), to a tolerance relative to the largest reward."""
-    values = np.zeros((graph.jobs, len(weights)))
-    if not len(graph.target) or not len(weights):
-        return values
+    vectors = len(weights)
+    if not len(graph.target) or not vectors:
+        return np.zeros((graph.jobs, vectors))
+    # The compiled loops take 32 lanes at a time, and are slow on a remainder, so a block is filled up with repeats.
+    lanes = vectors if vectors < 8 else 32 if vectors <= 32 * CORES else 64
+    weights = np.resize(weights, (-(-vectors // lanes) * lanes, weights.shape[1]))
+    values = _aligned_zeros(graph.jobs, len(weights))
     tolerance = TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max()
     most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
     if payoffs.shape[1] < 3:
@@ -65,7 +68,6 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
     whole = (graph.starts, graph.target.astype(np.uint32), np.ascontiguousarray(payoffs, float))
     is_dense = len(graph.target) > _STEPS_PER_JOB_TO_SHORTLIST * graph.jobs
     components = None if is_dense else _components(*whole[:2])
-    lanes = min(-(-len(weights) // CORES), MOST_LANES)
 
     def solve_block(first: int) -> None:
         block = (np.ascontiguousarray(weights[first : first + lanes].T, float), gamma, stay, values, np.uint64(first))
@@ -90,7 +92,14 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
         raise ConvergenceError("The routes' values did not settle.")
 
     on_all_cores(solve_block, range(0, len(weights), lanes))
-    return values
+    return values[:, :vectors]
+
+
+def _aligned_zeros(rows: int, columns: int) -> Array:
+    """Beginning on a cache line, so that two cores never write to the same one."""
+    memory = np.zeros(rows * columns + 8)
+    first = -memory.ctypes.data % 64 // 8
+    return memory[first : first + rows * columns].reshape(rows, columns)
 
 
 @vector_kernel

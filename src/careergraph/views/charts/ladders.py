@@ -42,6 +42,12 @@ def _ladder_design() -> Any:
     waits = steps.transform_filter("datum.wait != null && width > 420").encode(
         _x("middle_x"), y("middle_y"), text="wait:N"
     )
+    beside: dict[str, Any] = {
+        "fontSize": 11,
+        "align": alt.ExprRef("datum.x2 < datum.x ? 'right' : 'left'"),
+        "dx": alt.ExprRef("datum.x2 < datum.x ? -9 : 9"),
+        "dy": alt.ExprRef("datum.x2 == datum.x ? 0 : 7"),
+    }
     return alt.layer(
         titles.mark_rule(color=FAINT, strokeDash=[2, 2], aria=False).encode(_x(), y(), x2=alt.datum(_ARROWS_END)),
         titles.mark_rule(color=FAINT, strokeDash=[2, 2], aria=False).encode(
@@ -82,8 +88,8 @@ def _ladder_design() -> Any:
         titles.mark_text(color="white", fontSize=10, fontWeight="bold", dy=0.5, aria=False).encode(
             _x(), y(), about, href, text="letter:N"
         ),
-        waits.mark_text(fontSize=11, align="left", dx=7, stroke="white", strokeWidth=3, aria=False),
-        waits.mark_text(fontSize=11, align="left", dx=7, color=MUTED, aria=False),
+        waits.mark_text(**beside, stroke="white", strokeWidth=3, aria=False),
+        waits.mark_text(**beside, color=MUTED, aria=False),
         titles.mark_text(
             align="left",
             limit=alt.ExprRef(f"width * {1 - _LABELS_BEGIN}"),
@@ -165,9 +171,9 @@ def ladder_drawing(
     labelled = [row for row in rows if row["wait"]]
     spots = [
         *((at - 0.04, level) for at, level in zip(x, levels, strict=True)),
-        *((row["middle_x"], row["middle_y"]) for row in labelled),
+        *((row["middle_x"] - 0.08 * (row["x2"] < row["x"]), row["middle_y"]) for row in labelled),
     ]
-    for row, is_clear in zip(labelled, first_apart(spots, 0.075, 0.8 * gap)[len(nodes) :], strict=True):
+    for row, is_clear in zip(labelled, first_apart(spots, 0.065, 0.75 * gap)[len(nodes) :], strict=True):
         row["wait"] = row["wait"] if is_clear else None
 
     # Several titles may stand level, so a letter ties each dot to its name.
