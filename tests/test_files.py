@@ -149,3 +149,11 @@ def test_an_accent_far_into_a_file_still_settles_its_encoding(tmp_path):
     rows = "".join(f"{i},Cook,2010-01-01,2011-01-01\n" for i in range(50_000))
     (tmp_path / "late.csv").write_bytes((HEADER + rows + "0,Señor Chef,2011-01-01,\n").encode("cp1252"))
     assert moves_of(tmp_path / "late.csv") == [("Cook", "Señor Chef", 12)]
+
+
+def test_an_id_that_may_number_the_rows_is_not_taken_for_the_person(table):
+    numbered = table.rename(columns={"person_id": "Name"}).assign(ID=range(len(table)))
+    with pytest.raises(cg.InputError, match=r"'ID' is different on every row.*'Name'"):
+        cg.moves(numbered)
+    assert len(cg.moves(numbered, column={"person": "Name"})) == len(cg.moves(table)) > 0
+    assert len(cg.moves(numbered.assign(ID=table["person_id"]))) == len(cg.moves(table))

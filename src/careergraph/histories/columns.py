@@ -60,6 +60,7 @@ _TIERS = {role: [set(tier.split()) for tier in names.split("|")] for role, names
 
 ROSTER_HEADERS = _TIERS["date"][2] | _TIERS["date"][3]
 RECORD_NUMBER_HEADERS = _TIERS["primary"][1]
+NAME_HEADERS = set().union(*_TIERS["person"][5:])
 AS_OF_HEADERS = _TIERS["date"][2]
 # These date the employment, not the job, so they serve only where nothing else does.
 _HIRE_HEADERS = {"hiredate", "dateofhire", "hiredt", "datehired", "joindate", "dateofjoining"}

@@ -1,10 +1,11 @@
-"""Refusing a table of which too little can be read."""
+"""Refusing a table of which too little can be read, or whose people cannot be told apart."""
 
 import numpy as np
 
 from careergraph.arrays import Columns
 from careergraph.errors import InputError, quoted
 from careergraph.histories import fates
+from careergraph.histories.columns import NAME_HEADERS, header_key
 from careergraph.histories.dates import UNREADABLE
 from careergraph.histories.rules import Rules
 from careergraph.histories.table import Table
@@ -26,6 +27,17 @@ def refuse_unreadable(table: Table, rules: Rules, counts: Columns) -> None:
     if not rows[fates.USED]:
         reasons = [f"{reason} ({rows[fate]:,})" for fate, reason in fates.REASONS.items() if rows[fate]]
         raise InputError(f"No rows are left to read. Set aside: {', '.join(reasons) or 'none, as none holds a job'}.")
+
+
+def refuse_row_numbers(table: Table, counts: Columns, people: int) -> None:
+    """A bare "id" that never repeats may count the rows, while another column names the people."""
+    names = [header for header in table.headers.values() if header_key(header) in NAME_HEADERS]
+    never_repeats = 1 < people == counts["rows"][counts["fate"] == fates.USED].sum()
+    if names and never_repeats and "person" in table.roles and header_key(table.header("person")) == "id":
+        raise InputError(
+            f"The column {table.header('person')!r} is different on every row, so it may number the rows. "
+            f"Say whether it or {quoted(names)} identifies a person, with --column person=HEADER."
+        )
 
 
 def _cause(table: Table, rules: Rules, fate: int, rows: int) -> str:

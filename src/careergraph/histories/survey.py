@@ -20,7 +20,7 @@ from careergraph.histories.dates import OPEN, UNREADABLE, day_number, iso_date, 
 from careergraph.histories.names import Names, read_names
 from careergraph.histories.overlaps import ADJACENT_DAYS
 from careergraph.histories.pay import count_pay_by_year
-from careergraph.histories.refusals import refuse_unreadable
+from careergraph.histories.refusals import refuse_row_numbers, refuse_unreadable
 from careergraph.histories.renames import Rename
 from careergraph.histories.rules import Rules, Window, read_posts
 from careergraph.histories.spells import Batch, first_for_person, read_batch
@@ -62,6 +62,9 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
     refuse_unreadable(table, rules, counts["fates"])
 
     entries = counts["entries"]
+    people = int(entries["people"].sum())
+    if "person" not in options.column and not table.earlier:
+        refuse_row_numbers(table, counts["fates"], people)
     first_day = np.full(len(names.organizations.keys), OPEN, np.int32)
     np.minimum.at(first_day, entries["organization"], entries["day"])
     if rules.layout != "snapshots":
@@ -88,7 +91,7 @@ def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Rea
         in_force,
         doubtful,
         unmatched,
-        int(entries["people"].sum()),
+        people,
         counts["holders"],
         counts["pay"],
     )

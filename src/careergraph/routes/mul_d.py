@@ -88,7 +88,8 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
                     return
                 steps = np.flatnonzero(listed)
                 short = (np.searchsorted(steps, graph.starts), whole[1][steps], whole[2].take(steps, axis=0))
-                _sweep_components(short, block, _components(*short[:2]), tolerance / 4, most_sweeps, no_marks)
+                rough = max(tolerance * 1e8 / 100.0 ** min(round_, 5), tolerance / 4)  # early lists will still change
+                _sweep_components(short, block, _components(*short[:2]), rough, most_sweeps, no_marks)
         raise ConvergenceError("The routes' values did not settle.")
 
     on_all_cores(solve_block, range(0, len(weights), lanes))
