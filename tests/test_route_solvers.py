@@ -8,6 +8,7 @@ import careergraph as cg
 from careergraph.routes import policies, selection
 from careergraph.routes.graph import StepGraph, pagerank
 from careergraph.routes.mul_d import weight_grid
+from careergraph.routes.reach import share_reaching
 from careergraph.routes.search import search, undominated
 
 
@@ -130,3 +131,14 @@ def test_a_search_that_is_cut_says_so():
     graph, random = random_graph(0, steps=300)
     labels = search(graph, *random.random((2, len(graph.source))), 0, np.inf, most=10)
     assert labels.cut and len(labels.job) == 10
+
+
+def test_the_share_reaching_a_goal_equals_the_month_by_month_recursion():
+    random = np.random.default_rng(0)
+    source, target = random.integers(0, 6, (2, 200))
+    month, share, is_goal = random.integers(1, 40, 200), random.random(200) / 50, np.arange(6) == 5
+    expected = np.tile(1.0 * is_goal[:, None], 62)
+    for left in range(1, 62):
+        for flow in np.flatnonzero((month <= left) & ~is_goal[source]):
+            expected[source[flow], left] += share[flow] * expected[target[flow], left - month[flow]]
+    np.testing.assert_allclose(share_reaching(source, target, month, share, is_goal, 61), expected)

@@ -56,10 +56,10 @@ def reach(record: Record, origin: int, goals: Array, months: int, served: int = 
     on_the_way = np.sort(likeliest[affordable])
 
     spells, places = spells_in(record, on_the_way), np.union1d(on_the_way, goals)
-    flows, followed = _flows(record, steps.observed(spells), places, months)
+    flows, followed = _flows(record, steps.observed(spells), places, places, months)
     start = len(places)  # the person asking, whose clock has already run
     own = take(spells, spells["source"] == origin)
-    first, first_followed = _flows(record, steps.observed(own, served), places, months)
+    first, first_followed = _flows(record, steps.observed(own, served), np.array([origin]), places, months)
     first["source"] = np.full(len(first["source"]), start)
     flows = concatenate([flows, first])
     is_goal = np.r_[np.isin(places, goals), False]
@@ -67,20 +67,19 @@ def reach(record: Record, origin: int, goals: Array, months: int, served: int = 
         share_reaching(flows["source"], flows["target"], flows["month"], flows["share"], is_goal, months)[start, -1]
     )
 
-    at_origin = np.searchsorted(places, origin)
-    followed[at_origin] = first_followed[at_origin]
+    followed[np.searchsorted(places, origin)] = first_followed[0]
     likely = through[places] <= np.min(through[places][places != origin], initial=np.inf) + np.log(10)
     cut_short = bool((followed[likely & ~is_goal[:-1]] < months).any() or not affordable.all())
     seen = steps.observed(own, served)["spells"].sum()
     return Reach(round(share, 4) if share * seen >= record.settings.min_people - 1e-9 else None, months, cut_short)
 
 
-def _flows(record: Record, spells: Columns, places: Array, months: int) -> tuple[Columns, Array]:
-    """The share of each place's entrants who move to each other place in each month, and how long each is followed."""
-    source, target = np.searchsorted(places, spells["source"]), position_in(places, spells["target"])
+def _flows(record: Record, spells: Columns, sources: Array, places: Array, months: int) -> tuple[Columns, Array]:
+    """The share of each source's entrants who move to each place in each month, and how long each is followed."""
+    source, target = np.searchsorted(sources, spells["source"]), position_in(places, spells["target"])
     # Each move in a month takes an equal part of the fall in that month's share still there.
     any_exit = np.where(spells["target"] != ONGOING, source, -1)
-    curves, _ = steps.exit_curves(spells, source, any_exit, np.arange(len(places)), months, record.settings.min_people)
+    curves, _ = steps.exit_curves(spells, source, any_exit, np.arange(len(sources)), months, record.settings.min_people)
     fall = np.diff(curves.incidence, axis=1, prepend=0)
     in_time = (spells["months"] <= months) & (any_exit >= 0)
     cell = source[in_time] * (months + 1) + spells["months"][in_time]
