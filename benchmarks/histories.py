@@ -57,6 +57,7 @@ def tallies():
 
 
 def scan(path):
+    duckdb.execute("SET enable_progress_bar = false")
     return duckdb.execute("SELECT count(*), sum(hash(*COLUMNS(*))) FROM read_parquet(?)", [str(path)]).fetchone()[0]
 
 
