@@ -50,7 +50,7 @@ def recommended(planner: Planner, origins: Array, months: float) -> list[Route]:
             route = _while_travelled(planner, origin, _searched(planner, origin, RECOMMENDED_WEIGHTS, months, True))
         if can_rise and not route:  # a real step up that people take is better advice than staying, however rare
             labels = planner.search(origin, months)
-            route = best(labels, real_steps_up(planner, labels), labels.rarity, labels.months)
+            route = likeliest(labels, real_steps_up(planner, labels))
         routes.append(route)
     return routes
 
@@ -80,6 +80,10 @@ def best(labels: Labels, allowed: Array, *costs: Array) -> Route:
     return labels.steps(int(candidates[np.lexsort(keys)[0]])) if len(candidates) else []
 
 
+def likeliest(labels: Labels, allowed: Array) -> Route:
+    return best(labels, allowed, labels.rarity, labels.months)
+
+
 def real_steps_up(planner: Planner, labels: Labels) -> Array:
     rank = planner.jobs["rank"][labels.job]
     rising: Array = (rank - rank[0] >= REAL_STEP) & planner.ends_in_progress(labels)
@@ -94,7 +98,7 @@ def open_routes(planner: Planner, labels: Labels, recommended_months: float, mon
         "recommended": recommended(planner, origin, recommended_months)[0],
         "balanced": weighted(planner, origin, planner.record.facts["balanced_weights"], months)[0],
         "fastest": best(labels, steps_up, estimated, labels.months + worth["months"]),
-        "likeliest": best(labels, steps_up, labels.rarity, labels.months),
+        "likeliest": likeliest(labels, steps_up),
         "highest": best(labels, steps_up, worth["level"] - rank[labels.job]),
         "best paid": best(labels, pay[labels.job] > pay[origin], worth["log pay"] - pay[labels.job]),
     }
@@ -122,5 +126,5 @@ def goal_routes(planner: Planner, labels: Labels, ends: Array) -> dict[str, Rout
     return {
         "recommended": best(labels, ends, -planner.scores(labels, _GOAL_WEIGHTS), labels.rarity),
         "fastest": best(labels, ends, labels.months, labels.rarity),
-        "likeliest": best(labels, ends, labels.rarity, labels.months),
+        "likeliest": likeliest(labels, ends),
     }

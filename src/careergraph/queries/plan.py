@@ -15,7 +15,7 @@ from careergraph.options import PAPER_CRITERIA, check_choice, check_range, name_
 from careergraph.queries import named_routes
 from careergraph.queries.answers import answer, describe_job, years_text
 from careergraph.queries.lookup import JobName, all_jobs, find_job, find_jobs
-from careergraph.queries.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best
+from careergraph.queries.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best, likeliest
 from careergraph.queries.next_jobs import MOVERS_ONLY, served_months
 from careergraph.queries.planner import BASELINES, Planner, Route, Weights
 from careergraph.queries.route_table import NamedRoute, route_table
@@ -107,7 +107,7 @@ def _policy_routes(planner: Planner, origins: Array, request: Request) -> tuple[
 
 def _open_routes(planner: Planner, labels: Labels, request: Request) -> dict[str, Route]:
     if request.method == "most-likely":
-        return {"most-likely": best(labels, named_routes.real_steps_up(planner, labels), labels.rarity, labels.months)}
+        return {"most-likely": likeliest(labels, named_routes.real_steps_up(planner, labels))}
     if _is_default(planner.record, request):
         return named_routes.open_routes(
             planner, labels, request.months(RECOMMENDED_YEARS), request.months(CAREER_YEARS)
@@ -118,7 +118,7 @@ def _open_routes(planner: Planner, labels: Labels, request: Request) -> dict[str
 
 def _goal_routes(planner: Planner, labels: Labels, ends: Array, request: Request) -> dict[str, Route]:
     if request.method == "most-likely":
-        return {"most-likely": best(labels, ends, labels.rarity, labels.months)}
+        return {"most-likely": likeliest(labels, ends)}
     if request.method is not None:
         raise QueryError(f"--method {request.method} has no goal. Leave out --to, or use --method most-likely.")
     if request.weights is not None:
