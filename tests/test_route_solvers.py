@@ -39,6 +39,14 @@ def test_mul_d_equals_quantecon_and_the_plain_algorithm(seed, steps, gamma, stay
     np.testing.assert_allclose(cg.mul_d(*problem, sweeps=600), expected, atol=1e-7)
 
 
+@pytest.mark.parametrize(("criteria", "vectors"), [(1, 1), (2, 33), (5, 150)])
+def test_each_vector_has_its_own_values_however_many_are_solved_together(criteria, vectors):
+    graph, random = random_graph(5, jobs=200, steps=3000)
+    payoffs, weights = random.standard_t(2, (len(graph.source), criteria)), random.normal(size=(vectors, criteria))
+    problem = graph.source, graph.target, payoffs, weights, 0.8
+    np.testing.assert_allclose(cg.mul_d(*problem), cg.mul_d(*problem, sweeps=200), atol=1e-6)
+
+
 def test_a_step_to_the_same_job_is_solved_as_a_cycle():
     assert cg.mul_d([0], [0], [[1.0]], [[1.0]], gamma=0.5)[0, 0] == pytest.approx(2)
 

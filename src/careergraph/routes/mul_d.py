@@ -14,11 +14,13 @@ from careergraph.arrays import Array
 from careergraph.compiled import kernel, vector_kernel
 from careergraph.cores import CORES, on_all_cores
 from careergraph.errors import ConvergenceError
+from careergraph.lanes import LANES, lane_table, largest, load, prefetch, store
 from careergraph.routes.graph import StepGraph
 
 TOLERANCE = 1e-10
-_STEPS_PER_JOB_TO_SHORTLIST = 8
-_ROUNDS_TO_FORGET = 1  # after these the shortlist only grows, so it must end
+_STEPS_AHEAD = 16
+
+Steps = tuple[Array, Array, Array]  # where each job's steps begin, their targets, and their payoffs
 
 
 def weight_grid(criteria: int, divisions: int) -> Array:
@@ -54,102 +56,93 @@ def _sweep(starts: Array, target: Array, reward: Array, gamma: float, stay: bool
 
 def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, stay: bool) -> Array:
     """Values (jobs, vectors), to a tolerance relative to the largest reward."""
-    vectors = len(weights)
-    if not len(graph.target) or not vectors:
-        return np.zeros((graph.jobs, vectors))
-    # The compiled loops take 32 lanes at a time, and are slow on a remainder, so a block is filled up with repeats.
-    lanes = vectors if vectors < 8 else 32 if vectors <= 32 * CORES else 64
-    weights = np.resize(weights, (-(-vectors // lanes) * lanes, weights.shape[1]))
-    values = _aligned_zeros(graph.jobs, len(weights))
+    values = np.zeros((graph.jobs, len(weights)))
+    if not len(graph.target) or not len(weights):
+        return values
     tolerance = TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max()
     most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
-    if payoffs.shape[1] < 3:
-        payoffs, weights = (np.pad(table, ((0, 0), (0, 3 - table.shape[1]))) for table in (payoffs, weights))
-    whole = (graph.starts, graph.target.astype(np.uint32), np.ascontiguousarray(payoffs, float))
-    is_dense = len(graph.target) > _STEPS_PER_JOB_TO_SHORTLIST * graph.jobs
-    components = None if is_dense else _components(*whole[:2])
+    jobs, bounds, steps = _laid_out(graph, payoffs)
+    blocks = range(0, len(weights), LANES)
 
-    def solve_block(first: int) -> None:
-        block = (np.ascontiguousarray(weights[first : first + lanes].T, float), gamma, stay, values, np.uint64(first))
-        no_marks = np.zeros(0, bool)
-        if components is not None:
-            if _sweep_components(whole, block, components, tolerance, most_sweeps, no_marks):
-                return
-        else:
-            # A sweep over all steps shortlists those that are best for some vector. They are few and have few cycles,
-            # so solving them alone is quick. It ends when a sweep over all steps changes nothing.
-            listed, one_component = (
-                np.zeros(len(graph.target), bool),
-                (np.arange(graph.jobs, dtype=np.int32), np.array([0, graph.jobs], np.int32)),
-            )
-            for round_ in range(most_sweeps):
-                listed &= round_ > _ROUNDS_TO_FORGET
-                if _sweep_components(whole, block, one_component, tolerance, 1, listed):
-                    return
-                steps = np.flatnonzero(listed)
-                short = (np.searchsorted(steps, graph.starts), whole[1][steps], whole[2].take(steps, axis=0))
-                rough = max(tolerance * 1e8 / 100.0 ** min(round_, 5), tolerance / 4)  # early lists will still change
-                _sweep_components(short, block, _components(*short[:2]), rough, most_sweeps, no_marks)
-        raise ConvergenceError("The routes' values did not settle.")
+    def solve(core: int) -> None:
+        solved, block = lane_table(len(jobs) + 1), lane_table(weights.shape[1])
+        for first in blocks[core::CORES]:
+            own = weights[first : first + LANES]
+            block[:] = np.resize(own, (LANES, weights.shape[1])).T
+            if not _sweep_components(
+                steps, bounds, block, gamma, 0.0 if stay else -1e300, tolerance, most_sweeps, solved
+            ):
+                raise ConvergenceError("The routes' values did not settle.")
+            _copy_rows(solved, jobs, values, first, len(own))
 
-    on_all_cores(solve_block, range(0, len(weights), lanes))
-    return values[:, :vectors]
+    on_all_cores(solve, range(min(CORES, len(blocks))))
+    return values
 
 
-def _aligned_zeros(rows: int, columns: int) -> Array:
-    """Beginning on a cache line, so that two cores never write to the same one."""
-    memory = np.zeros(rows * columns + 8)
-    first = -memory.ctypes.data % 64 // 8
-    return memory[first : first + rows * columns].reshape(rows, columns)
+def _laid_out(graph: StepGraph, payoffs: Array) -> tuple[Array, Array, Steps]:
+    """The jobs with a way on, in the order of solving; where each component begins; and their steps, renumbered.
+
+    Jobs that are solved together then lie together in memory. All those with no way on share the last number.
+    """
+    order, bounds = _components(graph.starts, graph.target)
+    counts = np.diff(graph.starts)[order]
+    jobs, bounds, counts = order[counts > 0], np.unique(np.r_[0, np.cumsum(counts > 0)][bounds]), counts[counts > 0]
+    number = np.full(graph.jobs, len(jobs), np.uint32)
+    number[jobs] = np.arange(len(jobs))
+    starts = np.r_[0, np.cumsum(counts)]
+    step = np.repeat(graph.starts[jobs] - starts[:-1], counts) + np.arange(starts[-1])
+    target = number[graph.target[step]]
+    return jobs, bounds, (starts.astype(np.uint64), target, payoffs.take(step, axis=0).astype(float, copy=False))
 
 
 @vector_kernel
 def _sweep_components(
-    steps: tuple[Array, Array, Array], block: tuple[Array, float, bool, Array, np.uint64],
-    components: tuple[Array, Array], tolerance: float, most_sweeps: int, leading: Array,
+    steps: Steps, bounds: Array, weights: Array, gamma: float, least: float, tolerance: float, most_sweeps: int,
+    values: Array,
 ) -> bool:  # fmt: skip
-    """Sweep each strongly connected component in turn, last first, so that one with no cycle takes one pass.
-    Returns whether all settled. If `leading` is not empty, the steps that are best for some vector are marked in it.
+    """Sweep each component in place until it settles, which takes one pass if it has no cycle.
 
-    Updates are in place, and the inner loops run over a block of weight vectors. Indices are unsigned, which spares
-    the check for negative ones and lets those loops use vector instructions.
+    After a sweep that changed no value by more than c, each is within gamma c / (1 - gamma) of its limit. A step that
+    trails by more than that allows, under every vector, can never be best, and is dropped from `live`.
     """
-    (starts, target, payoffs), (weights, gamma, stay, values, column), (order, bounds) = steps, block, components
-    lanes, all_settled = np.uint64(weights.shape[1]), True
-    best, further, leader = np.empty(lanes), np.zeros(lanes), np.zeros(lanes, np.int64)
+    (starts, target, payoffs), zero = steps, load(weights, 0) * 0
+    live, stops = np.zeros(len(target) + _STEPS_AHEAD, np.uint32), starts[1:].copy()
+    for step in range(len(target)):
+        live[step] = step
     for component in range(len(bounds) - 1):
-        loops, unsettled = bounds[component + 1] - bounds[component] > 1, 0
+        low, high, margin = bounds[component], bounds[component + 1], 1e300
+        for job in range(low, high):
+            store(values, job, zero)
         for _ in range(most_sweeps):
-            unsettled = 0
-            for place in range(bounds[component], bounds[component + 1]):
-                job, first, stop = np.uint64(order[place]), starts[order[place]], starts[order[place] + 1]
-                if first == stop:
-                    continue
-                for lane in range(lanes):
-                    best[lane], leader[lane] = 0.0 if stay else -1e300, first
-                for step in range(first, stop):
-                    following = target[step]
-                    loops |= following == job
-                    for criterion in range(3, payoffs.shape[1]):
-                        kept, payoff = 1.0 * (criterion > 3), payoffs[step, criterion]
-                        for lane in range(lanes):
-                            further[lane] = kept * further[lane] + payoff * weights[criterion, lane]
-                    a, b, c = payoffs[step, 0], payoffs[step, 1], payoffs[step, 2]
-                    for lane in range(lanes):
-                        reward = a * weights[0, lane] + b * weights[1, lane] + c * weights[2, lane] + further[lane]
-                        utility = reward + gamma * values[following, column + lane]
-                        leader[lane] = step if utility > best[lane] else leader[lane]
-                        best[lane] = max(best[lane], utility)
-                for lane in range(lanes):
-                    unsettled |= abs(best[lane] - values[job, column + lane]) > tolerance
-                    values[job, column + lane] = best[lane]
-                if len(leading) and first < stop:
-                    for lane in range(lanes):
-                        leading[leader[lane]] = True
-            if not loops or not unsettled:
+            change, loops, first, kept = zero, high - low > 1, starts[low], starts[low]
+            for job in range(low, high):
+                best, before = zero + least, load(values, job)
+                for place in range(first, stops[job]):
+                    prefetch(values, target[live[place + np.uint64(_STEPS_AHEAD)]])
+                    step = live[kept] = live[place]
+                    loops |= target[step] == job
+                    utility = gamma * load(values, target[step])
+                    for criterion in range(payoffs.shape[1]):
+                        utility += payoffs[step, criterion] * load(weights, criterion)
+                    best = max(best, utility)
+                    kept += np.uint64(largest(utility - before) >= -margin)
+                first, stops[job] = stops[job], kept
+                change = max(change, max(best - before, before - best))
+                store(values, job, best)
+            if not loops or largest(change) <= tolerance:
                 break
-        all_settled &= not loops or not unsettled
-    return all_settled
+            margin = (1 + gamma) * gamma * largest(change) / (1 - gamma) + tolerance
+        else:
+            return False
+    return True
+
+
+@kernel
+def _copy_rows(solved: Array, jobs: Array, values: Array, first: int, count: int) -> None:
+    for row in range(len(jobs)):
+        out = values[jobs[row], first:]
+        for lane in range(count):
+            out[lane] = solved[row, lane]
 
 
 @kernel
