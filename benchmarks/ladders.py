@@ -8,7 +8,7 @@ import careergraph as cg
 from benchmarks.timing import best_of, report
 from careergraph.arrays import add_up, sum_by
 from careergraph.ladders import baselines, cues, variances
-from careergraph.ladders.laplacian import ladders_of
+from careergraph.ladders.graph import Graph, ladders_of
 from careergraph.model import levels
 
 MOVES, TITLES, ORGANIZATIONS = 3_300_000, 500_000, 10_000
@@ -70,7 +70,7 @@ def sampling_error(source, target, size):
     titles = np.bincount(ladder)
     inside = ladder[source] == np.argmin(np.abs(titles - 4000))
     used, ends = np.unique(np.r_[source[inside], target[inside]], return_inverse=True)
-    problem = *ends.reshape(2, -1), np.full(inside.sum(), 0.4), 0.04, np.zeros(len(used), int)
+    problem = Graph.of(*ends.reshape(2, -1), len(used)), np.full(inside.sum(), 0.4), 0.04
     error = np.abs(
         np.sqrt(variances.relative_variances(*problem) / variances.relative_variances(*problem, len(used))) - 1
     )

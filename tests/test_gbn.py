@@ -3,7 +3,7 @@ import pytest
 
 import careergraph as cg
 from careergraph.ladders import gbn, variances
-from careergraph.ladders.laplacian import ladders_of
+from careergraph.ladders.graph import Graph
 
 EXAMPLE = [0, 0, 1, 0, 1], [1, 1, 2, 1, 2], [18, 24, 36, 30, 48]
 
@@ -73,10 +73,8 @@ def test_a_move_of_unknown_length_takes_its_pairs_mean():
 
 def test_sampled_error_bars_are_near_the_exact_ones():
     source, target, weight = random_moves(1, titles=400, moves=1500)
-    ladder = ladders_of(source, target, 400)
-    exact, sampled = (
-        variances.relative_variances(source, target, weight + 1.0, 0.04, ladder, limit) for limit in (400, 10)
-    )
+    graph = Graph.of(source, target, 400)
+    exact, sampled = (variances.relative_variances(graph, weight + 1.0, 0.04, limit) for limit in (400, 10))
     assert np.abs(np.sqrt(sampled[exact > 0] / exact[exact > 0]) - 1).max() < 0.15
 
 

@@ -9,7 +9,8 @@ from scipy.optimize import linprog
 from careergraph.arrays import Array, offsets, sort_order
 from careergraph.compiled import kernel
 from careergraph.errors import ConvergenceError
-from careergraph.ladders.laplacian import Graph, ladders_of, solve
+from careergraph.ladders.graph import Graph, ladders_of
+from careergraph.ladders.laplacian import least_squares
 
 SPRING_ALPHA = 0.1
 _SKILL_MEAN, _SKILL_SD = 25.0, 25 / 3
@@ -18,7 +19,7 @@ _SKILL_MEAN, _SKILL_SD = 25.0, 25 / 3
 def springrank(source: Array, target: Array, moves: Array, size: int) -> Array:
     """De Bacco, Larremore and Moore (2018): minimise  sum moves (gap - 1)^2 + alpha |level|^2."""
     graph = Graph.of(source, target, size)
-    return solve(graph, moves.astype(float), np.ones(len(moves)), SPRING_ALPHA, tolerance=1e-10)
+    return least_squares(graph, moves.astype(float), np.ones(len(moves)), SPRING_ALPHA, tolerance=1e-10)
 
 
 def trueskill(source: Array, target: Array, size: int) -> tuple[Array, Array]:

@@ -15,9 +15,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array, group_ids, ratio, sum_by
+from careergraph.arrays import Array, ratio, sort_order, sum_by
 from careergraph.compiled import kernel
-from careergraph.ladders.laplacian import Graph, ladders_of, solve
+from careergraph.ladders.graph import Graph
+from careergraph.ladders.laplacian import least_squares
 from careergraph.ladders.variances import relative_variances
 
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {
@@ -52,33 +53,68 @@ class Ranks:
     level_sd: Array
 
 
-def _difficulties(
-    source: Array, target: Array, months: Array, count: Array, parameters: Parameters
-) -> tuple[Array, Array, Array, Array]:
-    """Per move its difficulty and its pair; per pair one of its moves, and the variance of a move."""
-    pair, member = group_ids(source, target)
-    transform = TRANSFORMS[parameters.transform]
-    known = ~np.isnan(months)
-    difficulty = transform(np.where(known, np.maximum(months, 1), _MONTHS_IF_NONE_IS_KNOWN))
-    timed, total = (sum_by(pair, amount * known * count, len(member)) for amount in (1.0, difficulty))
-    if known.any():
-        difficulty = np.where(known, difficulty, ratio(total, timed, total.sum() / timed.sum())[pair])
-    scatter = sum_by(pair, known * count * (difficulty - ratio(total, timed, 0)[pair]) ** 2, len(member))
+@dataclass(frozen=True)
+class _Pairs:
+    """`of_move` is per move, and the rest per pair. `noise` is the variance of one move."""
+
+    of_move: Array
+    source: Array
+    target: Array
+    moves: Array
+    mean_difficulty: Array
+    noise: Array
+
+
+def _difficulties(months: Array, parameters: Parameters) -> Array:
+    return TRANSFORMS[parameters.transform](np.maximum(months, 1.0))
+
+
+def _pairs(source: Array, target: Array, difficulty: Array, count: Array, parameters: Parameters) -> _Pairs:
+    of_move, ends, (moves, timed, mean, scatter) = _sum_pairs(
+        sort_order(source, target), source, target, difficulty, count
+    )
+    if not timed.all():
+        unknown = _difficulties(np.array(_MONTHS_IF_NONE_IS_KNOWN), parameters)
+        mean[timed == 0] = (mean * timed).sum() / timed.sum() if timed.any() else unknown
     freedom = np.maximum(timed - 1, 0)
     spread = ratio(scatter, freedom, scatter.sum() / max(freedom.sum(), 1))
-    return difficulty, pair, member, 2 * parameters.beta**2 + spread
+    return _Pairs(of_move, ends[0], ends[1], moves, mean, 2 * parameters.beta**2 + spread)
+
+
+@kernel
+def _sum_pairs(
+    order: Array, source: Array, target: Array, difficulty: Array, count: Array
+) -> tuple[Array, Array, Array]:
+    """Each move's pair; each pair's ends; and its moves, those timed, their mean and their scatter (Welford's
+    method)."""
+    of_move, ends, sums, pair = (
+        np.empty(len(order), np.int32),
+        np.empty((2, len(order)), np.int32),
+        np.empty((4, len(order))),
+        -1,
+    )
+    for move in order:
+        if pair < 0 or source[move] != ends[0, pair] or target[move] != ends[1, pair]:
+            pair += 1
+            ends[0, pair], ends[1, pair] = source[move], target[move]
+            sums[0, pair] = sums[1, pair] = sums[2, pair] = sums[3, pair] = 0
+        of_move[move] = pair
+        sums[0, pair] += count[move]
+        if not np.isnan(difficulty[move]):
+            surprise = difficulty[move] - sums[2, pair]
+            sums[1, pair] += count[move]
+            sums[2, pair] += surprise * count[move] / sums[1, pair]
+            sums[3, pair] += surprise * count[move] * (difficulty[move] - sums[2, pair])
+    return of_move, ends[:, : pair + 1], sums[:, : pair + 1]
 
 
 def exact_ranks(source: Array, target: Array, months: Array, count: Array, size: int, parameters: Parameters) -> Ranks:
-    difficulty, pair, member, noise = _difficulties(source, target, months, count, parameters)
-    moves = sum_by(pair, count, len(member))
-    mean_difficulty = sum_by(pair, count * difficulty, len(member)) / moves
-    source, target, weight, ridge = source[member], target[member], moves / noise, parameters.sigma0**-2
-    ladder = ladders_of(source, target, size)
-    titles = np.bincount(ladder)[ladder]
-    mean = solve(Graph.of(source, target, size), weight, mean_difficulty, ridge, tolerance=1e-10)
-    mean -= sum_by(ladder, mean, size)[ladder] / titles  # no move says anything of a ladder's offset
-    relative = relative_variances(source, target, weight, ridge, ladder)
+    pairs = _pairs(source, target, _difficulties(months, parameters), count, parameters)
+    graph, weight, ridge = Graph.of(pairs.source, pairs.target, size), pairs.moves / pairs.noise, parameters.sigma0**-2
+    titles = np.bincount(graph.ladder)[graph.ladder]
+    mean = least_squares(graph, weight, pairs.mean_difficulty, ridge, tolerance=1e-10)
+    mean -= sum_by(graph.ladder, mean, size)[graph.ladder] / titles  # no move says anything of a ladder's offset
+    relative = relative_variances(graph, weight, ridge)
     return Ranks(mean + parameters.mu0, relative + parameters.sigma0**2 / titles, np.sqrt(relative))
 
 
@@ -91,12 +127,16 @@ def online_ranks(
     prior: tuple[Array, Array] | None = None,
 ) -> Ranks:
     """Moves are taken in the order given. A title still at (mu0, sigma0^2) in `prior` counts as new."""
-    difficulty, pair, _, noise = _difficulties(source, target, months, np.ones(len(source)), parameters)
+    difficulty = _difficulties(months, parameters)
+    pairs = _pairs(source, target, difficulty, np.ones(len(source)), parameters)
+    difficulty = np.where(np.isnan(difficulty), pairs.mean_difficulty[pairs.of_move], difficulty)
     mean, variance = np.full(size, float(parameters.mu0)), np.full(size, float(parameters.sigma0) ** 2)
     if prior is not None:
         mean[: len(prior[0])], variance[: len(prior[1])] = prior
     seen = (mean != parameters.mu0) | (variance != parameters.sigma0**2)
-    _update(source.astype(np.int64), target.astype(np.int64), difficulty, noise[pair], mean, variance, seen)
+    _update(
+        source.astype(np.int64), target.astype(np.int64), difficulty, pairs.noise[pairs.of_move], mean, variance, seen
+    )
     return Ranks(mean, variance, np.sqrt(variance))
 
 

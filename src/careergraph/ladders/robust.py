@@ -18,9 +18,11 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 
 from careergraph.arrays import Array, ratio, sum_by, weighted_quantile
-from careergraph.compiled import kernel
+from careergraph.compiled import kernel, vector_kernel
+from careergraph.cores import on_all_cores
 from careergraph.errors import ConvergenceError
-from careergraph.ladders.laplacian import Graph, solve
+from careergraph.ladders.graph import Graph
+from careergraph.ladders.laplacian import solve
 from careergraph.ladders.variances import relative_variances
 
 LINEAR_ABOVE, LINEAR_BELOW = 0.1, 1.0
@@ -30,6 +32,8 @@ ROUNDS = 8
 ROUND_TOLERANCE, FINAL_TOLERANCE = 1e-3, 1e-4
 MOVE_SD, MISFIT = 0.4, 6.0
 
+Entries = tuple[Array, Array, Array, Array, Array]  # a graph's starts, neighbours and signs; moves; whether they cross
+
 
 @dataclass(frozen=True)
 class Levels:
@@ -38,83 +42,129 @@ class Levels:
 
 
 def robust_levels(
-    source: Array,
-    target: Array,
+    graph: Graph,
     moves: Array,
     cue: Array,
     words: sp.csr_matrix,
-    ladder: Array,
     crossing: Array | None = None,
     premium: float | None = None,
 ) -> Levels:
     """`crossing` marks the pairs between employers. Their premium is estimated unless it is given."""
-    graph, moves = Graph.of(source, target, len(cue)), moves.astype(float)
     crossing = np.zeros(len(moves), bool) if crossing is None else crossing
     estimating = premium is None and crossing.any() and not crossing.all()
-    lean = np.clip(graph.gaps(cue), -CUE_LIMIT, CUE_LIMIT) * CUE_FADES_AT / (CUE_FADES_AT + moves)
-    expected = lean + np.where(crossing, 1.0 if premium is None else premium, 1.0)
-    weight, level, by_words, totals = moves.copy(), np.zeros(len(cue)), np.zeros(len(cue)), sum_by(crossing, moves, 2)
-    for remaining in reversed(range(ROUNDS)):
-        level = solve(
-            graph, weight, expected, TITLE_RIDGE, ROUND_TOLERANCE if remaining else FINAL_TOLERANCE, level, by_words
+    between = 1.0 if premium is None else float(premium)
+    totals = np.array([moves.sum(where=~crossing), moves.sum(where=crossing)])
+    counts = moves.astype(np.float32)[graph.pair]
+    entries = (graph.starts, graph.neighbour, graph.sign, counts, crossing[graph.pair])
+    lean = _leans(entries, cue[graph.title])
+    word_effects = _WordEffects(words[graph.title], np.diff(graph.bounds).astype(np.int64))
+    level, by_words, weight, sums = (
+        np.zeros(len(cue)),
+        np.zeros(len(cue)),
+        np.empty(len(graph.pair)),
+        np.empty((4, len(cue))),
+    )
+
+    def reweight(is_robust: bool) -> None:
+        on_all_cores(
+            lambda share: _reweight(entries, lean, level, between, is_robust, weight, sums, *share),
+            graph.shares(0, len(cue)),
         )
-        by_words = _word_effects(level, words, ladder) if remaining else by_words
-        inside, across = ratio(_reweight(graph.source, graph.target, level, moves, expected, crossing, weight), totals)
+
+    reweight(False)
+    for remaining in reversed(range(ROUNDS)):
+        right_side = sums[0] + between * sums[1] + TITLE_RIDGE * by_words
+        solve(graph, weight, right_side, TITLE_RIDGE, ROUND_TOLERANCE if remaining else FINAL_TOLERANCE, level)
+        by_words = word_effects.fitted_to(level) if remaining else by_words
+        reweight(True)
+        inside, across = ratio(sums[2:].sum(axis=1) / 2, totals)
         if estimating:
-            np.add(lean, np.clip(across / max(inside, 0.5), 0, 1), out=expected, where=crossing)
-    unit = _typical_promotion(graph.gaps(level)[~crossing], moves[~crossing])
-    return Levels(level / unit, float(across / unit) if crossing.any() else None)
+            between = float(np.clip(across / max(inside, 0.5), 0, 1))
+    unit = _typical_promotion(_promotions(entries, level))
+    return Levels(level[graph.place] / unit, float(across / unit) if crossing.any() else None)
 
 
 @kernel
+def _leans(entries: Entries, cue: Array) -> Array:
+    """Per entry, what the cues add to its pair's expected gap."""
+    (starts, neighbour, sign, moves, _), lean = entries, np.empty(len(entries[1]), np.float32)
+    for place in range(len(cue)):
+        for entry in range(starts[place], starts[place + 1]):
+            rise = min(max(sign[entry] * (cue[place] - cue[neighbour[entry]]), -CUE_LIMIT), CUE_LIMIT)
+            lean[entry] = rise * CUE_FADES_AT / (CUE_FADES_AT + moves[entry])
+    return lean
+
+
+@vector_kernel
 def _reweight(
-    source: Array, target: Array, level: Array, moves: Array, expected: Array, crossing: Array, weight: Array
-) -> Array:
-    """Set each pair's weight for the next round. Returns the levels gained within employers, and between them."""
-    gained = np.zeros(2)
-    for pair in range(len(moves)):
-        gap = level[target[pair]] - level[source[pair]]
-        weight[pair] = moves[pair] / max(
-            1, (gap - expected[pair]) / LINEAR_ABOVE, (expected[pair] - gap) / LINEAR_BELOW
+    entries: Entries, lean: Array, level: Array, premium: float, is_robust: bool, weight: Array, sums: Array,
+    low: np.uint64, high: np.uint64,
+) -> None:  # fmt: skip
+    """Set each entry's weight for the next round, and four sums for each place: B' W y with no premium, what a premium
+    of 1 adds to that, and the levels gained by its moves within employers and between them."""
+    starts, neighbour, sign, moves, crossing = entries
+    for place in range(low, high):
+        pull = per_premium = inside = across = 0.0
+        for entry in range(starts[place], starts[place + np.uint64(1)]):
+            way, count, crosses = np.float64(sign[entry]), moves[entry], np.float64(crossing[entry])
+            gap, base = way * (level[place] - level[neighbour[entry]]), lean[entry] + 1.0 - crosses
+            excess = is_robust * (gap - base - crosses * premium)
+            weight[entry] = own = count / max(1.0, max(excess / LINEAR_ABOVE, -excess / LINEAR_BELOW))
+            pull += way * own * base
+            per_premium += way * own * crosses
+            inside += count * gap * (1 - crosses)
+            across += count * gap * crosses
+        sums[0, place], sums[1, place], sums[2, place], sums[3, place] = pull, per_premium, inside, across
+
+
+class _WordEffects:
+    """Ridge regression of levels on words, within ladders. Titles are in order of ladder."""
+
+    def __init__(self, words: sp.csr_matrix, ladder_sizes: Array) -> None:
+        self._words, self._by_word, self._sizes = words, words.T.tocsr(), ladder_sizes
+
+    def fitted_to(self, level: Array) -> Array:
+        """What each title's words add up to."""
+        words, by_word, damping = self._words, self._by_word, WORD_RIDGE / TITLE_RIDGE
+        if not words.nnz:
+            return np.zeros(len(level))
+        normal = LinearOperator(
+            (words.shape[1],) * 2,
+            lambda effects: by_word @ self._centred(words @ effects) + damping * effects,
+            dtype=float,
         )
-        gained[int(crossing[pair])] += moves[pair] * gap
-    return gained
+        scaling = sp.diags(1 / (np.diff(by_word.indptr) + damping))
+        effects, failed = cg(normal, by_word @ self._centred(level), M=scaling, rtol=1e-3)
+        if failed:
+            raise ConvergenceError("The effects of the titles' words did not settle.")
+        return self._centred(words @ effects)
 
-
-def _word_effects(level: Array, words: sp.csr_matrix, ladder: Array) -> Array:
-    """What each title's words add up to, by ridge regression of levels on words within ladders."""
-    if not words.nnz:
-        return np.zeros(len(level))
-    titles, by_word = np.bincount(ladder)[ladder], words.T.tocsr()
-
-    def centred(values: Array) -> Array:
-        within: Array = values - np.bincount(ladder, values)[ladder] / titles
+    def _centred(self, values: Array) -> Array:
+        means = np.add.reduceat(values, np.cumsum(self._sizes) - self._sizes) / self._sizes
+        within: Array = values - np.repeat(means, self._sizes)
         return within
 
-    damping, count = WORD_RIDGE / TITLE_RIDGE, words.shape[1]
-    normal = LinearOperator(
-        (count, count), lambda effects: by_word @ centred(words @ effects) + damping * effects, dtype=float
-    )
-    effects, failed = cg(
-        normal, by_word @ centred(level), M=sp.diags(1 / (np.diff(by_word.indptr) + damping)), rtol=1e-3
-    )
-    if failed:
-        raise ConvergenceError("The effects of the titles' words did not settle.")
-    return centred(words @ effects)
+
+@kernel
+def _promotions(entries: Entries, level: Array) -> Array:
+    """The moves within employers that rise by over half a step, counted by their gap in thousandths, held near 1."""
+    starts, neighbour, sign, moves, crossing = entries
+    counts = np.zeros(1251)
+    for place in range(len(level)):
+        for entry in range(starts[place], starts[place + 1]):
+            gap = level[place] - level[neighbour[entry]]
+            if sign[entry] > 0 and not crossing[entry] and gap > 0.5:
+                counts[round(min(max(gap, 0.8), 1.25) * 1000)] += moves[entry]
+    return counts
 
 
-def _typical_promotion(gap: Array, moves: Array) -> float:
-    """The median gap of the moves that rise by over half a step, held near 1."""
-    rising = gap > 0.5
-    if not rising.any():
-        return 1.0
-    thousandths = np.rint(np.clip(gap[rising], 0.8, 1.25) * 1000).astype(np.int32)
-    return weighted_quantile(thousandths, moves[rising].astype(np.int64)) / 1000
+def _typical_promotion(counts: Array) -> float:
+    return weighted_quantile(np.arange(len(counts)), counts) / 1000 if counts.any() else 1.0
 
 
-def level_sd(source: Array, target: Array, moves: Array, level: Array, ladder: Array) -> Array:
-    gap, of_pair = level[target] - level[source], ladder[source]
+def level_sd(graph: Graph, source: Array, target: Array, moves: Array, level: Array) -> Array:
+    gap, of_pair = level[target] - level[source], graph.ladder[source]
     misfit = ratio(sum_by(of_pair, (gap - np.rint(gap)) ** 2, len(level)), np.bincount(of_pair, minlength=len(level)))
     weight = 1 / (MOVE_SD**2 / moves + MISFIT * misfit[of_pair])
-    sd: Array = np.sqrt(relative_variances(source, target, weight, 0.0, ladder))
+    sd: Array = np.sqrt(relative_variances(graph, weight, 0.0))
     return sd

@@ -6,149 +6,183 @@ again, and see how far each level moves.
 """
 
 import numpy as np
-from scipy.linalg import lapack
 
-from careergraph.arrays import Array, offsets, sort_order
+from careergraph.arrays import Array
 from careergraph.compiled import vector_kernel
-from careergraph.cores import on_all_cores
 from careergraph.errors import ConvergenceError
-from careergraph.ladders.laplacian import MAX_ITERATIONS, Graph
+from careergraph.ladders.graph import Graph
+from careergraph.ladders.laplacian import MAX_ITERATIONS, Matrix
+from careergraph.lanes import LANES, lane_table, largest, load, store
 
 EXACT_TITLES = 2000
-SAMPLES = 32
 _EXACT_WORK = 2e10  # the sum of the cubes of the sizes of the ladders that are solved exactly
 _ALWAYS_EXACT_TITLES = 200
 
 
-def relative_variances(
-    source: Array, target: Array, weight: Array, ridge: float, ladder: Array, exact_titles: int | None = None
-) -> Array:
-    order = sort_order(ladder)
-    bounds = offsets(ladder[order], int(ladder.max(initial=-1)) + 1)
-    local = np.empty(len(ladder), np.int64)
-    local[order] = np.arange(len(ladder)) - bounds[ladder[order]]
-    by_ladder = sort_order(ladder[source])
-    pair_bounds = offsets(ladder[source][by_ladder], len(bounds) - 1)
-    low, high, weight = local[source[by_ladder]], local[target[by_ladder]], weight[by_ladder]
-    variance = np.zeros(len(ladder))
-
-    sizes = np.diff(bounds)
+def relative_variances(graph: Graph, weight: Array, ridge: float, exact_titles: int | None = None) -> Array:
+    """Per title, from a weight per pair."""
+    sizes = np.diff(graph.bounds).astype(np.int64)
     affordable = np.sort(sizes)[np.cumsum(np.sort(sizes).astype(float) ** 3) <= _EXACT_WORK]
     most_exact = exact_titles or np.clip(affordable.max(initial=0), _ALWAYS_EXACT_TITLES, EXACT_TITLES)
+    matrix, variance = (graph.starts, graph.neighbour, weight[graph.pair], float(ridge)), np.zeros(len(graph.title))
 
-    def fill(numbers: Array) -> None:
-        for number in numbers:
-            pairs, titles = slice(*pair_bounds[number : number + 2]), order[bounds[number] : bounds[number + 1]]
-            method = _exact if len(titles) <= most_exact else _sampled
-            variance[titles] = method(low[pairs], high[pairs], weight[pairs], ridge, len(titles))
+    def fill(spans: Array) -> None:
+        titles = np.diff(spans.astype(np.int64))[:, 0]
+        if (is_exact := titles <= most_exact).any():
+            width = -(-titles[is_exact].max() // LANES)
+            _exact(matrix, spans[is_exact], lane_table(LANES * width**2), variance)
+        for low, high in spans[~is_exact].tolist():
+            variance[low:high] = _sampled(graph, matrix, low, high)
 
-    largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1)]
-    on_all_cores(fill, [largest_first[first::16] for first in range(16)])
-    return variance
-
-
-def _exact(source: Array, target: Array, weight: Array, ridge: float, size: int) -> Array:
-    links = np.bincount(source * size + target, weight, size * size).reshape(size, size)
-    links = links + links.T
-    degree = links.sum(axis=1)
-    # Giving the offset a precision of its own keeps the matrix well conditioned, and is then taken out exactly.
-    offset_precision = degree.mean()
-    precision = offset_precision / size - links
-    precision[np.diag_indices(size)] += degree + ridge
-    factor, _ = lapack.dpotrf(precision.T, lower=True, overwrite_a=True)
-    inverse_factor, _ = lapack.dtrtri(factor, lower=True, overwrite_c=True)
-    variance: Array = np.einsum("ij,ij->j", inverse_factor, inverse_factor) - 1 / (size * (offset_precision + ridge))
-    return np.maximum(variance, 0)
+    graph.by_ladders(fill, sizes > 1)
+    return np.maximum(variance, 0)[graph.place]
 
 
-def _sampled(source: Array, target: Array, weight: Array, ridge: float, size: int) -> Array:
-    graph = Graph.of(source, target, size)
-    listed = np.empty(2 * len(weight), np.float32)
-    listed[graph.slots] = weight[:, None]
-    signs = np.random.default_rng(0).integers(0, 2**SAMPLES, len(weight) + size, np.uint64)
-    variance, settled = _solve_samples(
-        graph.source, graph.target, weight, signs, graph.starts, graph.neighbour, listed, ridge, SAMPLES
+@vector_kernel
+def _exact(matrix: Matrix, spans: Array, room: Array, variance: Array) -> None:
+    """Z is the inverse with the last title tied down by a precision t, which keeps it well conditioned. With u = Z 1,
+    and C taking out the mean, Sherman and Morrison's formula unties it:  C Z C + ridge (C u)(C u)' / (t u[-1])."""
+    starts, neighbour, weight, ridge = matrix
+    for ladder in range(len(spans)):
+        low, size = np.int64(spans[ladder, 0]), np.int64(spans[ladder, 1] - spans[ladder, 0])
+        width = -(-size // LANES)
+        table = room[: size * width].reshape(size, width * LANES)
+        table[:] = 0
+        for row in range(size):
+            table[row, row] = ridge
+            for entry in range(starts[low + row], starts[low + row + 1]):
+                table[row, row] += weight[entry]
+                table[row, neighbour[entry] - low] -= weight[entry]
+        tie = table[size - 1, size - 1]
+        table[size - 1, size - 1] += tie
+        _invert(table, room)
+        sums, mean = np.zeros(size), 0.0
+        for row in range(size):
+            for column in range(np.uint64(size)):
+                sums[row] += table[row, column]
+            mean += sums[row] / size
+        for row in range(size):
+            centred = table[row, row] - (2 * sums[row] - mean) / size
+            variance[low + row] = centred + ridge * (sums[row] - mean) ** 2 / (tie * sums[size - 1])
+
+
+@vector_kernel
+def _invert(table: Array, lanes: Array) -> None:
+    """In place, by L D L' and Takahashi's recurrence. `lanes` is the same memory, LANES to a row.
+
+    Titles with few pairs come first, so most multipliers are zero, and the rows that they would add are skipped.
+    """
+    size = len(table)
+    rows, factors, pivots = np.empty(size, np.int64), np.empty(size), np.empty(size)
+    for k in range(size):
+        count = 0
+        for earlier in range(k):
+            rows[count], factors[count] = earlier, table[earlier, k] * pivots[earlier]
+            count += factors[count] != 0
+        _take_away(lanes, table.shape[1] // LANES, k, rows, factors, count, 1.0)
+        pivots[k] = 1 / table[k, k]
+    for k in range(size - 1, -1, -1):
+        count = 0
+        for later in range(k + 1, size):
+            rows[count], factors[count] = later, table[k, later] * pivots[k]
+            count += factors[count] != 0
+        _take_away(lanes, table.shape[1] // LANES, k, rows, factors, count, 0.0)
+        table[k, k] = pivots[k]
+        for i in range(count):
+            table[k, k] -= factors[i] * table[k, rows[i]]
+        for later in range(k + 1, size):
+            table[later, k] = table[k, later]
+
+
+@vector_kernel
+def _take_away(lanes: Array, width: int, k: int, rows: Array, factors: Array, count: int, kept: float) -> None:
+    """From the diagonal on, row k becomes `kept` times itself, less each of `rows` times its factor."""
+    for part in range(k // LANES, width):
+        total = kept * load(lanes, k * width + part)
+        for i in range(count):
+            total = total - factors[i] * load(lanes, rows[i] * width + part)
+        store(lanes, k * width + part, total)
+
+
+def _sampled(graph: Graph, matrix: Matrix, low: int, high: int) -> Array:
+    """One sample to a lane, in single precision."""
+    entries = slice(graph.starts[low], graph.starts[high])
+    own = (
+        graph.starts[low : high + 1] - graph.starts[low],
+        graph.neighbour[entries] - np.uint32(low),
+        matrix[2][entries].astype(np.float32),
+        matrix[3],
     )
-    if not settled:
+    x, residual, direction, product = (lane_table(high - low, np.float32) for _ in range(4))
+    diagonal = _shake(own, graph.pair[entries], graph.sign[entries], residual)
+    residual -= residual.mean(axis=0, dtype=float).astype(np.float32)
+    if not _solve_samples(own, diagonal, x, residual, direction, product):
         raise ConvergenceError("The levels' error bars did not settle.")
+    # A title's variance given its neighbours is known exactly, so only their mean needs the samples.
+    x -= x.mean(axis=0, dtype=float).astype(np.float32)
+    _multiply(own, x, product)
+    x -= product / diagonal[:, None]
+    variance: Array = np.einsum("ij,ij->i", x, x) / LANES + 1 / diagonal
     return variance
+
+
+@vector_kernel
+def _shake(matrix: Matrix, pair: Array, sign: Array, noise: Array) -> Array:
+    """Fill `noise` with samples whose covariance is the matrix, and return its diagonal."""
+    starts, _, weight, ridge = matrix
+    diagonal = np.empty(len(noise), np.float32)
+    for place in range(len(noise)):
+        diagonal[place] = ridge
+        _add_signs(noise, place, np.uint64(2 * place + 1), np.float32(np.sqrt(ridge)))
+        for entry in range(starts[place], starts[place + 1]):
+            diagonal[place] += weight[entry]
+            _add_signs(noise, place, np.uint64(2 * pair[entry]), np.float32(sign[entry] * np.sqrt(weight[entry])))
+    return diagonal
+
+
+@vector_kernel
+def _add_signs(noise: Array, place: int, seed: np.uint64, amount: np.float32) -> None:
+    """Each lane's sign is a bit of SplitMix64, so both ends of a pair draw the same."""
+    bits = (seed + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    signs = np.uint32(bits >> np.uint64(32))
+    for lane in range(np.uint64(noise.shape[1])):
+        noise[np.uint64(place), lane] += amount if np.uint32(signs >> np.uint32(lane)) & np.uint32(1) else -amount
 
 
 @vector_kernel
 def _solve_samples(
-    source: Array, target: Array, weight: Array, signs: Array, starts: Array, neighbour: Array, listed: Array,
-    ridge: float, samples: int,
-) -> tuple[Array, bool]:  # fmt: skip
-    """Conjugate gradients on all the samples at once, in single precision. Each bit of `signs` shakes one sample."""
-    size, lanes = len(starts) - 1, np.uint64(samples)
-    residual, diagonal = np.zeros((size, samples), np.float32), np.full(size, ridge, np.float32)
-    for pair in range(len(weight)):
-        low, high, shake = np.uint64(source[pair]), np.uint64(target[pair]), np.float32(np.sqrt(weight[pair]))
-        diagonal[low] += weight[pair]
-        diagonal[high] += weight[pair]
-        for lane in range(lanes):
-            residual[low, lane] += shake if (signs[pair] >> lane) & np.uint64(1) else -shake
-        for lane in range(lanes):
-            residual[high, lane] -= shake if (signs[pair] >> lane) & np.uint64(1) else -shake
-    for node in range(size):
-        for lane in range(lanes):
-            residual[node, lane] += np.sqrt(ridge) * (1 if (signs[len(weight) + node] >> lane) & np.uint64(1) else -1)
-    _centre(residual)
-
-    x, direction, product = np.zeros_like(residual), np.zeros_like(residual), np.empty_like(residual)
-    energy, previous, curvature = (
-        np.zeros(samples, np.float32),
-        np.ones(samples, np.float32),
-        np.zeros(samples, np.float32),
-    )
+    matrix: Matrix, diagonal: Array, x: Array, residual: Array, direction: Array, product: Array
+) -> bool:
+    """Conjugate gradients in every lane at once."""
+    zero = load(x, 0)
+    previous = zero + 1
     for _ in range(MAX_ITERATIONS):
-        energy[:] = curvature[:] = 0
-        for node in range(size):
-            for lane in range(lanes):
-                energy[lane] += residual[node, lane] * residual[node, lane] / diagonal[node]
-        if energy.max() < 1e-5 * size:
-            break
-        for node in range(size):
-            for lane in range(lanes):
-                direction[node, lane] = (
-                    residual[node, lane] / diagonal[node] + energy[lane] / previous[lane] * direction[node, lane]
-                )
-        _pull(starts, neighbour, listed, direction, product)
-        for node in range(size):
-            for lane in range(lanes):
-                product[node, lane] += np.float32(ridge) * direction[node, lane]
-                curvature[lane] += direction[node, lane] * product[node, lane]
-        for node in range(size):
-            for lane in range(lanes):
-                x[node, lane] += energy[lane] / curvature[lane] * direction[node, lane]
-                residual[node, lane] -= energy[lane] / curvature[lane] * product[node, lane]
-        previous[:] = energy
-    # A title's variance given its neighbours is known exactly, so only their mean needs the samples.
-    _centre(x)
-    _pull(starts, neighbour, listed, x, product)
-    variance = np.zeros(size)
-    for node in range(size):
-        for lane in range(lanes):
-            variance[node] += (((diagonal[node] - ridge) * x[node, lane] - product[node, lane]) / diagonal[node]) ** 2
-        variance[node] = variance[node] / samples + 1 / diagonal[node]
-    return variance, energy.max() < 1e-5 * size
+        energy = curvature = zero + 1e-30  # a lane that is already solved must not divide 0 by 0
+        for place in range(len(x)):
+            energy += load(residual, place) * load(residual, place) * (1 / diagonal[place])
+        if largest(energy) < 1e-5 * len(x):
+            return True
+        turn = energy / previous
+        for place in range(len(x)):
+            store(direction, place, load(residual, place) * (1 / diagonal[place]) + turn * load(direction, place))
+        _multiply(matrix, direction, product)
+        for place in range(len(x)):
+            curvature += load(direction, place) * load(product, place)
+        length, previous = energy / curvature, energy
+        for place in range(len(x)):
+            store(x, place, load(x, place) + length * load(direction, place))
+            store(residual, place, load(residual, place) - length * load(product, place))
+    return False
 
 
 @vector_kernel
-def _pull(starts: Array, neighbour: Array, listed: Array, x: Array, out: Array) -> None:
-    out[:] = 0
-    for node in range(len(x)):
-        for k in range(starts[node], starts[node + 1]):
-            weight, other = listed[k], neighbour[k]
-            for lane in range(np.uint64(x.shape[1])):
-                out[node, lane] += weight * (x[node, lane] - x[other, lane])
-
-
-@vector_kernel
-def _centre(x: Array) -> None:
-    for lane in range(x.shape[1]):
-        mean = 0.0
-        for node in range(len(x)):
-            mean += x[node, lane] / len(x)
-        for node in range(len(x)):
-            x[node, lane] -= mean
+def _multiply(matrix: Matrix, x: Array, out: Array) -> None:
+    starts, neighbour, weight, ridge = matrix
+    for place in range(len(x)):
+        own = load(x, place)
+        total = ridge * own
+        for entry in range(starts[place], starts[place + 1]):
+            total += weight[entry] * (own - load(x, neighbour[entry]))
+        store(out, place, total)

@@ -6,9 +6,9 @@ import numpy as np
 
 from careergraph.arrays import Array, Columns, add_up, quantile_by, take
 from careergraph.ladders import cues, robust
-from careergraph.ladders.laplacian import ladders_of
+from careergraph.ladders.graph import Graph
 
-SPELLED_OUT_WEIGHT = 3.0
+SPELLED_OUT_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Nodes:
         spelled_out = cues.spelled_out_promotions(
             pairs["source"], pairs["target"], self.wording.seniority, self.wording.stem
         )
-        return np.where(spelled_out, SPELLED_OUT_WEIGHT, 1.0) * pairs["moves"]
+        return np.where(spelled_out, SPELLED_OUT_WEIGHT * pairs["moves"], pairs["moves"])
 
 
 def describe_nodes(totals: Columns, title: Array, of_titles: cues.Wording) -> Nodes:
@@ -37,9 +37,10 @@ def describe_nodes(totals: Columns, title: Array, of_titles: cues.Wording) -> No
 def rank(pairs: Columns, nodes: Nodes) -> Columns:
     """`ladder`, `level` and `level_sd`. A title that no move touches is a ladder of its own, and has no level."""
     source, target, moves = pairs["source"], pairs["target"], pairs["moves"]
-    ladder = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
-    level = robust.robust_levels(source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words, ladder).level
-    level_sd = robust.level_sd(source, target, moves, level, ladder - 1)
+    graph = Graph.of(source, target, len(nodes.cue))
+    ladder = _numbered_by_size(graph.ladder, nodes.people)
+    level = robust.robust_levels(graph, nodes.evidence(pairs), nodes.cue, nodes.wording.words).level
+    level_sd = robust.level_sd(graph, source, target, moves, level)
     level = _from_entry(level, ladder, nodes)
     return {"ladder": ladder, "level": level, "level_sd": np.where(np.isnan(level), np.nan, level_sd)}
 
@@ -50,11 +51,9 @@ def rank_market(
     """Every employer's rungs on one scale, and the movers' premium. `market` says which are comparable."""
     if not crossing.any():
         return {"market": own["ladder"], "market_level": own["level"]}, None
-    source, target = pairs["source"], pairs["target"]
-    market = _numbered_by_size(ladders_of(source, target, len(nodes.cue)), nodes.people)
-    fitted = robust.robust_levels(
-        source, target, nodes.evidence(pairs), nodes.cue, nodes.wording.words, market, crossing, premium
-    )
+    graph = Graph.of(pairs["source"], pairs["target"], len(nodes.cue))
+    market = _numbered_by_size(graph.ladder, nodes.people)
+    fitted = robust.robust_levels(graph, nodes.evidence(pairs), nodes.cue, nodes.wording.words, crossing, premium)
     return {"market": market, "market_level": _from_entry(fitted.level, market, nodes)}, fitted.premium
 
 

@@ -1,0 +1,97 @@
+"""Pairs of titles as a graph, laid out so that each ladder can be solved by itself, within the processor's cache."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from careergraph.arrays import Array, sort_order
+from careergraph.compiled import kernel
+from careergraph.cores import CORES, on_all_cores
+
+Result = TypeVar("Result")
+
+_ENTRIES_PER_TASK = 100_000
+
+
+@dataclass(frozen=True)
+class Graph:
+    """A title's *place* is its turn by ladder, and then from fewest pairs to most. Each pair has an *entry* under
+    each of its two ends."""
+
+    ladder: Array  # per title
+    title: Array  # per place
+    place: Array  # per title
+    bounds: Array  # per ladder, its first place
+    starts: Array  # per place, its first entry
+    neighbour: Array  # per entry, the other end's place
+    pair: Array  # per entry
+    sign: Array  # per entry: 1 under the pair's target, and -1 under its source
+
+    @staticmethod
+    def of(source: Array, target: Array, size: int) -> "Graph":
+        source, target = source.astype(np.int32, copy=False), target.astype(np.int32, copy=False)
+        ladder, pairs = _connect(source, target, size)
+        title, place = sort_order(ladder, pairs), np.empty(size, np.uint32)
+        place[title] = np.arange(size)
+        bounds, starts = (
+            np.r_[0, np.cumsum(counts)].astype(np.uint64) for counts in (np.bincount(ladder), pairs[title])
+        )
+        entries = tuple(np.empty(2 * len(source), dtype) for dtype in (np.uint32, np.uint32, np.int8))
+        _list_by_end(source, target, place, starts[place], *entries)
+        return Graph(ladder, title, place, bounds, starts, *entries)
+
+    def by_ladders(self, work: Callable[[Array], Result], wanted: Array) -> list[Result]:
+        """Shares out the wanted ladders among the cores. `work` is given rows of a first place and a stop."""
+        spans = np.column_stack([self.bounds[:-1], self.bounds[1:]])[wanted]
+        entries = np.diff(self.starts[spans].astype(np.int64))[:, 0]
+        order = np.argsort(-entries, kind="stable")
+        cuts = np.flatnonzero(np.diff(np.cumsum(entries[order]) // _ENTRIES_PER_TASK)) + 1
+        return on_all_cores(work, np.split(spans[order], cuts) if len(spans) else [])
+
+    def shares(self, low: int, high: int) -> list[tuple[np.uint64, np.uint64]]:
+        """Those places in a stretch for each core, with as many entries in each."""
+        cuts = np.searchsorted(
+            self.starts, np.linspace(self.starts[low], self.starts[high], CORES + 1)[1:-1].astype(np.uint64)
+        )
+        return list(pairwise(np.r_[int(low), cuts.clip(low, high), int(high)].astype(np.uint64)))
+
+
+def ladders_of(source: Array, target: Array, size: int) -> Array:
+    """A number for each set of titles that moves connect, in the order of their first titles."""
+    return _connect(source.astype(np.int32, copy=False), target.astype(np.int32, copy=False), size)[0]
+
+
+@kernel
+def _connect(source: Array, target: Array, size: int) -> tuple[Array, Array]:
+    """Each title's ladder, by union-find, and its number of pairs."""
+    parent, pairs = np.empty(size, np.int32), np.zeros(size, np.int32)
+    for title in range(size):
+        parent[title] = title
+    for pair in range(len(source)):
+        one, other = source[pair], target[pair]
+        pairs[one] += 1
+        pairs[other] += 1
+        while parent[one] != parent[other]:
+            if parent[one] < parent[other]:
+                one, other = other, one
+            parent[one], one = parent[other], parent[one]
+    ladders = 0
+    for title in range(size):  # a parent comes before its child, so it has its number by now
+        is_root = parent[title] == title
+        parent[title] = ladders if is_root else parent[parent[title]]
+        ladders += is_root
+    return parent, pairs
+
+
+@kernel
+def _list_by_end(
+    source: Array, target: Array, place: Array, filled: Array, neighbour: Array, pair: Array, sign: Array
+) -> None:
+    for number in range(len(source)):
+        for end, other, way in ((source[number], target[number], -1), (target[number], source[number], 1)):
+            entry = filled[end]
+            neighbour[entry], pair[entry], sign[entry] = place[other], number, way
+            filled[end] += np.uint64(1)
