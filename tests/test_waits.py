@@ -26,7 +26,9 @@ def test_shares_and_their_variance_match_lifelines_on_untied_data(late):
         ours.incidence[0, 1:], peer.cumulative_density_.loc[np.arange(1, 251)].iloc[:, 0], atol=1e-9
     )
     if not late:
-        np.testing.assert_allclose(ours.variance[0, 1:], peer.variance_.loc[np.arange(1, 251)], atol=1e-9)
+        np.testing.assert_allclose(
+            [ours.variance(month)[0] for month in range(1, 251)], peer.variance_.loc[np.arange(1, 251)], atol=1e-9
+        )
     np.testing.assert_allclose(ours.staying[0] + ours.incidence.sum(axis=0), 1)
 
 

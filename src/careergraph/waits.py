@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array, ratio
+from careergraph.arrays import Array, ratio, sum_by
 
 ENOUGH_AT_RISK = 5
 Z_90 = 1.6448536269514722
@@ -22,16 +22,33 @@ _NEXT_TO_NOBODY = 0.02
 
 @dataclass(frozen=True)
 class Curves:
-    """Columns are months from 0. `staying` has a row per group, `incidence` and `variance` one per kind of exit."""
+    """Columns are months from 0. `incidence` has a row per kind of exit, and the others one per group."""
 
     staying: Array
     incidence: Array
-    variance: Array
     follow_up: Array
+    at_risk: Array
+    exits: Array
+    group_of_kind: Array
+
+    def variance(self, month: int) -> Array:
+        """Of each kind's share at that month, by the delta method."""
+        incidence, at_risk, exits = (table[:, : month + 1] for table in (self.incidence, self.at_risk, self.exits))
+        # Only the months in which a kind's curve rises add terms of its own.
+        kind, when = np.nonzero(incidence[:, 1:] != incidence[:, :-1])
+        group, now = self.group_of_kind[kind], incidence[kind, when + 1]
+        rise, to_come = now - incidence[kind, when], incidence[kind, -1] - now
+        own = rise / at_risk[group, when + 1] * (self.staying[group, when] - rise - 2 * to_come)
+        greenwood, later = (
+            ratio(exits, at_risk * (at_risk - exits), 0)[self.group_of_kind],
+            incidence[:, -1:] - incidence,
+        )
+        variance: Array = np.einsum("km,km,km->k", later, later, greenwood) + sum_by(kind, own, len(incidence))
+        return variance
 
     def interval(self, month: int) -> tuple[Array, Array]:
         """A 90% Wilson interval for each kind's share, at the sample size that its variance implies."""
-        share, variance = np.clip(self.incidence[:, month], 0, 1), self.variance[:, month]
+        share, variance = np.clip(self.incidence[:, month], 0, 1), self.variance(month)
         k = Z_90**2 * ratio(np.maximum(variance, 0), share * (1 - share))
         half_width = np.sqrt(k * share * (1 - share) + k * k / 4)
         return np.maximum((share + k / 2 - half_width) / (1 + k), 0), (share + k / 2 + half_width) / (1 + k)
@@ -45,9 +62,8 @@ class Curves:
 
 def by_month(row: Array, month: Array, amount: Array, rows: int, horizon: int) -> Array:
     """A table of amounts by row and month. Rows below 0 and months past the horizon are left out."""
-    inside = (row >= 0) & (month <= horizon)
-    cell = row[inside].astype(np.int64) * (horizon + 1) + month[inside]
-    return np.bincount(cell, amount[inside], rows * (horizon + 1)).reshape(rows, horizon + 1).astype(float)
+    cell = np.where((row >= 0) & (month <= horizon), row * np.int64(horizon + 1) + month, rows * (horizon + 1))
+    return np.bincount(cell, amount, rows * (horizon + 1) + 1)[:-1].reshape(rows, horizon + 1).astype(float, copy=False)
 
 
 def aalen_johansen(
@@ -75,22 +91,8 @@ def aalen_johansen(
     staying = np.cumprod(1 - exits * per_spell, axis=1)
     before = np.hstack([np.ones((groups, 1)), staying[:, :-1]])
 
-    hazard = by_month(kind, months, count, len(group_of_kind), horizon) * per_spell[group_of_kind]
-    rise = before[group_of_kind] * hazard
-    incidence = np.cumsum(rise, axis=1)
-    greenwood = ratio(exits * per_spell, at_risk - exits, 0)[group_of_kind]
-    own = rise * per_spell[group_of_kind]
-
-    def so_far(terms: Array) -> Array:
-        return np.cumsum(terms, axis=1)
-
-    # The delta-method variance, with each sum over (F(t) - F(u)) expanded into running sums.
-    variance = (
-        incidence**2 * so_far(greenwood)
-        - 2 * incidence * so_far(incidence * greenwood + own)
-        + so_far(incidence**2 * greenwood + 2 * incidence * own + own * before[group_of_kind] * (1 - hazard))
-    )
-    return Curves(staying, incidence, variance, follow_up)
+    rise = by_month(kind, months, count, len(group_of_kind), horizon) * (before * per_spell)[group_of_kind]
+    return Curves(staying, np.cumsum(rise, axis=1), follow_up, at_risk, exits, group_of_kind)
 
 
 def _follow_up(at_risk: Array, exits: Array, arriving: Array, enough: int) -> tuple[Array, Array]:

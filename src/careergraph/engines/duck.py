@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from careergraph import progress
 from careergraph.cores import CORES, working_ahead
+from careergraph.engines.grouping import HASH, grouped, piles_of_people, spooled
 from careergraph.engines.protocol import (
     BATCH_ROWS,
     ID_PADDING,
@@ -23,7 +24,6 @@ from careergraph.engines.protocol import (
     Tally,
     Totals,
     person_starts,
-    whole_people,
 )
 from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import InputError
@@ -85,8 +85,8 @@ class DuckDBEngine:
                     distinct[name] = values.to_arrow_table()
                 self._rows = int(distinct[name]["rows"].to_numpy().sum())
                 advance(1)
-        with progress.stage("Grouping rows by person", self._rows) as advance:
-            batches = map(_numbered, whole_people(self._batches(self._grouped(whole_rows=False))))
+        with progress.stage("Grouping rows by person", 2 * self._rows) as advance:
+            batches = working_ahead(lambda pile: _numbered(grouped(pile)), self._piles(False, advance))
             if first := next(batches, None):
                 with pa.ipc.new_stream(str(self._scratch / "grouped"), first.schema) as spool:
                     for batch in chain([first], batches):
@@ -103,17 +103,19 @@ class DuckDBEngine:
             name: RunningTotal(tally, self._scratch / f"tally{next(self._table_numbers)}", room)
             for name, tally in tallies.items()
         }
-        for counted in self._map(label, runs, self._spooled()):
-            for name, run in counted.items():
-                totals[name].add(run)
+        with progress.stage(label, self._rows) as advance:
+            for counted in _counting(runs, spooled(self._scratch / "grouped"), advance):
+                for name, run in counted.items():
+                    totals[name].add(run)
         return totals
 
     def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
         table = f"output_{next(self._table_numbers)}"
         self._database.from_arrow(output.schema.empty_table()).create(table)
-        rows = whole_people(self._batches(self._grouped(output.whole_rows)))
-        for batch in self._map("Reading each person's jobs", output.work, rows):
-            self._append(table, pa.table(batch))
+        with progress.stage("Reading each person's jobs", 2 * self._rows) as advance:
+            piles = self._piles(output.whole_rows, advance)
+            for batch in _counting(lambda pile: output.work(grouped(pile)), piles, advance):
+                self._append(table, pa.table(batch))
         shown = ", ".join(f'"{name}"' for name in output.shown)
         yield from self._batches(f"SELECT {shown} FROM {table} ORDER BY {', '.join(output.order)}")
         self._run(f"DROP TABLE {table}")
@@ -121,7 +123,7 @@ class DuckDBEngine:
     def close(self) -> None:
         self._database.close()
 
-    def _grouped(self, whole_rows: bool) -> str:
+    def _piles(self, whole_rows: bool, advance: Callable[[int], None]) -> Iterator[pa.RecordBatch]:
         codes = self._encoding.codes
         columns = [
             f"{self._person()} AS person",
@@ -130,11 +132,21 @@ class DuckDBEngine:
             *(f'input.{column}::DOUBLE AS "{name}"' for name, column in self._encoding.numbers.items()),
             *(["input.* EXCLUDE (misshapen)"] if whole_rows else []),
         ]
-        joins = [
-            f"JOIN codes_{name} ON " + " AND ".join(f"input.{c} IS NOT DISTINCT FROM codes_{name}.{c}" for c in group)
-            for name, group in codes.items()
-        ]
-        return f"SELECT {', '.join(columns)} FROM input {' '.join(joins)} ORDER BY person"
+        joins = [f"JOIN codes_{name} ON {self._match(f'codes_{name}', group)}" for name, group in codes.items()]
+        coded = f"SELECT {', '.join(columns)} FROM input {' '.join(joins)}"
+        batches = self._batches(f"SELECT *, (hash(person) >> 32)::UINTEGER AS {HASH} FROM ({coded})")
+        return piles_of_people(batches, self._rows, self._batch_rows, self._scratch, advance)
+
+    def _match(self, table: str, columns: Sequence[str]) -> str:
+        """Comparing texts is slow. Every row's values are in the table, so a hash will do if no two there share one."""
+        ours, theirs = (f"hash({', '.join(f'{side}.{column}' for column in columns)})" for side in ("input", table))
+        with _plain_errors():
+            shared = self._database.sql(
+                f"SELECT 1 FROM {table} GROUP BY {theirs} HAVING count(*) > 1 LIMIT 1"
+            ).fetchall()
+        if len(columns) > 1 and not shared:
+            return f"{ours} = {theirs}"
+        return " AND ".join(f"input.{column} IS NOT DISTINCT FROM {table}.{column}" for column in columns)
 
     def _person(self) -> str:
         if self._encoding.person is None:
@@ -146,22 +158,8 @@ class DuckDBEngine:
             return f"nullif(regexp_replace({column}::VARCHAR, '\\.0$', ''), 'nan')"
         # Trimming is slow, and few ids need it.
         text = f"{column}::VARCHAR"
-        is_bare = f"{text} >= '!' AND {text} < '~' AND NOT " + " AND NOT ".join(
-            f"suffix({text}, '{c}')" for c in ID_PADDING
-        )
+        is_bare = " AND ".join(f"{part} BETWEEN '!' AND '~'" for part in (text, f"({text})[-1]"))
         return f"CASE WHEN {is_bare} THEN {text} ELSE nullif(trim({text}, '{ID_PADDING}'), '') END"
-
-    def _map(
-        self, label: str, work: Callable[[pa.RecordBatch], Result], batches: Iterable[pa.RecordBatch]
-    ) -> Iterator[Result]:
-        with progress.stage(label, self._rows) as advance:
-            for rows, result in working_ahead(lambda batch: (len(batch), work(batch)), batches):
-                advance(rows)
-                yield result
-
-    def _spooled(self) -> Iterator[pa.RecordBatch]:
-        with pa.OSFile(str(self._scratch / "grouped")) as spool:
-            yield from pa.ipc.open_stream(spool)
 
     def _batches(self, query: str) -> Generator[pa.RecordBatch, None, None]:
         with _plain_errors(), self._database.cursor() as cursor:
@@ -175,6 +173,14 @@ class DuckDBEngine:
     def _run(self, statement: str) -> None:
         with _plain_errors():
             self._database.execute(statement)
+
+
+def _counting(
+    work: Callable[[pa.RecordBatch], Result], batches: Iterable[pa.RecordBatch], advance: Callable[[int], None]
+) -> Iterator[Result]:
+    for rows, result in working_ahead(lambda batch: (len(batch), work(batch)), batches):
+        advance(rows)
+        yield result
 
 
 def _numbered(batch: pa.RecordBatch) -> pa.RecordBatch:

@@ -98,7 +98,7 @@ def person_starts(people: pa.Array) -> Array:
     return starts
 
 
-def _without_null_words(batch: pa.RecordBatch) -> pa.RecordBatch:
+def without_null_words(batch: pa.RecordBatch) -> pa.RecordBatch:
     """A database's word for a missing id must not make one person of many."""
     people = batch["person"]
     if (
@@ -109,17 +109,13 @@ def _without_null_words(batch: pa.RecordBatch) -> pa.RecordBatch:
     return batch.set_column(batch.schema.get_field_index("person"), "person", pc.if_else(missing, None, people))
 
 
-def whole_people(sorted_batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Cut a stream that is grouped by person so that nobody spans two batches."""
-    held = None
-    for batch in sorted_batches:
-        batch = _without_null_words(batch)
-        if held is not None:
-            batch = pa.concat_batches([held, batch])
-        if len(batch):
-            last = int(person_starts(batch["person"])[-1])
-            held = batch[last:]
-            if last:
-                yield batch[:last]
-    if held is not None:
-        yield held
+def joined(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.RecordBatch]:
+    """The same rows, in batches of at least that many, but for the last."""
+    held, count = [], 0
+    for batch in batches:
+        held.append(batch)
+        if (count := count + len(batch)) >= max(rows, 1):
+            yield pa.concat_batches(held)
+            held, count = [], 0
+    if count:
+        yield pa.concat_batches(held)

@@ -14,7 +14,18 @@ import pyarrow as pa
 from careergraph import progress
 from careergraph.arrays import Columns, sort_order, take
 from careergraph.cores import CORES
-from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals, whole_people
+from careergraph.engines.protocol import (
+    BATCH_ROWS,
+    ID_PADDING,
+    Counter,
+    Encoding,
+    Output,
+    Tally,
+    Totals,
+    joined,
+    person_starts,
+    without_null_words,
+)
 from careergraph.engines.spark_session import open_session
 from careergraph.errors import InputError
 from careergraph.sources.parts import STAGED_EXTRAS, Part
@@ -176,19 +187,18 @@ def _text(frame: Any, name: str) -> Any:
 
 
 def _people(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Spark's batches are small, and the rules are quicker on large ones."""
-
-    def larger() -> Iterator[pa.RecordBatch]:
-        held: list[pa.RecordBatch] = []
-        for batch in batches:
-            held.append(batch)
-            if sum(map(len, held)) >= BATCH_ROWS:
-                yield pa.concat_batches(held)
-                held = []
-        if held:
-            yield pa.concat_batches(held)
-
-    return whole_people(larger())
+    """Cut a sorted stream so that nobody spans two batches. Spark's are small, and the rules are quicker on large
+    ones."""
+    held = None
+    for batch in map(without_null_words, joined(batches, BATCH_ROWS)):
+        if held is not None:
+            batch = pa.concat_batches([held, batch])
+        last = int(person_starts(batch["person"])[-1])
+        held = batch[last:]
+        if last:
+            yield batch[:last]
+    if held is not None:
+        yield held
 
 
 def _count(

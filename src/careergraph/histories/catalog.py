@@ -5,11 +5,23 @@ A *rung* is a title in one organization: ladders are made of rungs. A *job* is a
 Positions are in order of title, so all the spells of one job, or of one rung, lie close together.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, group_ids, look_up, pair_key, position_in, sum_by, take
+from careergraph.arrays import (
+    Array,
+    Columns,
+    add_up,
+    concatenate,
+    group_ids,
+    look_up,
+    pair_key,
+    position_in,
+    sum_by,
+    take,
+)
 from careergraph.errors import InputError
 from careergraph.histories.pay import PayIndex, fit_pay_index
 from careergraph.histories.pooling import pool_titles, widen
@@ -85,6 +97,20 @@ def make_catalog(reading: Reading, settings: Settings) -> Catalog:
         title=title,
         pay_index=fit_pay_index(reading.pay_by_year),
     )
+
+
+def whole_titles(chunks: Iterable[Columns], catalog: Catalog) -> Iterator[Columns]:
+    """A tally by position, cut so that no title spans two chunks. Then no job or rung does."""
+    title_of_position = catalog.rungs["title"][catalog.positions["rung"]]
+    held: list[Columns] = []
+    for chunk in chunks:
+        title = title_of_position[chunk["position"]]
+        last = int(np.searchsorted(title, title[-1])) if len(title) else 0
+        if last:
+            yield concatenate([*held, take(chunk, slice(last))])
+            held = []
+        held.append(take(chunk, slice(last, None)))
+    yield concatenate(held)
 
 
 def _pool_attributes(jobs: Columns, holders: Array, enough: int) -> None:

@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.arrays import Array, Columns, add_up, concatenate, pair_key, take
-from careergraph.engines.protocol import Engine, Tally, collect
+from careergraph.engines.protocol import Engine, Tally, collect, person_starts
 from careergraph.histories.dates import OPEN
+from careergraph.histories.rows import codes
 from careergraph.histories.rules import Rules
 from careergraph.histories.spells import read_batch
 from careergraph.histories.titles import title_words, without_level_suffix
@@ -163,7 +164,9 @@ def _unlike_promotions(switches: Columns, title_of: Callable[[int], str]) -> Col
 
 
 def _count_timelines(cells: pa.RecordBatch, rules: Rules, watched: Array) -> dict[str, Columns]:
-    spells = read_batch(cells, rules).spells
+    starts = person_starts(cells["person"])
+    held_one = np.logical_or.reduceat(watched[rules.posts.rung][codes(cells, "post")], starts)
+    spells = read_batch(cells.filter(np.repeat(held_one, np.diff(starts, append=len(cells)))), rules).spells
     organization = rules.posts.organization[spells.post]
     changed = spells.moved & (organization == np.roll(organization, -1))
     started = watched[spells.rung]

@@ -46,7 +46,7 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     person = np.zeros(count, np.int32)
     person[person_starts(batch["person"])[1:]] = 1
     np.cumsum(person, out=person)
-    post = batch["post"].to_numpy()
+    post = codes(batch, "post")
     start, end_from, end = _dates(batch, rules)
     action = cell_values(batch, rules, "action", 0)
     if "status" in rules.cells.values and rules.layout != "spells":
@@ -94,18 +94,24 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     return rows, fate
 
 
+def codes(batch: pa.RecordBatch, name: str) -> Array:
+    """In NumPy's own type for indices, with which looking up is three times as fast."""
+    widened: Array = batch[name].to_numpy().astype(np.intp)
+    return widened
+
+
 def cell_values(batch: pa.RecordBatch, rules: Rules, role: str, otherwise: float) -> Array:
     if role not in rules.cells.values:
         return np.full(len(batch), otherwise, np.int32 if type(otherwise) is int else None)
-    values: Array = rules.cells.values[role][batch[role].to_numpy()]
+    values: Array = rules.cells.values[role][codes(batch, role)]
     return values
 
 
 def _dates(batch: pa.RecordBatch, rules: Rules) -> tuple[Array, Array, Array]:
-    start = rules.cells.dates[rules.start_role].first[batch[rules.start_role].to_numpy()]
+    start = rules.cells.dates[rules.start_role].first[codes(batch, rules.start_role)]
     if "end" not in rules.cells.dates:
         return start, np.full(len(batch), OPEN, np.int32), np.full(len(batch), OPEN, np.int32)
-    ends, code = rules.cells.dates["end"], batch["end"].to_numpy()
+    ends, code = rules.cells.dates["end"], codes(batch, "end")
     end_from, end = ends.first[code], ends.last[code]
     # With two digits for its year, a far-future placeholder such as 31-DEC-49 or 12/31/99 falls long before the start.
     placeholder = ends.short_year[code] & (start - end > 366) & (start != OPEN) & (end != UNREADABLE)
@@ -134,7 +140,7 @@ def _first_fault(batch: pa.RecordBatch, rung: Array, action: Array, start: Array
 
 def _priority(batch: pa.RecordBatch, rules: Rules, action: Array) -> Array:
     """The last row of a day has the highest sequence number, then the latest time, then the weightiest action."""
-    lateness = rules.cells.dates[rules.start_role].clock[batch[rules.start_role].to_numpy()].astype(np.int64)
+    lateness = rules.cells.dates[rules.start_role].clock[codes(batch, rules.start_role)].astype(np.int64)
     if "sequence" in rules.cells.values:
         lateness += np.nan_to_num(cell_values(batch, rules, "sequence", 0)).clip(0, 1e12).astype(np.int64) << 19
     priority: Array = -(lateness * 8 + action)

@@ -12,7 +12,7 @@ from careergraph.histories import fates
 from careergraph.histories.dates import OPEN, UNREADABLE, whole_months
 from careergraph.histories.layouts import end_at_exit_dates, give_ends
 from careergraph.histories.overlaps import join_adjacent, join_split_rows, resolve_overlaps
-from careergraph.histories.rows import RUNNING, Rows, cell_values, read_rows
+from careergraph.histories.rows import RUNNING, Rows, cell_values, codes, read_rows
 from careergraph.histories.rules import ELSEWHERE, Rules
 
 MAX_MONTHS = 1200
@@ -78,7 +78,7 @@ class Batch:
             day = look_up(self.rows.start, row, 0)
         elif self.rules.layout == "spells":  # an earlier --as-of does not make the pay any older
             written = self.rules.cells.dates.get("end")
-            ends = written.last[self.cells["end"].to_numpy()][self.rows.source] if written else self.rows.end
+            ends = written.last[codes(self.cells, "end")][self.rows.source] if written else self.rows.end
             day = np.where(self.spells.ongoing, np.minimum(look_up(ends, row, 0), self.rules.window.last_day), day)
         return look_up(self.rows.pay, row, np.nan), day
 
@@ -87,10 +87,8 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
     rows, fate = read_rows(cells, rules)
     seen_until = give_ends(rows, rules)
     if "exit" in rules.cells.dates:
-        end_at_exit_dates(
-            rows, rules.cells.dates["exit"].last[cells["exit"].to_numpy()][rows.source], rules.window.as_of
-        )
-    head = np.arange(len(rows.source), dtype=np.int32)
+        end_at_exit_dates(rows, rules.cells.dates["exit"].last[codes(cells, "exit")][rows.source], rules.window.as_of)
+    head = np.arange(len(rows.source))
     acting = rules.posts.acting[rows.post]
     join_split_rows(rows.person, rows.rung, rows.start, rows.end, rows.end_from, rows.fate, head)
     resolve_overlaps(rows.person, rows.start, rows.end, rows.end_from, rows.precedence, rows.fate)
@@ -132,7 +130,7 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
 
 def latest_date(cells: pa.RecordBatch, rules: Rules, rows: Rows, role: str) -> Array:
     """Per row, the latest past date that any row of its person has in a column, or UNREADABLE."""
-    day = rules.cells.dates[role].first[cells[role].to_numpy()][rows.source]
+    day = rules.cells.dates[role].first[codes(cells, role)][rows.source]
     limit = OPEN - 1 if role == "observed" else rules.window.as_of
     latest = np.full(len(cells), UNREADABLE, np.int32)
     np.maximum.at(latest, rows.person, np.where(day <= limit, day, UNREADABLE))
@@ -141,7 +139,7 @@ def latest_date(cells: pa.RecordBatch, rules: Rules, rows: Rows, role: str) -> A
 
 @kernel
 def _last_row(spell_of_row: Array, usable: Array, spells: int) -> Array:
-    last = np.full(spells, -1, np.int32)
+    last = np.full(spells, -1)
     for row in range(len(spell_of_row)):
         if usable[row] and spell_of_row[row] >= 0:
             last[spell_of_row[row]] = row

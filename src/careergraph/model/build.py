@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph import progress
-from careergraph.arrays import Array, Columns, add_up, sum_by, take
+from careergraph.arrays import Columns, add_up, sum_by, take
 from careergraph.engines.protocol import collect
 from careergraph.histories.audit import Audit, make_audit
 from careergraph.histories.catalog import Catalog, make_catalog
@@ -37,6 +37,7 @@ class Tallied:
     audit: Audit
     totals: dict[str, Columns]
     digest: Digest
+    pay: Columns
 
     def per(self, grain: str) -> Columns:
         """The positions' sums for each "rung" or "job"."""
@@ -47,21 +48,18 @@ class Tallied:
         names |= {"people": f"{grain}_people", "movers": f"{grain}_movers"}
         return {name: sum_by(place + 1, sums[column], count + 1)[1:] for name, column in names.items()}
 
-    def pay(self, grain: str, count: int, floor: int) -> Array:
-        pay = self.totals["pay"]
-        place = self.catalog.positions[grain][pay["position"]]
-        return pay_and_grades.median_pay(place, pay["bin"], pay[f"{grain}_people"], count, floor)
-
 
 def tally_histories(reading: Reading, settings: Settings) -> Tallied:
     catalog = make_catalog(reading, settings)
     count = partial(count_batch, rules=reading.rules, catalog=catalog, as_published=settings.as_published)
     chunks = reading.table.engine.tally("Tallying spells", count, TALLIES)
-    totals = {name: collect(total) for name, total in chunks.items() if name != "spells"}
+    totals = {name: collect(total) for name, total in chunks.items() if name not in ("spells", "pay")}
+    with progress.stage("Working out pay"):
+        pay = pay_and_grades.median_pay(chunks["pay"], catalog, settings.min_people)
     audit = make_audit(reading, catalog, totals["fates"], totals["figures"])
     with progress.stage("Working out waits and shares", audit["spells"]) as advance:
         digest = digest_spells(chunks["spells"], catalog, settings, audit["ongoing_tenure_known"], advance)
-    tallied = Tallied(reading, catalog, audit, totals, digest)
+    tallied = Tallied(reading, catalog, audit, totals, digest, pay)
     audit |= sufficiency(catalog, digest, tallied.per("rung"), tallied.per("job"), settings)
     return tallied
 
@@ -112,7 +110,7 @@ def _rung_tables(tallied: Tallied, describe: Any, settings: Settings) -> tuple[C
     ranked = levels.rank(inside, nodes)
     market, premium = levels.rank_market(pairs, crossing, nodes, ranked)
 
-    pay, grades = tallied.pay("rung", len(title), floor), tallied.totals["grades"]
+    pay, grades = tallied.pay["rung"], tallied.totals["grades"]
     rung_of_grade = catalog.positions["rung"][grades["position"]]
     grade = pay_and_grades.usual_grade(rung_of_grade, grades["grade"], grades["people"], len(title), floor)
     grade_gap = pay_and_grades.grade_gaps(tallied.reading.rules.cells.grades, grade, ranked["level"], inside)
@@ -155,7 +153,7 @@ def _job_table(tallied: Tallied, describe: Any, rungs: Columns, settings: Settin
         "rank_sd": ranked["level_sd"],
         "level": experience if settings.as_published else ranked["level"],
         "desirability": np.log(pagerank(moves["source"], moves["target"], moves["moves"], len(title), settings.jump)),
-        "pay": tallied.pay("job", len(title), settings.min_people),
+        "pay": tallied.pay["job"],
     }
 
 

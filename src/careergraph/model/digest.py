@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from careergraph.arrays import Array, Columns, concatenate, sort_order, take
+from careergraph.arrays import Array, Columns, sort_order, take
 from careergraph.cores import working_ahead
-from careergraph.histories.catalog import Catalog
+from careergraph.histories.catalog import Catalog, whole_titles
 from careergraph.histories.outcomes import Mark
 from careergraph.model.steps import between, count_pairs, with_waits
 from careergraph.model.tables import pack_chunks
@@ -51,7 +51,7 @@ def digest_spells(
         return narrowed, {name: _compressed(part) for name, part in reduced.items()}
 
     def narrowed_spells() -> Iterator[Columns]:
-        for spells, reduced in working_ahead(reduce, _whole_titles(chunks, catalog.rungs["title"][positions["rung"]])):
+        for spells, reduced in working_ahead(reduce, whole_titles(chunks, catalog)):
             for name, part in reduced.items():
                 parts[name].append(part)
             advance(int(spells["spells"].sum()))
@@ -82,15 +82,3 @@ def _in_order(parts: list[pa.Buffer]) -> Columns:
 
 def _narrow(pairs: Columns, names: Iterable[str]) -> Columns:
     return {name: pairs[name].astype(np.int64 if name == "total_months" else np.int32) for name in names}
-
-
-def _whole_titles(chunks: Iterable[Columns], title_of_position: Array) -> Iterator[Columns]:
-    held: list[Columns] = []
-    for chunk in chunks:
-        title = title_of_position[chunk["position"]]
-        last = int(np.searchsorted(title, title[-1])) if len(title) else 0
-        if last:
-            yield concatenate([*held, take(chunk, slice(last))])
-            held = []
-        held.append(take(chunk, slice(last, None)))
-    yield concatenate(held)

@@ -1,11 +1,13 @@
 """Each title's usual pay and grade, and whether they agree with how people move."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, heaviest_by, look_up, quantile_by, ratio, sum_by
+from careergraph.arrays import Array, Columns, add_up, group_ids, heaviest_by, look_up, ratio, sum_by
+from careergraph.cores import working_ahead
+from careergraph.histories.catalog import Catalog, whole_titles
 from careergraph.histories.pay import BINS_PER_LOG
 from careergraph.histories.titles import title_words
 from careergraph.ladders.directions import REAL_STEP
@@ -13,14 +15,31 @@ from careergraph.ladders.directions import REAL_STEP
 PAY_GAP = 0.02
 
 
-def median_pay(place: Array, bins: Array, people: Array, places: int, floor: int) -> Array:
-    """To three digits, in the last year's money. Pay that rests on fewer people than the floor is not kept."""
-    middle = quantile_by(place + 1, bins, people, places + 1, np.array([[0.5], [0.5 + 2e-8]])).mean(axis=0)[1:]
-    pay = np.exp(middle / BINS_PER_LOG)
+def median_pay(chunks: Iterable[Columns], catalog: Catalog, floor: int) -> Columns:
+    """For each "rung" and each "job", in the last year's money. Pay that rests on fewer people than the floor is
+    NaN."""
+    pay = {"rung": np.full(len(catalog.rungs["title"]), np.nan), "job": np.full(len(catalog.jobs["title"]), np.nan)}
+
+    def fill(tally: Columns) -> None:
+        for grain, medians in pay.items():
+            place = catalog.positions[grain][tally["position"]]
+            counts = add_up({"place": place, "bin": tally["bin"]}, people=tally[f"{grain}_people"])
+            group, member = group_ids(counts["place"])
+            place, people = counts["place"][member], sum_by(group, counts["people"], len(member))
+            running, shown = np.cumsum(counts["people"]), (place >= 0) & (people >= floor)
+            before = (np.cumsum(people) - people)[shown]
+            middle = [np.searchsorted(running, before + (people[shown] + turn) // 2) for turn in (1, 2)]
+            medians[place[shown]] = _three_digits(np.exp(counts["bin"][middle].mean(axis=0) / BINS_PER_LOG))
+
+    for _ in working_ahead(fill, whole_titles(chunks, catalog)):
+        pass
+    return pay
+
+
+def _three_digits(pay: Array) -> Array:
     unit = 10 ** (np.floor(np.log10(pay)) - 2)
-    return np.where(
-        sum_by(place + 1, people, places + 1)[1:] >= floor, np.round(np.round(pay / unit) * unit, 6), np.nan
-    )
+    rounded: Array = np.round(np.round(pay / unit) * unit, 6)
+    return rounded
 
 
 def usual_grade(rung: Array, grade: Array, people: Array, rungs: int, floor: int) -> Array:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from careergraph import waits
-from careergraph.arrays import Array, Columns, add_up, concatenate, group_ids, pair_key, position_in, take
+from careergraph.arrays import Array, Columns, add_up, concatenate, group_ids, pair_key, position_in, sort_order, take
 from careergraph.histories.outcomes import ONGOING, UNKNOWN, Mark, people
 from careergraph.options import Settings
 
 MOVERS_HORIZON = 480  # months; where ongoing tenure is unknown, shares are among those who ever moved
-_CELLS_AT_ONCE = 400_000
+_CELLS_AT_ONCE = 100_000  # so that a table of pairs by months stays in the processor's cache
 
 
 def between(spells: Columns, place_of_position: Array) -> Columns:
@@ -52,7 +52,8 @@ def exit_curves(
     )  # fmt: skip
     distinct = spells["spells"] if floor == 1 else people(spells, Mark.OBSERVED)
     events = waits.by_month(kind, spells["months"], distinct, len(group_of_kind), horizon)
-    return curves, events * (np.diff(curves.incidence, axis=1, prepend=0) > 0)
+    events[:, 1:] *= curves.incidence[:, 1:] > curves.incidence[:, :-1]
+    return curves, events
 
 
 def is_cut_short(curves: waits.Curves) -> Array:
@@ -62,20 +63,22 @@ def is_cut_short(curves: waits.Curves) -> Array:
 
 
 def with_waits(pairs: Columns, spells: Columns, settings: Settings, over_time: bool, served_months: int = 0) -> Columns:
-    """Each pair's share at the horizon, or as far as its source was followed, and when half of that share had moved."""
+    """Each pair's share at the horizon, or as far as its source was followed, and when half of that share had moved.
+
+    The pairs are in order of source, then target.
+    """
     horizon = settings.horizon_months if over_time else MOVERS_HORIZON
-    spells = observed(spells, served_months)
-    spells = take(spells, np.flatnonzero(np.isin(spells["source"], pairs["source"])))
+    spells = {name: spells[name] for name in ("source", "target", "months", "entry", "marks", "spells")}
+    wanted = np.flatnonzero(np.isin(spells["source"], pairs["source"]))
+    spells = observed(take(spells, wanted[sort_order(spells["source"][wanted])]), served_months)
     size = _CELLS_AT_ONCE // horizon
     parts = []
     for first in range(0, max(len(pairs["source"]), 1), size):
         some = take(pairs, slice(first, first + size))
         group_of_pair, member = group_ids(some["source"])
         sources = some["source"][member]
-        own = (
-            take(spells, np.flatnonzero(np.isin(spells["source"], sources)))
-            if first or len(pairs["source"]) > size
-            else spells
+        own = take(
+            spells, slice(*np.searchsorted(spells["source"], [sources[0], sources[-1] + 1]) if len(sources) else [0])
         )
         kind = position_in(pair_key(some["source"], some["target"]), pair_key(own["source"], own["target"]))
         group = np.searchsorted(sources, own["source"])

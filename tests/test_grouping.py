@@ -1,0 +1,62 @@
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import careergraph as cg
+from careergraph.engines import duck, grouping
+
+
+def piles(people, batch_rows, folder, rows=None):
+    hashes = pd.util.hash_array(np.array(people, object)).astype(np.uint32)
+    table = pa.table({"person": people, "row": np.arange(len(people)), grouping.HASH: hashes})
+    dealt = grouping.piles_of_people(table.to_batches(batch_rows), rows or len(people), batch_rows, folder, int)
+    return [grouping.grouped(pile).to_pandas() for pile in dealt]
+
+
+@pytest.mark.parametrize("most_piles", [3, 256])
+def test_every_row_comes_once_beside_its_persons_others_in_a_small_batch(most_piles, tmp_path, monkeypatch):
+    monkeypatch.setattr(grouping, "MOST_PILES", most_piles)
+    people = [
+        f"p{number}" if number < 900 else ("NULL", None)[number % 2]
+        for number in np.random.default_rng(0).integers(0, 1500, 5000)
+    ]
+    batches = piles(people, 200, tmp_path)
+    rows = pd.concat(batches)
+    assert sorted(rows["row"]) == list(range(5000))
+    assert rows["person"].isna().sum() == people.count(None) + people.count("NULL")
+    named = rows["person"].dropna()
+    assert (named != named.shift()).sum() == named.nunique() == sum(batch["person"].nunique() for batch in batches)
+    assert max(map(len, batches)) <= 250
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_person_past_the_limit_is_refused_before_their_rows_are_gathered(tmp_path):
+    with pytest.raises(cg.InputError, match="'F' has over 10,000 rows"):
+        piles(["F"] * 90_000 + ["M"] * 30, 20_000, tmp_path)
+
+
+def test_rows_that_come_or_go_between_the_scans_are_noticed(tmp_path):
+    with pytest.raises(cg.InputError, match="changed while"):
+        piles(["a", "b"], 10, tmp_path, rows=3)
+
+
+def test_jobs_whose_cells_share_a_hash_stay_apart():
+    class Colliding(duck.DuckDBEngine):
+        def _match(self, table, columns):
+            self._database.execute("CREATE OR REPLACE MACRO hash(a) AS 0::UBIGINT, (a, b) AS 0::UBIGINT")
+            return super()._match(table, columns)
+
+    rows = pd.DataFrame({"id": [1, 1], "employer": ["A", "B"], "title": ["Cook", "Chef"], "start": [2010, 2012]})
+    expected = cg.moves(rows)
+    with mock.patch.object(duck, "DuckDBEngine", Colliding):
+        pd.testing.assert_frame_equal(cg.moves(rows), expected)
+    assert expected["to_title"].tolist() == ["Chef"]
+
+
+def test_ids_lose_padding_at_either_end_and_keep_other_characters():
+    ids = ["é1", "é1\u00a0", " é1", "~", "~\t", "1é", "\u00a01é", "a b", "a b\r\n", "ab"]
+    rows = pd.DataFrame({"id": ids, "title": "Cook", "start": 2010, "end": 2011})
+    assert cg.check(rows)["people"] == 5
