@@ -15,8 +15,13 @@ def timed(work, *arguments):
 
 def best_of(rounds, *contenders):
     """Each contender's least time and last result. They take turns, so that a slow spell hits them alike."""
-    runs = [[timed(work) for work in contenders] for _ in range(rounds)]
-    return [(min(run[i][0] for run in runs), runs[-1][i][1]) for i in range(len(contenders))]
+    least, results = [float("inf")] * len(contenders), [None] * len(contenders)
+    for _ in range(rounds):
+        for i, work in enumerate(contenders):
+            results[i] = None
+            seconds, results[i] = timed(work)
+            least[i] = min(least[i], seconds)
+    return list(zip(least, results, strict=True))
 
 
 def peak_gb():

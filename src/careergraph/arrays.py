@@ -56,7 +56,8 @@ def _unpacked(numbers: Array, ranges: Sequence[tuple[int, int]], types: Sequence
     columns, shift = [], sum(bits for _, bits in ranges)
     for (low, bits), dtype in zip(ranges, types, strict=True):
         shift -= bits
-        column = (numbers >> shift).astype(dtype, copy=False) & (2**bits - 1) if bits else np.zeros(len(numbers), dtype)
+        column = (numbers >> shift).astype(dtype, copy=False)
+        column &= 2**bits - 1
         column += low
         columns.append(column)
     return columns
@@ -109,16 +110,19 @@ def add_up(keys: Mapping[str, Array], **amounts: Array) -> Columns:
         if key_bits + amount_bits <= 63:  # whole rows fit in one number
             numbers = packed([*key_columns, *amounts.values()], key_ranges + amount_ranges)
             numbers.sort()
-            starts = run_starts(numbers >> amount_bits)
+            key = numbers >> amount_bits
+            last = np.flatnonzero(np.r_[key[1:] != key[:-1], True])
             ordered = _unpacked(numbers, amount_ranges, [np.int64] * len(amounts))
-            sums = {name: _sum_runs(amount, starts) for name, amount in zip(amounts, ordered, strict=True)}
-            return dict(zip(keys, _unpacked(numbers[starts] >> amount_bits, key_ranges, types), strict=True)) | sums
+            sums = {name: _sum_runs(amount, last) for name, amount in zip(amounts, ordered, strict=True)}
+            return dict(zip(keys, _unpacked(key[last], key_ranges, types), strict=True)) | sums
     group, member = group_ids(*key_columns)
     return take(keys, member) | {name: sum_by(group, amount, len(member)) for name, amount in amounts.items()}
 
 
-def _sum_runs(amount: Array, starts: Array) -> Array:
-    sums: Array = np.diff(np.cumsum(amount)[np.r_[starts[1:], len(amount)] - 1], prepend=0)
+def _sum_runs(amount: Array, last: Array) -> Array:
+    """Overwrites `amount`."""
+    sums: Array = np.cumsum(amount, out=amount)[last]
+    sums[1:] -= sums[:-1]
     return sums
 
 

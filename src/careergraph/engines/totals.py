@@ -5,6 +5,7 @@ A run's rows are packed into as few 64-bit words as their values need, which is 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,34 +22,38 @@ _SAMPLE_EVERY = 64
 
 @dataclass(frozen=True)
 class Run:
-    """`words` is (rows, words), or the file that holds them. `fields` has each column's word,
-    shift, bits and least value."""
+    """`words` is (rows, words), or the file that holds them. `fields` has each column's word, shift, bits and least."""
 
     words: Array | Path
     shape: tuple[int, int]
     fields: Array
 
-    def columns(self, low: int, high: int, out: Array, at: int) -> None:
+    def rows(self, low: int, high: int) -> Array:
+        """Their words, flat."""
         width = self.shape[1]
         if isinstance(self.words, Path):
-            words = np.fromfile(self.words, np.int64, (high - low) * width, offset=8 * low * width).reshape(-1, width)
-        else:
-            words = self.words[low:high]
-        _unpack(words, self.fields, out, at)
+            return np.fromfile(self.words, np.int64, (high - low) * width, offset=8 * low * width)
+        return self.words[low:high].ravel()
 
     def first_keys(self) -> Array:
-        keys = np.empty((1, self.shape[0]), np.int64)
-        self.columns(0, self.shape[0], keys, 0)
-        first: Array = keys[0]
-        return first
+        _, shift, _, least = self.fields[0]
+        keys: Array = (self.rows(0, self.shape[0])[:: self.shape[1]] >> shift) + least
+        return keys
 
 
 @kernel
-def _unpack(words: Array, fields: Array, out: Array, at: int) -> None:
-    for column in range(len(out)):
-        word, shift, bits, least = fields[column]
-        for row in range(len(words)):
-            out[column, at + row] = ((words[row, word] >> shift) & ((1 << bits) - 1)) + least
+def _unpack(words: Array, counts: Array, fields: Array) -> Array:
+    """Columns, from so many rows of each run, one run after another."""
+    columns, first_row, first_word = np.empty((fields.shape[1], counts.sum()), np.int64), 0, 0
+    for run, count in enumerate(counts):
+        width = fields[run, -1, 0] + 1
+        for column in range(len(columns)):
+            word, shift, bits, least = fields[run, column]
+            out, own = columns[column, first_row:], words[first_word + word :]
+            for row in range(np.uint64(count)):
+                out[row] = ((own[row * np.uint64(width)] >> shift) & ((1 << bits) - 1)) + least
+        first_row, first_word = first_row + count, first_word + count * width
+    return columns
 
 
 def as_run(counted: Columns, tally: Tally) -> Run:
@@ -93,18 +98,16 @@ class RunningTotal:
         per_chunk = max(CHUNK_ROWS // _SAMPLE_EVERY, 1)
         cuts = np.unique(samples[per_chunk::per_chunk])
         bounds = np.array([np.r_[0, np.searchsorted(run.first_keys(), cuts), run.shape[0]] for run in self._runs]).T
-        yield from working_ahead(self._merge, pairwise(bounds))
+        yield from working_ahead(partial(self._merge, np.array([run.fields for run in self._runs])), pairwise(bounds))
         for run in self._runs:
             if isinstance(run.words, Path):
                 run.words.unlink()
         self._runs.clear()
 
-    def _merge(self, bounds: tuple[Array, Array]) -> Columns:
+    def _merge(self, fields: Array, bounds: tuple[Array, Array]) -> Columns:
         tally, (lows, highs) = self._tally, bounds
-        ends = np.cumsum(highs - lows)
-        rows = np.empty((len(tally.keys + tally.sums), ends[-1]), np.int64)
-        for run, low, high, end in zip(self._runs, lows.tolist(), highs.tolist(), ends.tolist(), strict=True):
-            run.columns(low, high, rows, end - (high - low))
+        words = [run.rows(*span) for run, *span in zip(self._runs, lows.tolist(), highs.tolist(), strict=True)]
+        rows = _unpack(np.concatenate(words), highs - lows, fields)
         total = add_up(
             dict(zip(tally.keys, rows, strict=False)), **dict(zip(tally.sums, rows[len(tally.keys) :], strict=True))
         )
