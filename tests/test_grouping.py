@@ -10,10 +10,10 @@ from careergraph.engines import duck, grouping
 
 
 def piles(people, batch_rows, folder, rows=None):
-    hashes = pd.util.hash_array(np.array(people, object)).astype(np.uint32)
+    hashes = pd.util.hash_array(np.array(people, object))
     table = pa.table({"person": people, "row": np.arange(len(people)), grouping.HASH: hashes})
     dealt = grouping.piles_of_people(table.to_batches(batch_rows), rows or len(people), batch_rows, folder, int)
-    return [grouping.grouped(pile).to_pandas() for pile in dealt]
+    return [grouping.grouped(pile)[0].to_pandas() for pile in dealt]
 
 
 @pytest.mark.parametrize("most_piles", [3, 256])

@@ -10,6 +10,7 @@ from support import contents, messy_histories
 import careergraph as cg
 from careergraph.arrays import sort_order
 from careergraph.engines import duck, totals
+from careergraph.histories.spells import first_for_person
 
 
 @given(messy_histories())
@@ -69,3 +70,11 @@ def test_the_simulator_is_seeded_and_has_what_the_models_do_not_assume(simulated
     assert set((following["true_level"] - simulated["true_level"])[stayed]) == {-1, 0, 1, 2}
     assert 0.1 < 1 - stayed[following["title"].notna()].mean() < 0.3
     assert 0.1 < simulated.groupby("person_id").tail(1)["end_date"].isna().mean() < 0.9
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 12), st.booleans()), max_size=60))
+def test_each_persons_first_spell_with_a_key_is_marked_however_long_the_career(spells):
+    spells = sorted(spells, key=lambda spell: spell[0])
+    person, key, counted = np.array(spells, np.int64).reshape(-1, 3).T.copy()
+    expected = [spell[2] and spell not in spells[:i] for i, spell in enumerate(spells)]
+    assert first_for_person(person.astype(np.int32), key, counted > 0).tolist() == expected

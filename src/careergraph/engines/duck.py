@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph import progress
+from careergraph.arrays import Array
 from careergraph.cores import CORES, working_ahead
 from careergraph.engines.grouping import HASH, grouped, piles_of_people, spooled
 from careergraph.engines.protocol import (
@@ -23,7 +24,6 @@ from careergraph.engines.protocol import (
     Output,
     Tally,
     Totals,
-    person_starts,
 )
 from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import InputError
@@ -86,7 +86,7 @@ class DuckDBEngine:
                 self._rows = int(distinct[name]["rows"].to_numpy().sum())
                 advance(1)
         with progress.stage("Grouping rows by person", 2 * self._rows) as advance:
-            batches = working_ahead(lambda pile: _numbered(grouped(pile)), self._piles(False, advance))
+            batches = working_ahead(lambda pile: _numbered(*grouped(pile)), self._piles(False, advance))
             if first := next(batches, None):
                 with pa.ipc.new_stream(str(self._scratch / "grouped"), first.schema) as spool:
                     for batch in chain([first], batches):
@@ -114,7 +114,7 @@ class DuckDBEngine:
         self._database.from_arrow(output.schema.empty_table()).create(table)
         with progress.stage("Reading each person's jobs", 2 * self._rows) as advance:
             piles = self._piles(output.whole_rows, advance)
-            for batch in _counting(lambda pile: output.work(grouped(pile)), piles, advance):
+            for batch in _counting(lambda pile: output.work(grouped(pile)[0]), piles, advance):
                 self._append(table, pa.table(batch))
         shown = ", ".join(f'"{name}"' for name in output.shown)
         yield from self._batches(f"SELECT {shown} FROM {table} ORDER BY {', '.join(output.order)}")
@@ -134,7 +134,7 @@ class DuckDBEngine:
         ]
         joins = [f"JOIN codes_{name} ON {self._match(f'codes_{name}', group)}" for name, group in codes.items()]
         coded = f"SELECT {', '.join(columns)} FROM input {' '.join(joins)}"
-        batches = self._batches(f"SELECT *, (hash(person) >> 32)::UINTEGER AS {HASH} FROM ({coded})")
+        batches = self._batches(f"SELECT *, hash(person) AS {HASH} FROM ({coded})")
         return piles_of_people(batches, self._rows, self._batch_rows, self._scratch, advance)
 
     def _match(self, table: str, columns: Sequence[str]) -> str:
@@ -183,9 +183,8 @@ def _counting(
         yield result
 
 
-def _numbered(batch: pa.RecordBatch) -> pa.RecordBatch:
+def _numbered(batch: pa.RecordBatch, starts: Array) -> pa.RecordBatch:
     """Tallies need only tell people apart, and numbers take far less room than ids."""
-    starts = person_starts(batch["person"])
     numbers = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(batch)))
     return batch.set_column(
         0, "person", pa.array(numbers, mask=batch["person"].is_null().to_numpy(zero_copy_only=False))

@@ -13,20 +13,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.arrays import offsets, sort_order
+from careergraph.arrays import Array, offsets, sort_order
 from careergraph.cores import working_ahead
 from careergraph.engines.protocol import joined, person_starts, without_null_words
 from careergraph.errors import InputError
 
 HASH = "hash_of_person"
-MOST_PILES = 256
+MOST_PILES = 256  # so that a pile's number is one byte
 _LARGEST_PILE = 1.25  # batches
 
 
 def piles_of_people(
     batches: Iterable[pa.RecordBatch], rows: int, batch_rows: int, scratch: Path, advance: Callable[[int], None]
 ) -> Iterator[pa.RecordBatch]:
-    """Batches that each hold all the rows of their people, in any order. Those given have a HASH column of uint32."""
+    """Batches that each hold all the rows of their people, in any order. Those given have a HASH column of uint64."""
 
     def cleaned() -> Iterator[pa.RecordBatch]:
         seen = 0
@@ -42,11 +42,15 @@ def piles_of_people(
     return _dealt(cleaned(), rows, batch_rows, scratch, 1)
 
 
-def grouped(pile: pa.RecordBatch) -> pa.RecordBatch:
-    """Each person's rows side by side."""
-    person = pc.dictionary_encode(pile["person"]).indices.fill_null(-1).to_numpy()
-    pile = pile.drop_columns(HASH)
-    return pile.take(sort_order(person)) if (person[1:] < person[:-1]).any() else pile
+def grouped(pile: pa.RecordBatch) -> tuple[pa.RecordBatch, Array]:
+    """Each person's rows side by side, and where each person's begin."""
+    hashes, pile = pile[HASH].to_numpy(), pile.drop_columns(HASH)
+    starts = person_starts(pile["person"])
+    of_runs = np.sort(hashes[starts[pile["person"].is_valid().to_numpy(zero_copy_only=False)[starts]]])
+    if (of_runs[1:] != of_runs[:-1]).all():  # as in most exports
+        return pile, starts
+    pile = pile.take(sort_order(pc.dictionary_encode(pile["person"]).indices.fill_null(-1).to_numpy()))
+    return pile, person_starts(pile["person"])
 
 
 def _dealt(
@@ -64,7 +68,7 @@ def _dealt(
     for pile in np.argsort(-sizes, kind="stable"):
         path, size = paths[pile], int(sizes[pile])
         if size > _LARGEST_PILE * batch_rows:  # it may be one person, past the limit, whom no deal can split
-            person_starts(grouped(next(joined(spooled(path), batch_rows)))["person"])
+            grouped(next(joined(spooled(path), batch_rows)))
         if _LARGEST_PILE * batch_rows < size < rows:
             yield from _dealt(joined(spooled(path), batch_rows), size, batch_rows, scratch, used * len(paths))
         else:
@@ -78,11 +82,11 @@ def spooled(path: Path) -> Iterator[pa.RecordBatch]:
 
 
 def _deal(batch: pa.RecordBatch, count: int, used: int) -> list[pa.RecordBatch]:
-    pile = batch[HASH].to_numpy() // np.int64(used)
+    pile = batch[HASH].to_numpy() // np.uint64(used)
     if batch["person"].null_count:  # rows with no id belong to nobody, and must not all fall on one pile
         nameless = np.flatnonzero(batch["person"].is_null().to_numpy(zero_copy_only=False))
         pile[nameless] = np.arange(len(nameless))
-    pile %= count
-    order = sort_order(pile)
+    pile = (pile % np.uint64(count)).astype(np.uint8)
+    order = np.argsort(pile, kind="stable")
     bounds, batch = offsets(pile[order], count), batch.take(order)
     return [batch[low:high] for low, high in pairwise(bounds)]

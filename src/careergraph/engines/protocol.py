@@ -84,10 +84,16 @@ def collect(chunks: Iterable[Columns]) -> Columns:
     return concatenate(list(chunks))
 
 
-def person_starts(people: pa.Array) -> Array:
-    """Where each person's rows begin. A row with no id stands alone."""
+def new_person(people: pa.Array) -> Array:
+    """Whether each row is its person's first. A row with no id stands alone."""
     changed = pc.not_equal(people[1:], people[:-1]).fill_null(True).to_numpy(zero_copy_only=False)
-    starts = np.flatnonzero(np.r_[True, changed][: len(people)])
+    is_first: Array = np.r_[True, changed][: len(people)]
+    return is_first
+
+
+def person_starts(people: pa.Array) -> Array:
+    """Where each person's rows begin. Anyone with too many is refused."""
+    starts = np.flatnonzero(new_person(people))
     lengths = np.diff(starts, append=len(people))
     if lengths.max(initial=0) > MAX_ROWS_PER_PERSON:
         person = people[int(starts[lengths.argmax()])].as_py()

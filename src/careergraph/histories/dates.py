@@ -5,7 +5,7 @@ from calendar import monthrange
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -20,6 +20,9 @@ DAYS_PER_MONTH = 365.25 / 12
 _EPOCH = date(1970, 1, 1)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _EARLIEST_YEAR = 1700
+_FOUR_DIGITS = re.compile(r"\d{4}")
+_YEAR_AND_TWO_DIGITS = re.compile(r"\s*(\d{4})[-/](\d\d)\s*")
+_TWO_SHORT_NUMBERS_FIRST = re.compile(r"[\s']*(\d\d?)\W+(\d\d?)\W+(\d+)")
 _PLACEHOLDER_YEARS_AHEAD = 40
 _EMPTY_DATES = {
     date(1, 1, 1),
@@ -86,7 +89,7 @@ def _years() -> Array:
 
 
 def year_of(days: Array) -> Array:
-    years: Array = _years()[days + OPEN]
+    years: Array = _years().take(days + OPEN)
     return years
 
 
@@ -187,22 +190,22 @@ def read_dates(
     """Read every date column's distinct values in one order of day and month, and say which, if it mattered."""
     if day_first is None:
         day_first = _order_shown(list(columns.values()), today, usual)
-    dates = {}
+    dates, parse = {}, cache(partial(parse_date, day_first=bool(day_first), today=today))  # columns share most dates
     for role, (texts, rows) in columns.items():
         periods = [
-            _school_year(text, today) if is_school else parse_date(text, bool(day_first), today)
+            _school_year(text, today) if is_school else parse(text)
             for text, is_school in zip(texts, _are_school_years(texts), strict=True)
         ]
         first, last, clock = np.array([(p.first, p.last, p.clock) for p in periods], np.int32).reshape(-1, 3).T.copy()
         dates[role] = Dates(
-            first, last, clock, np.array([not re.search(r"\d{4}", text or "") for text in texts], bool), rows
+            first, last, clock, np.array([not _FOUR_DIGITS.search(text or "") for text in texts], bool), rows
         )
     return dates, day_first
 
 
 def _are_school_years(texts: Sequence[str | None]) -> list[bool]:
     """2010-11 is a month, unless every such value in its column names a year and the next."""
-    found = [re.fullmatch(r"\s*(\d{4})[-/](\d\d)\s*", text or "") for text in texts]
+    found = [_YEAR_AND_TWO_DIGITS.fullmatch(text or "") for text in texts]
     pairs = [(int(match[1]), int(match[2])) for match in found if match]
     all_are = all((year + 1) % 100 == rest for year, rest in pairs) and (
         len(pairs) > 2 or any(rest > 12 for _, rest in pairs)
@@ -220,7 +223,7 @@ def _order_shown(columns: Sequence[tuple[Sequence[str | None], Array]], today: d
     either, maybe_year_first = [], []
     for texts, rows in columns:
         for text, count in zip(texts, rows, strict=True):
-            if not text or not (parts := re.match(r"[\s']*(\d\d?)\W+(\d\d?)\W+(\d+)", text)):
+            if not text or not (parts := _TWO_SHORT_NUMBERS_FIRST.match(text)):
                 continue
             by_day, by_month = parse_date(text, True, today), parse_date(text, False, today)
             if by_day == by_month or OPEN in (by_day.first, by_month.first):

@@ -7,13 +7,15 @@ import pyarrow as pa
 
 from careergraph.arrays import Array
 from careergraph.compiled import kernel
-from careergraph.engines.protocol import person_starts
+from careergraph.engines.protocol import new_person
 from careergraph.histories import fates
 from careergraph.histories.dates import OPEN, UNREADABLE
 from careergraph.histories.rules import ELSEWHERE, Rules
 from careergraph.histories.values import HOURS_PER_YEAR, Action
 
 RUNNING = OPEN - 1  # the end of a job that is known to last beyond the as-of date
+
+Ties = tuple[Array, Array, Array, Array, Array]
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,7 @@ class Rows:
 
 def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     """The readable rows, and the fate so far of every row in the batch."""
-    count = len(batch)
-    person = np.zeros(count, np.int32)
-    person[person_starts(batch["person"])[1:]] = 1
-    np.cumsum(person, out=person)
+    person = np.cumsum(new_person(batch["person"]), dtype=np.int32) - 1
     post = codes(batch, "post")
     start, end_from, end = _dates(batch, rules)
     action = cell_values(batch, rules, "action", 0)
@@ -72,14 +71,14 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     source = np.flatnonzero(fate == fates.USED)
     # A job that starts and ends in one period comes before the others of that period; then the longest comes first.
     when = (start.astype(np.int64) << 32) + ((end_from > start) << 30) + (precedence << 20) + (OPEN - end)
-    content = rules.posts.content[post] - (np.fmin(np.fmax(pay, 0), 2**30).astype(np.int64) << 32)
-    last_resort = (cell_values(batch, rules, "grade", 0).astype(np.int64) << 32) + np.arange(count)
-    sort_each_person(source, person, (when, priority, content, last_resort))
+    ties = priority, pay, rules.posts.content, post, cell_values(batch, rules, "grade", 0).astype(np.int32, copy=False)
+    _sort_each_person(source, person, when, ties)
+    post = post[source]
     rows = Rows(
         source=source,
         person=person[source],
-        post=post[source],
-        organization=rules.posts.organization[post[source]],
+        post=post,
+        organization=rules.posts.organization[post],
         rung=rung[source].astype(np.int32, copy=False),
         start=start[source],
         start_known=start_known[source],
@@ -161,9 +160,16 @@ def _yearly_pay(batch: pa.RecordBatch, rules: Rules) -> Array:
 
 
 @kernel
-def sort_each_person(rows: Array, person: Array, keys: tuple[Array, Array, Array, Array]) -> None:
+def _tie_break(row: int, ties: Ties) -> tuple[int, int, int, int, int]:
+    """Down to the row's own place, so that only rows that say the same thing depend on the order of the input."""
+    priority, pay, content_of_post, post, grade = ties
+    return priority[row], -int(min(pay[row], 2**30)) if pay[row] > 0 else 0, content_of_post[post[row]], grade[row], row
+
+
+@kernel
+def _sort_each_person(rows: Array, person: Array, when: Array, ties: Ties) -> None:
     """Shell sort of each person's stretch of `rows`, which needs no memory for the usual three or four."""
-    (first, second, third, fourth), low = keys, 0
+    low = 0
     while low < len(rows):
         high = low + 1
         while high < len(rows) and person[rows[high]] == person[rows[low]]:
@@ -174,10 +180,11 @@ def sort_each_person(rows: Array, person: Array, keys: tuple[Array, Array, Array
         while gap:
             for i in range(low + gap, high):
                 row, j = rows[i], i
-                key = (first[row], second[row], third[row], fourth[row])
                 while j - gap >= low:
                     other = rows[j - gap]
-                    if (first[other], second[other], third[other], fourth[other]) <= key:
+                    if when[other] < when[row]:
+                        break
+                    if when[other] == when[row] and _tie_break(other, ties) < _tie_break(row, ties):
                         break
                     rows[j] = other
                     j -= gap

@@ -16,6 +16,7 @@ from careergraph.histories.rows import RUNNING, Rows, cell_values, codes, read_r
 from careergraph.histories.rules import ELSEWHERE, Rules
 
 MAX_MONTHS = 1200
+_NEAR = 8  # few people have more spells
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,17 @@ class Spells:
         """Whole months in the job: at least 1 if it is over."""
         months: Array = np.clip(whole_months(self.end - self.start), ~self.ongoing, MAX_MONTHS)
         return months
+
+    @cached_property
+    def entering(self) -> Array:
+        """Whether each is its person's first."""
+        entering: Array = np.diff(self.person, prepend=-1) != 0
+        return entering
+
+    def first_start(self) -> Array:
+        """When each one's person began their first."""
+        first = np.flatnonzero(self.entering)
+        return np.repeat(self.start[first], np.diff(first, append=len(self.start)))
 
     @property
     def left(self) -> Array:
@@ -78,8 +90,12 @@ class Batch:
             day = look_up(self.rows.start, row, 0)
         elif self.rules.layout == "spells":  # an earlier --as-of does not make the pay any older
             written = self.rules.cells.dates.get("end")
-            ends = written.last[codes(self.cells, "end")][self.rows.source] if written else self.rows.end
-            day = np.where(self.spells.ongoing, np.minimum(look_up(ends, row, 0), self.rules.window.last_day), day)
+            ongoing, day = np.flatnonzero(self.spells.ongoing & (row >= 0)), day.copy()
+            paid = row[ongoing]
+            ends = (
+                written.last[self.cells["end"].to_numpy()[self.rows.source[paid]]] if written else self.rows.end[paid]
+            )
+            day[ongoing] = np.minimum(ends, self.rules.window.last_day)
         return look_up(self.rows.pay, row, np.nan), day
 
 
@@ -149,10 +165,15 @@ def _last_row(spell_of_row: Array, usable: Array, spells: int) -> Array:
 @kernel
 def first_for_person(person: Array, key: Array, counted: Array) -> Array:
     """Marks each person's first counted spell with a given key. Marks add up to counts of distinct people."""
-    first = counted.copy()
-    for spell in range(len(person)):
-        earlier = spell - 1
-        while first[spell] and earlier >= 0 and person[earlier] == person[spell]:
-            first[spell] = not (counted[earlier] and key[earlier] == key[spell])
+    first, near = counted.copy(), np.uint64(_NEAR)
+    for spell in range(near, np.uint64(max(len(person), _NEAR))):  # with no branches, this uses vector instructions
+        seen = False
+        for back in range(np.uint64(1), near + np.uint64(1)):
+            seen |= (person[spell - back] == person[spell]) & counted[spell - back] & (key[spell - back] == key[spell])
+        first[spell] &= not seen
+    for late in range(len(person)):
+        earlier = late - 1 - _NEAR * (late >= _NEAR)
+        while earlier >= 0 and person[earlier] == person[late] and first[late]:
+            first[late] = not (counted[earlier] and key[earlier] == key[late])
             earlier -= 1
     return first

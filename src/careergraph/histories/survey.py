@@ -175,8 +175,7 @@ def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
     batch = read_batch(cells, rules)
     spells = batch.spells
     organization = rules.posts.organization[spells.post]
-    entering = np.diff(spells.person, prepend=-1) != 0
-    entered = spells.start[entering][np.cumsum(entering) - 1]
+    entering, ended, left = (np.flatnonzero(which) for which in (spells.entering, ~spells.ongoing, spells.left))
     next_start = np.roll(spells.start, -1)
     switching = np.flatnonzero(
         spells.moved & (organization == np.roll(organization, -1)) & (next_start - spells.end <= ADJACENT_DAYS)
@@ -184,10 +183,10 @@ def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
     return _census(batch) | {
         "fates": {"fate": np.arange(fates.FATE_COUNT), "rows": np.bincount(batch.fate, minlength=fates.FATE_COUNT)},
         "entries": add_up(
-            {"organization": organization[entering], "day": spells.start[entering]}, people=entering[entering]
+            {"organization": organization[entering], "day": spells.start[entering]}, people=spells.entering[entering]
         ),
-        "activity": _by_day(starts=spells.start, ends=spells.end[~spells.ongoing], left=spells.end[spells.left]),
-        "careers": add_up({"years": (spells.end - entered)[spells.left] // 365}, leavers=spells.left[spells.left]),
+        "activity": _by_day(starts=spells.start, ends=spells.end[ended], left=spells.end[left]),
+        "careers": add_up({"years": (spells.end - spells.first_start())[left] // 365}, leavers=spells.left[left]),
         "switches": add_up(
             {"old": spells.rung[switching], "new": spells.rung[switching + 1], "day": next_start[switching]},
             people=spells.moved[switching],

@@ -60,8 +60,7 @@ def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, as_publis
 def read_careers(batch: Batch, catalog: Catalog, as_published: bool) -> Careers:
     spells, last = join_pooled(batch.spells, catalog.rung)
     position = catalog.position[spells.post]
-    entering = np.diff(spells.person, prepend=-1) != 0
-    career_start = spells.start[np.maximum.accumulate(np.where(entering, np.arange(len(last)), 0))]
+    career_start = spells.first_start()
     if "graduation" in batch.rules.cells.dates:
         graduation = latest_date(batch.cells, batch.rules, batch.rows, "graduation")[batch.head[last]]
         career_start = np.where(graduation == UNREADABLE, career_start, graduation)
@@ -84,7 +83,7 @@ def join_pooled(spells: Spells, rung_of_post: Array) -> tuple[Spells, Array]:
 
 
 def _figures(spells: Spells) -> Array:
-    people = np.diff(spells.person, prepend=-1) != 0
+    people = spells.entering
     unknown = ~spells.start_known
     counted = (people, spells.person >= 0, spells.moved, spells.ongoing, spells.left, unknown, unknown & spells.moved)
     return np.array([np.count_nonzero(which) for which in counted])
@@ -98,7 +97,7 @@ def route_steps(careers: Careers, as_published: bool) -> tuple[Array, Array]:
     is_step = linked & spells.moved & (identity != np.roll(identity, -1))
     steps = np.flatnonzero(is_step)
     begins = np.zeros(len(job), bool)
-    begins[steps] = np.diff(np.cumsum(~linked)[steps], prepend=-1) != 0
+    begins[steps] = np.diff(np.cumsum(~linked, dtype=np.int32)[steps], prepend=-1) != 0
     return is_step, begins
 
 
@@ -113,7 +112,7 @@ def _count_positions(careers: Careers, rules: Rules, as_published: bool) -> Colu
         job_people=first_for_person(spells.person, job, every),
         rung_movers=first_for_person(spells.person, rung, moving),
         job_movers=first_for_person(spells.person, job, moving),
-        first_jobs=np.diff(spells.person, prepend=-1) != 0,
+        first_jobs=spells.entering,
         path_origins=route_steps(careers, as_published)[1],
         experience=np.maximum(whole_months(spells.end - careers.career_start), 0),
         age=whole_months(rules.window.as_of - spells.start),
@@ -151,14 +150,15 @@ def _count_spells(careers: Careers, rules: Rules, as_published: bool) -> Columns
     spells = careers.spells
     person, moved = spells.person, spells.moved
     months, entry = timing(spells, rules)
-    ending = np.where(spells.ongoing, ONGOING, LEFT).astype(np.int32)
+    ending = np.where(spells.ongoing, np.int32(ONGOING), np.int32(LEFT)) * ~moved
 
     def next_or_ending(values: Array) -> Array:
-        return np.where(moved, np.roll(values, -1), ending)
+        following: Array = np.roll(values, -1) * moved + ending
+        return following
 
     every = np.ones(len(person), bool)
     title, titles = careers.title.astype(np.int64), pair_key(careers.title, next_or_ending(careers.title))
-    next_job = np.where(moved, np.roll(careers.job, -1) + 1, ending)
+    next_job = next_or_ending(careers.job + 1)
     firsts = {
         Mark.RUNG_PAIR: (pair_key(spells.rung, next_or_ending(spells.rung)), every),
         Mark.JOB_PAIR: (pair_key(careers.job, next_job), every),
