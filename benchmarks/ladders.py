@@ -62,19 +62,22 @@ def rankers():
     notes = [f"It agrees with springrank on the direction of {share:.0%} of moves." for share in agreement]
     report("exact gbn with error bars, 3.3 million moves", gbn_time, "springrank", peer_time, 4, notes[0])
     report("default ranker with error bars", default_time, "springrank", peer_time, 1, notes[1])
-    sampling_error(source, target, size)
+    sampling_error("these moves", source, target, size)
+    sampling_error("a quarter of them, which leaves thin ladders", source[::4], target[::4], size)
 
 
-def sampling_error(source, target, size):
+def sampling_error(name, source, target, size):
+    """On the ladders that can be both sampled and, slowly, inverted."""
     ladder = ladders_of(source, target, size)
-    titles = np.bincount(ladder)
-    inside = ladder[source] == np.argmin(np.abs(titles - 4000))
-    used, ends = np.unique(np.r_[source[inside], target[inside]], return_inverse=True)
-    problem = Graph.of(*ends.reshape(2, -1), len(used)), np.full(inside.sum(), 0.4), 0.04
-    error = np.abs(
-        np.sqrt(variances.relative_variances(*problem) / variances.relative_variances(*problem, len(used))) - 1
+    titles = np.bincount(ladder)[ladder]
+    chosen = (titles > 1000) & (titles < 5000)
+    pairs = add_up(
+        {"source": source[chosen[source]], "target": target[chosen[source]]}, moves=chosen[source[chosen[source]]]
     )
+    problem = Graph.of(pairs["source"], pairs["target"], size), 0.4 * pairs["moves"], 0.0
+    sampled, exact = (variances.relative_variances(*problem, most)[chosen] for most in (1, 5000))
+    middle, high, worst = np.quantile(np.abs(np.sqrt(sampled / exact) - 1), [0.5, 0.99, 1])
     print(
-        f"sampled level_sd on a ladder of {len(used):,} titles: "
-        f"median error {np.median(error):.1%}, worst {error.max():.1%}"
+        f"sampled level_sd of {chosen.sum():,} titles, from {name}: "
+        f"median error {middle:.1%}, 99th percentile {high:.1%}, worst {worst:.1%}"
     )

@@ -44,6 +44,15 @@ def test_levels_equal_a_dense_solve_whether_or_not_cores_share_a_ladder(entries_
     np.testing.assert_allclose(found, expected, atol=1e-7)
 
 
+def test_a_long_thin_ladder_has_exact_variances():
+    """On a path with unit weights, each link adds the square of the share of titles on its far side."""
+    size = 2500
+    links = np.arange(1, size)
+    expected = np.cumsum(np.r_[0, (links / size) ** 2]) + np.cumsum(np.r_[0, (links / size) ** 2])[::-1]
+    found = relative_variances(Graph.of(links - 1, links, size), np.ones(size - 1), 0.0)
+    np.testing.assert_allclose(found, expected, rtol=1e-7)
+
+
 @pytest.mark.parametrize("ridge", [0, 1e-9, 0.04, 50])
 @pytest.mark.parametrize("seed", range(2))
 def test_variances_equal_a_dense_inverse(seed, ridge):

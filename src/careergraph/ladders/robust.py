@@ -29,7 +29,7 @@ LINEAR_ABOVE, LINEAR_BELOW = 0.1, 1.0
 TITLE_RIDGE, WORD_RIDGE = 0.01, 0.1
 CUE_LIMIT, CUE_FADES_AT = 0.5, 30.0
 ROUNDS = 8
-ROUND_TOLERANCE, FINAL_TOLERANCE = 1e-3, 1e-4
+ROUND_TOLERANCE, FINAL_TOLERANCE = 1e-4, 1e-5
 MOVE_SD, MISFIT = 0.4, 6.0
 
 Entries = tuple[Array, Array, Array, Array, Array]  # a graph's starts, neighbours and signs; moves; whether they cross

@@ -17,24 +17,30 @@ from careergraph.lanes import LANES, lane_table, largest, load, store
 EXACT_TITLES = 2000
 _EXACT_WORK = 2e10  # the sum of the cubes of the sizes of the ladders that are solved exactly
 _ALWAYS_EXACT_TITLES = 200
+# A ladder with so few pairs is the hardest to sample and the easiest to invert, so it counts as that much smaller.
+_THIN_PAIRS_PER_TITLE, _THIN_DISCOUNT = 2, 3
 
 
 def relative_variances(graph: Graph, weight: Array, ridge: float, exact_titles: int | None = None) -> Array:
     """Per title, from a weight per pair."""
     sizes = np.diff(graph.bounds).astype(np.int64)
-    affordable = np.sort(sizes)[np.cumsum(np.sort(sizes).astype(float) ** 3) <= _EXACT_WORK]
-    most_exact = exact_titles or np.clip(affordable.max(initial=0), _ALWAYS_EXACT_TITLES, EXACT_TITLES)
+    is_thin = np.diff(graph.starts[graph.bounds]) <= 2 * _THIN_PAIRS_PER_TITLE * sizes
+    effort = np.where(is_thin, sizes / _THIN_DISCOUNT, sizes)
+    affordable = np.sort(effort)[np.cumsum(np.sort(effort) ** 3) <= _EXACT_WORK]
+    is_exact = effort <= np.clip(affordable.max(initial=0), _ALWAYS_EXACT_TITLES, EXACT_TITLES)
+    is_exact = is_exact if exact_titles is None else sizes <= exact_titles
     matrix, variance = (graph.starts, graph.neighbour, weight[graph.pair], float(ridge)), np.zeros(len(graph.title))
 
-    def fill(spans: Array) -> None:
-        titles = np.diff(spans.astype(np.int64))[:, 0]
-        if (is_exact := titles <= most_exact).any():
-            width = -(-titles[is_exact].max() // LANES)
-            _exact(matrix, spans[is_exact], lane_table(LANES * width**2), variance)
-        for low, high in spans[~is_exact].tolist():
+    def invert(spans: Array) -> None:
+        width = -(-int(np.diff(spans).max()) // LANES)
+        _exact(matrix, spans, lane_table(LANES * width**2), variance)
+
+    def sample(spans: Array) -> None:
+        for low, high in spans.tolist():
             variance[low:high] = _sampled(graph, matrix, low, high)
 
-    graph.by_ladders(fill, sizes > 1)
+    graph.by_ladders(invert, is_exact & (sizes > 1))
+    graph.by_ladders(sample, ~is_exact & (sizes > 1))
     return np.maximum(variance, 0)[graph.place]
 
 
