@@ -38,12 +38,14 @@ def read_wording(titles: Sequence[Sequence[str]]) -> Wording:
     starts = np.cumsum([0, *(len(set(words)) for words in titles)])
     table = sp.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(titles), len(numbers)))
     stem = [stems.setdefault(tuple(word for word in words if word not in _RANK_ALONE), len(stems)) for words in titles]
-    return Wording(table, table @ np.array([_SENIORITY.get(word, 0.0) for word in numbers]), np.array(stem))
+    return Wording(table, table @ np.array([_SENIORITY.get(word, 0.0) for word in numbers]), np.array(stem, np.int32))
 
 
 def spelled_out_promotions(source: Array, target: Array, seniority: Array, stem: Array) -> Array:
     """Pairs such as Accountant to Senior Accountant, or Clerk I to Clerk II."""
-    rises: Array = (stem[source] == stem[target]) & (seniority[target] > seniority[source])
+    rises: Array = stem[source] == stem[target]
+    alike = np.flatnonzero(rises)
+    rises[alike] = seniority[target[alike]] > seniority[source[alike]]
     return rises
 
 

@@ -15,8 +15,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array, ratio, sort_order, sum_by
+from careergraph.arrays import Array, group_ids, ratio, sort_order, sum_by
 from careergraph.compiled import kernel
+from careergraph.cores import on_all_cores
 from careergraph.ladders.graph import Graph
 from careergraph.ladders.laplacian import least_squares
 from careergraph.ladders.variances import relative_variances
@@ -55,9 +56,8 @@ class Ranks:
 
 @dataclass(frozen=True)
 class _Pairs:
-    """`of_move` is per move, and the rest per pair. `noise` is the variance of one move."""
+    """In order of source, then target. `noise` is the variance of one move."""
 
-    of_move: Array
     source: Array
     target: Array
     moves: Array
@@ -70,42 +70,34 @@ def _difficulties(months: Array, parameters: Parameters) -> Array:
 
 
 def _pairs(source: Array, target: Array, difficulty: Array, count: Array, parameters: Parameters) -> _Pairs:
-    of_move, ends, (moves, timed, mean, scatter) = _sum_pairs(
-        sort_order(source, target), source, target, difficulty, count
+    order = sort_order(source, target)
+    ends, (moves, timed, mean, scatter) = _sum_pairs(
+        *on_all_cores(lambda column: column.take(order), (source, target, difficulty, count))
     )
     if not timed.all():
         unknown = _difficulties(np.array(_MONTHS_IF_NONE_IS_KNOWN), parameters)
         mean[timed == 0] = (mean * timed).sum() / timed.sum() if timed.any() else unknown
     freedom = np.maximum(timed - 1, 0)
     spread = ratio(scatter, freedom, scatter.sum() / max(freedom.sum(), 1))
-    return _Pairs(of_move, ends[0], ends[1], moves, mean, 2 * parameters.beta**2 + spread)
+    return _Pairs(ends[0], ends[1], moves, mean, 2 * parameters.beta**2 + spread)
 
 
 @kernel
-def _sum_pairs(
-    order: Array, source: Array, target: Array, difficulty: Array, count: Array
-) -> tuple[Array, Array, Array]:
-    """Each move's pair; each pair's ends; and its moves, those timed, their mean and their scatter (Welford's
-    method)."""
-    of_move, ends, sums, pair = (
-        np.empty(len(order), np.int32),
-        np.empty((2, len(order)), np.int32),
-        np.empty((4, len(order))),
-        -1,
-    )
-    for move in order:
+def _sum_pairs(source: Array, target: Array, difficulty: Array, count: Array) -> tuple[Array, Array]:
+    """From sorted moves, each pair's ends; and its moves, those timed, their mean and scatter (by Welford's method)."""
+    ends, sums, pair = np.empty((2, len(source)), np.int32), np.empty((4, len(source))), -1
+    for move in range(len(source)):
         if pair < 0 or source[move] != ends[0, pair] or target[move] != ends[1, pair]:
             pair += 1
             ends[0, pair], ends[1, pair] = source[move], target[move]
             sums[0, pair] = sums[1, pair] = sums[2, pair] = sums[3, pair] = 0
-        of_move[move] = pair
         sums[0, pair] += count[move]
         if not np.isnan(difficulty[move]):
             surprise = difficulty[move] - sums[2, pair]
             sums[1, pair] += count[move]
             sums[2, pair] += surprise * count[move] / sums[1, pair]
             sums[3, pair] += surprise * count[move] * (difficulty[move] - sums[2, pair])
-    return of_move, ends[:, : pair + 1], sums[:, : pair + 1]
+    return ends[:, : pair + 1], sums[:, : pair + 1]
 
 
 def exact_ranks(source: Array, target: Array, months: Array, count: Array, size: int, parameters: Parameters) -> Ranks:
@@ -129,14 +121,13 @@ def online_ranks(
     """Moves are taken in the order given. A title still at (mu0, sigma0^2) in `prior` counts as new."""
     difficulty = _difficulties(months, parameters)
     pairs = _pairs(source, target, difficulty, np.ones(len(source)), parameters)
-    difficulty = np.where(np.isnan(difficulty), pairs.mean_difficulty[pairs.of_move], difficulty)
+    pair = group_ids(source, target)[0]
+    difficulty = np.where(np.isnan(difficulty), pairs.mean_difficulty[pair], difficulty)
     mean, variance = np.full(size, float(parameters.mu0)), np.full(size, float(parameters.sigma0) ** 2)
     if prior is not None:
         mean[: len(prior[0])], variance[: len(prior[1])] = prior
     seen = (mean != parameters.mu0) | (variance != parameters.sigma0**2)
-    _update(
-        source.astype(np.int64), target.astype(np.int64), difficulty, pairs.noise[pairs.of_move], mean, variance, seen
-    )
+    _update(source.astype(np.int64), target.astype(np.int64), difficulty, pairs.noise[pair], mean, variance, seen)
     return Ranks(mean, variance, np.sqrt(variance))
 
 

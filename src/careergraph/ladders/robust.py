@@ -18,7 +18,7 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 
 from careergraph.arrays import Array, ratio, sum_by, weighted_quantile
-from careergraph.compiled import kernel, vector_kernel
+from careergraph.compiled import kernel
 from careergraph.cores import on_all_cores
 from careergraph.errors import ConvergenceError
 from careergraph.ladders.graph import Graph
@@ -30,6 +30,10 @@ TITLE_RIDGE, WORD_RIDGE = 0.01, 0.1
 CUE_LIMIT, CUE_FADES_AT = 0.5, 30.0
 ROUNDS = 8
 ROUND_TOLERANCE, FINAL_TOLERANCE = 1e-4, 1e-5
+HUGE_GRAPH_PAIRS, HUGE_GRAPH_SLACK = (
+    1_000_000,
+    10,
+)  # a third less work, and levels move by far less than their error bars
 MOVE_SD, MISFIT = 0.4, 6.0
 
 Entries = tuple[Array, Array, Array, Array, Array]  # a graph's starts, neighbours and signs; moves; whether they cross
@@ -58,12 +62,8 @@ def robust_levels(
     entries = (graph.starts, graph.neighbour, graph.sign, counts, crossing[graph.pair])
     lean = _leans(entries, cue[graph.title])
     word_effects = _WordEffects(words[graph.title], np.diff(graph.bounds).astype(np.int64))
-    level, by_words, weight, sums = (
-        np.zeros(len(cue)),
-        np.zeros(len(cue)),
-        np.empty(len(graph.pair)),
-        np.empty((4, len(cue))),
-    )
+    level, by_words = np.zeros(len(cue)), np.zeros(len(cue))
+    weight, sums = np.empty(len(graph.pair), np.float32), np.empty((4, len(cue)))
 
     def reweight(is_robust: bool) -> None:
         on_all_cores(
@@ -71,10 +71,13 @@ def robust_levels(
             graph.shares(0, len(cue)),
         )
 
+    slack = HUGE_GRAPH_SLACK if len(moves) > HUGE_GRAPH_PAIRS else 1
     reweight(False)
     for remaining in reversed(range(ROUNDS)):
         right_side = sums[0] + between * sums[1] + TITLE_RIDGE * by_words
-        solve(graph, weight, right_side, TITLE_RIDGE, ROUND_TOLERANCE if remaining else FINAL_TOLERANCE, level)
+        solve(
+            graph, weight, right_side, TITLE_RIDGE, slack * (ROUND_TOLERANCE if remaining else FINAL_TOLERANCE), level
+        )
         by_words = word_effects.fitted_to(level) if remaining else by_words
         reweight(True)
         inside, across = ratio(sums[2:].sum(axis=1) / 2, totals)
@@ -95,7 +98,7 @@ def _leans(entries: Entries, cue: Array) -> Array:
     return lean
 
 
-@vector_kernel
+@kernel
 def _reweight(
     entries: Entries, lean: Array, level: Array, premium: float, is_robust: bool, weight: Array, sums: Array,
     low: np.uint64, high: np.uint64,
@@ -109,7 +112,7 @@ def _reweight(
             way, count, crosses = np.float64(sign[entry]), moves[entry], np.float64(crossing[entry])
             gap, base = way * (level[place] - level[neighbour[entry]]), lean[entry] + 1.0 - crosses
             excess = is_robust * (gap - base - crosses * premium)
-            weight[entry] = own = count / max(1.0, max(excess / LINEAR_ABOVE, -excess / LINEAR_BELOW))
+            weight[entry] = own = np.float32(count / max(1.0, max(excess * (1 / LINEAR_ABOVE), -excess / LINEAR_BELOW)))
             pull += way * own * base
             per_premium += way * own * crosses
             inside += count * gap * (1 - crosses)
@@ -122,6 +125,7 @@ class _WordEffects:
 
     def __init__(self, words: sp.csr_matrix, ladder_sizes: Array) -> None:
         self._words, self._by_word, self._sizes = words, words.T.tocsr(), ladder_sizes
+        self._effects = np.zeros(words.shape[1])  # each round starts from the last
 
     def fitted_to(self, level: Array) -> Array:
         """What each title's words add up to."""
@@ -134,10 +138,10 @@ class _WordEffects:
             dtype=float,
         )
         scaling = sp.diags(1 / (np.diff(by_word.indptr) + damping))
-        effects, failed = cg(normal, by_word @ self._centred(level), M=scaling, rtol=1e-3)
+        self._effects, failed = cg(normal, by_word @ self._centred(level), self._effects, M=scaling, rtol=1e-3)
         if failed:
             raise ConvergenceError("The effects of the titles' words did not settle.")
-        return self._centred(words @ effects)
+        return self._centred(words @ self._effects)
 
     def _centred(self, values: Array) -> Array:
         means = np.add.reduceat(values, np.cumsum(self._sizes) - self._sizes) / self._sizes

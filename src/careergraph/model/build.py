@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from careergraph import progress
 from careergraph.arrays import Columns, add_up, sum_by, take
+from careergraph.cores import on_all_cores
 from careergraph.engines.protocol import collect
 from careergraph.histories.audit import Audit, make_audit
 from careergraph.histories.catalog import Catalog, make_catalog
@@ -98,7 +99,7 @@ def build_record(tallied: Tallied, settings: Settings, job_values: JobValues | N
         "weights": weights,
         "positions": {"position": np.arange(len(catalog.positions["job"]), dtype=np.int32)} | catalog.positions,
     }
-    buffers = {name: pack(table) for name, table in tables.items()} | {"spells": digest.spells}
+    buffers = dict(zip(tables, on_all_cores(pack, tables.values()), strict=True)) | {"spells": digest.spells}
     return Record(settings, tallied.audit, facts, Tables(buffers))
 
 
