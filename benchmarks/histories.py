@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 
 import careergraph as cg
@@ -75,15 +76,23 @@ def fit(path, memory=None):
 def whole_fit():
     with tempfile.TemporaryDirectory() as folder:
         small, large = simulated(2_000_000, folder), simulated(20_000_000, folder)
-        scan_before, rows = best_of(2, partial(scan, large))[0]
-        tenth = in_own_process(fit, small)[0]
-        seconds, rows_read, peak = in_own_process(fit, large)
-        scan_time = min(scan_before, best_of(2, partial(scan, large))[0][0])
-        assert rows_read == rows
+        scans, tenths = [], []
+
+        def compare():
+            scans.extend(timed(scan, large) for _ in range(3))
+            tenths.append(in_own_process(fit, small)[0])
+
+        compare()
+        seconds, rows, peak = in_own_process(fit, large)
+        compare()
+        assert rows == scans[0][1]
+        fastest, usual = np.quantile([taken for taken, _ in scans], [0, 0.5])
         print(
-            f"fit, 20 million people ({rows:,} rows): {seconds:.0f} s; one scan {scan_time:.1f} s; "
-            f"{seconds / scan_time:.0f} scans (target at most 50); peak {peak:.1f} GB (target 6)\n"
-            f"ten times the people: {seconds / tenth:.1f} times the time (target at most 12)",
+            f"fit, 20 million people ({rows:,} rows): {seconds:.0f} s; peak {peak:.1f} GB (target 6); "
+            f"{seconds / fastest:.0f} times the fastest of six scans, {fastest:.1f} s (target at most 50), "
+            f"and {seconds / usual:.0f} times their median\n"
+            f"a tenth of the people, before and after: {tenths[0]:.1f} s and {tenths[1]:.1f} s; "
+            f"ten times the people take {seconds / np.mean(tenths):.1f} times their mean (target at most 12)",
             flush=True,
         )
         model, job = large.with_suffix(".cg"), ["Accountant", "--org", "Alder Systems"]

@@ -52,7 +52,7 @@ def test_level_sd_is_about_the_mean_of_a_titles_own_ladder():
     source, target, months = random_moves(0, titles=6, moves=30)
     source, target, months = np.r_[source, 6, 6], np.r_[target, 7, 7], np.r_[months, 10, 20]
     covariance = dense_posterior(source, target, months, "log", 1, 0, 5)[1]
-    ranks = gbn.exact_ranks(source, target, months.astype(float), np.ones(32), 8, gbn.Parameters())
+    ranks = gbn.exact_ranks(source, target, months.astype(float), np.ones(32), 8, gbn.Parameters("log", 1, 0, 5))
     for ladder in (slice(0, 6), slice(6, 8)):
         block = covariance[ladder, ladder]
         centre = np.eye(len(block)) - 1 / len(block)
@@ -84,3 +84,10 @@ def test_sampled_error_bars_are_near_the_exact_ones():
 def test_bad_moves_are_refused(moves):
     with pytest.raises(cg.InputError):
         cg.gbn(*moves)
+
+
+@pytest.mark.parametrize("beta", [1e-3, 1e3])
+@pytest.mark.parametrize("sigma0", [1e-3, 1e3])
+def test_the_ends_of_the_allowed_constants_still_settle(beta, sigma0):
+    mean, variance = cg.gbn(*random_moves(2, titles=300, moves=330), beta=beta, sigma0=sigma0)
+    assert np.isfinite(mean).all() and (variance > 0).all() and (variance <= sigma0**2 * (1 + 1e-9)).all()

@@ -11,6 +11,7 @@ import careergraph as cg
 from careergraph.arrays import sort_order
 from careergraph.engines import duck, totals
 from careergraph.histories.spells import first_for_person
+from careergraph.model import tables
 
 
 @given(messy_histories())
@@ -39,11 +40,14 @@ def test_row_order_batch_size_and_ids_change_nothing(rows, seed, batch_rows):
         assert contents(cg.fit(shuffled)) == expected
 
 
-def test_a_model_in_many_batches_and_chunks_is_the_same(simulated, market):
+def test_a_model_in_many_batches_and_chunks_is_the_same_file(simulated, tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "ROW_GROUP", 2000)
+    cg.fit(simulated, job_by="title").save(tmp_path / "whole.cg")
     small_batches = functools.partial(duck.DuckDBEngine, batch_rows=700)
     spilling = mock.patch.object(duck, "TALLY_SHARE", 1e-5)
     with mock.patch.object(duck, "DuckDBEngine", small_batches), spilling, mock.patch.object(totals, "CHUNK_ROWS", 900):
-        assert contents(cg.fit(simulated.sample(frac=1, random_state=0), job_by="title")) == contents(market)
+        cg.fit(simulated.sample(frac=1, random_state=0), job_by="title").save(tmp_path / "pieces.cg")
+    assert (tmp_path / "pieces.cg").read_bytes() == (tmp_path / "whole.cg").read_bytes()
 
 
 @given(st.integers(0, 1000), st.integers(1, 5))

@@ -39,10 +39,10 @@ _MONTHS_IF_NONE_IS_KNOWN = 24.0
 
 @dataclass(frozen=True)
 class Parameters:
-    transform: str = "log"
-    beta: float = 1.0
-    mu0: float = 0.0
-    sigma0: float = 5.0
+    transform: str
+    beta: float
+    mu0: float
+    sigma0: float
 
 
 @dataclass(frozen=True)

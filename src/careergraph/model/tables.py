@@ -26,11 +26,15 @@ def pack(columns: Mapping[str, Any]) -> pa.Buffer:
 
 
 def pack_chunks(chunks: Iterator[Mapping[str, Any]]) -> pa.Buffer:
-    sink, first = pa.BufferOutputStream(), pa.table(dict(next(chunks)))
-    with _writer(sink, first.schema) as writer:
-        writer.write_table(first, ROW_GROUP)
+    """The bytes depend on the rows alone, and not on how they were cut into chunks."""
+    sink, held = pa.BufferOutputStream(), pa.table(dict(next(chunks)))
+    with _writer(sink, held.schema) as writer:
         for chunk in chunks:
-            writer.write_table(pa.table(dict(chunk)), ROW_GROUP)
+            held = pa.concat_tables([held, pa.table(dict(chunk))])
+            while len(held) > ROW_GROUP:
+                writer.write_table(held[:ROW_GROUP].combine_chunks())
+                held = held[ROW_GROUP:]
+        writer.write_table(held.combine_chunks(), ROW_GROUP)
     return sink.getvalue()
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import dijkstra
 
-from careergraph.arrays import Array, Columns, add_up, concatenate, position_in, sum_by, take
-from careergraph.histories.outcomes import ONGOING
+from careergraph import waits
+from careergraph.arrays import Array, Columns, add_up, concatenate, ratio, take
+from careergraph.histories.outcomes import LEFT, ONGOING
 from careergraph.model import steps
 from careergraph.model.record import Record
 from careergraph.queries.answers import describe_job, percent_text, years_text
@@ -55,38 +56,50 @@ def reach(record: Record, origin: int, goals: Array, months: int, served: int = 
     affordable = np.cumsum(holders[likeliest]) - holders[origin] <= MOST_SPELLS
     on_the_way = np.sort(likeliest[affordable])
 
-    spells, places = spells_in(record, on_the_way), np.union1d(on_the_way, goals)
-    flows, followed = _flows(record, steps.observed(spells), places, places, months)
+    places = np.union1d(on_the_way, goals)
+    spells, here = _spells_among(record, on_the_way, places), int(np.searchsorted(places, origin))
+    flows, followed = _flows(record, spells, len(places), months)
     start = len(places)  # the person asking, whose clock has already run
-    own = take(spells, spells["source"] == origin)
-    first, first_followed = _flows(record, steps.observed(own, served), np.array([origin]), places, months)
-    first["source"] = np.full(len(first["source"]), start)
+    own = steps.observed(take(spells, spells["source"] == here), served)
+    first, first_followed = _flows(record, own | {"source": own["source"] - here}, 1, months)
+    first["source"] = np.full(len(first["source"]), start, np.int32)
     flows = concatenate([flows, first])
     is_goal = np.r_[np.isin(places, goals), False]
     share = float(
         share_reaching(flows["source"], flows["target"], flows["month"], flows["share"], is_goal, months)[start, -1]
     )
 
-    followed[np.searchsorted(places, origin)] = first_followed[0]
+    followed[here] = first_followed[0]
     likely = through[places] <= np.min(through[places][places != origin], initial=np.inf) + np.log(10)
     cut_short = bool((followed[likely & ~is_goal[:-1]] < months).any() or not affordable.all())
-    seen = steps.observed(own, served)["spells"].sum()
+    seen = own["spells"].sum()
     return Reach(round(share, 4) if share * seen >= record.settings.min_people - 1e-9 else None, months, cut_short)
 
 
-def _flows(record: Record, spells: Columns, sources: Array, places: Array, months: int) -> tuple[Columns, Array]:
+def _spells_among(record: Record, jobs: Array, places: Array) -> Columns:
+    """The observed spells in some jobs, with jobs numbered as in `places`. To move anywhere else is to leave."""
+    spells = spells_in(record, jobs)
+    number = np.full(
+        len(record.derived(all_jobs)["job"]) - ONGOING, LEFT, np.int32
+    )  # endings index it from the far end
+    number[places], number[ONGOING] = np.arange(len(places)), ONGOING
+    keys = {name: number.take(spells[name]) for name in ("source", "target")}
+    return steps.observed(add_up(keys | {name: spells[name] for name in ("months", "entry")}, spells=spells["spells"]))
+
+
+def _flows(record: Record, spells: Columns, sources: int, months: int) -> tuple[Columns, Array]:
     """The share of each source's entrants who move to each place in each month, and how long each is followed."""
-    source, target = np.searchsorted(sources, spells["source"]), position_in(places, spells["target"])
-    # Each move in a month takes an equal part of the fall in that month's share still there.
-    any_exit = np.where(spells["target"] != ONGOING, source, -1)
-    curves, _ = steps.exit_curves(spells, source, any_exit, np.arange(len(sources)), months, record.settings.min_people)
-    fall = np.diff(curves.incidence, axis=1, prepend=0)
-    in_time = (spells["months"] <= months) & (any_exit >= 0)
-    cell = source[in_time] * (months + 1) + spells["months"][in_time]
-    share = spells["spells"][in_time] * fall.ravel()[cell] / sum_by(cell, spells["spells"][in_time], fall.size)[cell]
-    keys = {"source": source[in_time], "target": target[in_time], "month": spells["months"][in_time].astype(np.int64)}
-    useful = (keys["target"] >= 0) & (share > 0)
-    return add_up(take(keys, useful), share=share[useful]), curves.follow_up
+    source, target, month, count = (spells[name] for name in ("source", "target", "months", "spells"))
+    curves = waits.aalen_johansen(
+        source, spells["entry"], month, target != ONGOING, np.full(len(source), -1), count, np.zeros(0, int), sources,
+        months, min(waits.ENOUGH_AT_RISK, record.settings.min_people),
+    )  # fmt: skip
+    # Each exit in a month takes an equal part of the fall in that month's share still there.
+    per_exit = ratio(-np.diff(curves.staying, axis=1, prepend=1), curves.exits, 0)
+    flows = take(
+        {"source": source, "target": target, "month": month, "share": count}, (target >= 0) & (month <= months)
+    )
+    return flows | {"share": flows["share"] * per_exit[flows["source"], flows["month"]]}, curves.follow_up
 
 
 def reach_note(found: Reach, goal: str, floor: int) -> str:
