@@ -44,8 +44,7 @@ def test_a_model_in_many_batches_and_chunks_is_the_same_file(simulated, tmp_path
     monkeypatch.setattr(tables, "ROW_GROUP", 2000)
     cg.fit(simulated, job_by="title").save(tmp_path / "whole.cg")
     small_batches = functools.partial(duck.DuckDBEngine, batch_rows=700)
-    spilling = mock.patch.object(duck, "TALLY_SHARE", 1e-5)
-    with mock.patch.object(duck, "DuckDBEngine", small_batches), spilling, mock.patch.object(totals, "CHUNK_ROWS", 900):
+    with mock.patch.object(duck, "DuckDBEngine", small_batches), mock.patch.object(totals, "CHUNK_ROWS", 900):
         cg.fit(simulated.sample(frac=1, random_state=0), job_by="title").save(tmp_path / "pieces.cg")
     assert (tmp_path / "pieces.cg").read_bytes() == (tmp_path / "whole.cg").read_bytes()
 

@@ -31,9 +31,8 @@ from careergraph.sources.parts import STAGED_EXTRAS, Part
 
 Result = TypeVar("Result")
 
-# Shares of --memory. The rest is for Python itself, batches in flight, distinct values and the model.
+# Of --memory. The rest is for Python itself, batches in flight, distinct values and the model.
 DATABASE_SHARE = 0.55
-TALLY_SHARE = 0.1
 
 
 class DuckDBEngine:
@@ -48,7 +47,7 @@ class DuckDBEngine:
             }
         )
         self._database.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
-        self._scratch, self._memory_bytes = scratch, memory_bytes
+        self._scratch = scratch
         self._batch_rows = batch_rows or min(BATCH_ROWS, memory_bytes // 10_000)
         self._table_numbers = counter()
         self._encoding = Encoding(None, {}, {})
@@ -98,9 +97,8 @@ class DuckDBEngine:
         def runs(batch: pa.RecordBatch) -> dict[str, Run]:
             return {name: as_run(counted, tallies[name]) for name, counted in count(batch).items()}
 
-        room = int(self._memory_bytes * TALLY_SHARE)
         totals = {
-            name: RunningTotal(tally, self._scratch / f"tally{next(self._table_numbers)}", room)
+            name: RunningTotal(tally, self._scratch / f"tally{next(self._table_numbers)}")
             for name, tally in tallies.items()
         }
         with progress.stage(label, self._rows) as advance:
