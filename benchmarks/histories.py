@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 
 import careergraph as cg
 from benchmarks.timing import best_of, in_own_process, peak_gb, report, timed
@@ -16,6 +17,8 @@ from careergraph.histories.catalog import make_catalog
 from careergraph.histories.tallies import TALLIES, count_batch
 from careergraph.options import ReadOptions, Settings
 from careergraph.reading import read
+
+PLAIN_COLUMNS = ["person_id", "organization", "title", "start_date", "end_date"]
 
 
 def command(*arguments):
@@ -30,10 +33,9 @@ def simulated(people, folder):
 
 def pandas_moves(path):
     """A sort, a shift and a group-by, with no cleaning, on only the columns that it needs."""
-    columns = ["person_id", "organization", "title", "start_date", "end_date"]
-    rows = pd.read_parquet(path, columns=columns, to_pandas_kwargs={"date_as_object": False})
+    rows = pd.read_parquet(path, columns=PLAIN_COLUMNS, to_pandas_kwargs={"date_as_object": False})
     rows = rows.sort_values(["person_id", "start_date"])
-    following = rows[columns[:3]].shift(-1)
+    following = rows[PLAIN_COLUMNS[:3]].shift(-1)
     following = following.where(following["person_id"] == rows["person_id"])
     months = ((rows["end_date"] - rows["start_date"]).dt.days / 30.4375).round()
     keys = [rows["organization"], rows["title"], following["organization"], following["title"], months]
@@ -50,11 +52,20 @@ def our_moves(path):
 
 
 def tallies():
+    """First on the very columns that pandas reads. Then with pay, graduation, industry and size to tally too."""
     with tempfile.TemporaryDirectory() as folder:
-        path = simulated(2_000_000, folder)
-        (ours, moves), (peer, expected) = best_of(4, partial(our_moves, path), partial(pandas_moves, path))
-    assert abs(moves - expected) <= 1e-4 * expected, (moves, expected)  # pooling joins a few one-off titles
-    report("histories to tallies, 2 million people", ours, "pandas", peer, 1.5)
+        whole, plain = simulated(2_000_000, folder), Path(folder) / "plain.parquet"
+        pq.write_table(
+            pq.read_table(whole, columns=PLAIN_COLUMNS),
+            plain,
+            row_group_size=pq.read_metadata(whole).row_group(0).num_rows,
+        )
+        (peer, expected), *ours = best_of(
+            4, partial(pandas_moves, plain), partial(our_moves, plain), partial(our_moves, whole)
+        )
+    for columns, (seconds, moves) in zip(("the same five columns", "four more columns than pandas"), ours, strict=True):
+        assert abs(moves - expected) <= 1e-4 * expected, (moves, expected)  # pooling joins a few one-off titles
+        report(f"histories to tallies, 2 million people, {columns}", seconds, "pandas", peer, 1.5)
 
 
 def scan(path):

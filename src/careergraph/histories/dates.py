@@ -89,7 +89,7 @@ def _years() -> Array:
 
 
 def year_of(days: Array) -> Array:
-    years: Array = _years().take(days + OPEN)
+    years: Array = _years()[days + OPEN]
     return years
 
 

@@ -15,6 +15,8 @@ from careergraph.histories.values import HOURS_PER_YEAR, Action
 
 RUNNING = OPEN - 1  # the end of a job that is known to last beyond the as-of date
 
+_EXIT = int(Action.EXIT)
+
 Ties = tuple[Array, Array, Array, Array, Array]
 
 
@@ -45,32 +47,22 @@ class Rows:
 def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     """The readable rows, and the fate so far of every row in the batch."""
     person = np.cumsum(new_person(batch["person"]), dtype=np.int32) - 1
-    post = codes(batch, "post")
-    start, end_from, end = _dates(batch, rules)
-    action = cell_values(batch, rules, "action", 0)
-    if "status" in rules.cells.values and rules.layout != "spells":
-        action = np.where(cell_values(batch, rules, "status", 0) == Action.EXIT, Action.EXIT, action)
-    if rules.layout == "spells":  # a finished job's action says why it ended, not that it is an exit
-        action = np.where((action == Action.EXIT) & (end == OPEN), action, 0)
-    rung = rules.posts.rung[post]
-    fate = _first_fault(batch, rung, action, start, end)
-
-    start_known = start != OPEN
-    start = np.where(start_known, start, end_from)
-    fate[(fate == fates.USED) & (start > rules.window.as_of)] = fates.TOO_LATE
-    rung = np.where(cell_values(batch, rules, "where", True), rung, ELSEWHERE)
-    running = (end >= rules.window.as_of if rules.window.last_day_is_open else end_from > rules.window.as_of) & (
-        end != OPEN
+    post, window, start_code = codes(batch, "post"), rules.window, codes(batch, rules.start_role)
+    start = rules.cells.dates[rules.start_role].first[start_code]
+    end_from, end = _ends(batch, rules, start)
+    action, rung, start_known = _actions(batch, rules, end), rules.posts.rung[post], start != OPEN
+    no_person, misshapen = (
+        flag.to_numpy(zero_copy_only=False) for flag in (batch["person"].is_null(), batch["misshapen"])
     )
-    end = np.where(running, RUNNING, np.where(end == OPEN, OPEN, np.minimum(end, rules.window.as_of)))
-    end_from = np.where(running, RUNNING, end_from)
+    fate = _first_faults(no_person, misshapen, rung, action, start, end)
+    if "where" in rules.cells.values:
+        rung[~cell_values(batch, rules, "where", True)] = ELSEWHERE
+    precedence = cell_values(batch, rules, "primary", 0)
+    precedence[action == Action.SECOND_JOB] = 255
+    when = _place_in_window(start, end_from, end, precedence, fate, window.as_of, window.last_day_is_open)
 
-    precedence = np.where(action == Action.SECOND_JOB, 255, cell_values(batch, rules, "primary", 0))
-    priority = _priority(batch, rules, action)
-    pay = _yearly_pay(batch, rules)
+    priority, pay = _priority(batch, rules, start_code, action), _yearly_pay(batch, rules)
     source = np.flatnonzero(fate == fates.USED)
-    # A job that starts and ends in one period comes before the others of that period; then the longest comes first.
-    when = (start.astype(np.int64) << 32) + ((end_from > start) << 30) + (precedence << 20) + (OPEN - end)
     ties = priority, pay, rules.posts.content, post, cell_values(batch, rules, "grade", 0).astype(np.int32, copy=False)
     _sort_each_person(source, person, when, ties)
     post = post[source]
@@ -79,14 +71,14 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
         person=person[source],
         post=post,
         organization=rules.posts.organization[post],
-        rung=rung[source].astype(np.int32, copy=False),
+        rung=rung[source],
         start=start[source],
         start_known=start_known[source],
-        end=end[source].astype(np.int32, copy=False),
-        end_from=end_from[source].astype(np.int32, copy=False),
-        precedence=precedence[source].astype(np.int32, copy=False),
+        end=end[source],
+        end_from=end_from[source],
+        precedence=precedence[source],
         priority=priority[source],
-        action=action[source].astype(np.int8, copy=False),
+        action=action[source],
         pay=pay[source],
         fate=fate[source],
     )
@@ -106,40 +98,74 @@ def cell_values(batch: pa.RecordBatch, rules: Rules, role: str, otherwise: float
     return values
 
 
-def _dates(batch: pa.RecordBatch, rules: Rules) -> tuple[Array, Array, Array]:
-    start = rules.cells.dates[rules.start_role].first[codes(batch, rules.start_role)]
+def _ends(batch: pa.RecordBatch, rules: Rules, start: Array) -> tuple[Array, Array]:
     if "end" not in rules.cells.dates:
-        return start, np.full(len(batch), OPEN, np.int32), np.full(len(batch), OPEN, np.int32)
+        return np.full(len(batch), OPEN, np.int32), np.full(len(batch), OPEN, np.int32)
     ends, code = rules.cells.dates["end"], codes(batch, "end")
     end_from, end = ends.first[code], ends.last[code]
     # With two digits for its year, a far-future placeholder such as 31-DEC-49 or 12/31/99 falls long before the start.
-    placeholder = ends.short_year[code] & (start - end > 366) & (start != OPEN) & (end != UNREADABLE)
+    early = np.flatnonzero(start - end > 366)
+    placeholder = early[ends.short_year[code[early]] & (start[early] != OPEN) & (end[early] != UNREADABLE)]
     end_from[placeholder] = end[placeholder] = OPEN
-    return start, end_from, end
+    return end_from, end
 
 
-def _first_fault(batch: pa.RecordBatch, rung: Array, action: Array, start: Array, end: Array) -> Array:
-    no_person = batch["person"].is_null().to_numpy(zero_copy_only=False)
-    no_date = (start == OPEN) & (end == OPEN)
-    faults = {
-        fates.BLANK: no_person & no_date & (rung < 0),
-        fates.MISSHAPEN: batch["misshapen"].to_numpy(zero_copy_only=False),
-        fates.NO_PERSON: no_person,
-        fates.NO_TITLE: (rung < 0) & (action != Action.EXIT),
-        fates.NO_DATE: no_date,
-        fates.BAD_START: start == UNREADABLE,
-        fates.BAD_END: end == UNREADABLE,
-        fates.BACKWARDS: (end < start) & (start != OPEN),
-    }
-    fate = np.zeros(len(batch), np.int8)
-    for reason, applies in reversed(faults.items()):
-        fate[applies] = reason
+def _actions(batch: pa.RecordBatch, rules: Rules, end: Array) -> Array:
+    action = cell_values(batch, rules, "action", 0).astype(np.int8, copy=False)
+    if rules.layout == "spells":  # a finished job's action says why it ended, not that it is an exit
+        action *= (action == _EXIT) & (end == OPEN)
+    elif "status" in rules.cells.values:
+        action[cell_values(batch, rules, "status", 0) == _EXIT] = _EXIT
+    return action
+
+
+@kernel
+def _first_faults(no_person: Array, misshapen: Array, rung: Array, action: Array, start: Array, end: Array) -> Array:
+    fate = np.zeros(len(rung), np.int8)
+    for row in range(len(rung)):
+        no_date = start[row] == OPEN and end[row] == OPEN
+        if no_person[row] and no_date and rung[row] < 0:
+            fate[row] = fates.BLANK
+        elif misshapen[row]:
+            fate[row] = fates.MISSHAPEN
+        elif no_person[row]:
+            fate[row] = fates.NO_PERSON
+        elif rung[row] < 0 and action[row] != _EXIT:
+            fate[row] = fates.NO_TITLE
+        elif no_date:
+            fate[row] = fates.NO_DATE
+        elif start[row] == UNREADABLE:
+            fate[row] = fates.BAD_START
+        elif end[row] == UNREADABLE:
+            fate[row] = fates.BAD_END
+        elif end[row] < start[row] != OPEN:
+            fate[row] = fates.BACKWARDS
     return fate
 
 
-def _priority(batch: pa.RecordBatch, rules: Rules, action: Array) -> Array:
+@kernel
+def _place_in_window(
+    start: Array, end_from: Array, end: Array, precedence: Array, fate: Array, as_of: int, last_day_is_open: bool
+) -> Array:
+    """Cut the dates to what was known on the as-of date. Returns a key for each row's order in time."""
+    when = np.empty(len(start), np.int64)
+    for row in range(len(start)):
+        first, closing, last = start[row] if start[row] != OPEN else end_from[row], end_from[row], end[row]
+        running = (last != OPEN) & (last >= as_of if last_day_is_open else closing > as_of)
+        closing, last = (
+            RUNNING if running else closing,
+            RUNNING if running else last if last == OPEN else min(last, as_of),
+        )
+        fate[row] = fates.TOO_LATE if (fate[row] == fates.USED) & (first > as_of) else fate[row]
+        start[row], end_from[row], end[row] = first, closing, last
+        # A job that starts and ends in one period comes before the others of that period; then the longest comes first.
+        when[row] = (np.int64(first) << 32) + (np.int64(closing > first) << 30) + (precedence[row] << 20) + OPEN - last
+    return when
+
+
+def _priority(batch: pa.RecordBatch, rules: Rules, start_code: Array, action: Array) -> Array:
     """The last row of a day has the highest sequence number, then the latest time, then the weightiest action."""
-    lateness = rules.cells.dates[rules.start_role].clock[codes(batch, rules.start_role)].astype(np.int64)
+    lateness = rules.cells.dates[rules.start_role].clock.astype(np.int64)[start_code]
     if "sequence" in rules.cells.values:
         lateness += np.nan_to_num(cell_values(batch, rules, "sequence", 0)).clip(0, 1e12).astype(np.int64) << 19
     priority: Array = -(lateness * 8 + action)

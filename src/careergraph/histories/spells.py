@@ -79,6 +79,8 @@ class Batch:
         return self.cells["person"].take(pa.array(self.rows.source[self.head])).cast(pa.string())
 
     def grades(self) -> Array:
+        if "grade" not in self.rules.cells.values:
+            return np.full(len(self.head), -1)
         grade = cell_values(self.cells, self.rules, "grade", -1)[self.rows.source]
         return look_up(grade, self.last_row(grade >= 0))
 
@@ -124,7 +126,8 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
     spell_of_row = np.where(rows.fate <= fates.MERGED, spell_of_row[head], -1)
 
     last = _last_row(spell_of_row, rows.rung == rows.rung[head], len(first))
-    start, rung, ongoing = rows.start[first], rows.rung[first], rows.end[first] >= RUNNING
+    start, end, rung = rows.start[first], rows.end[first], rows.rung[first]
+    ongoing = end >= RUNNING
     if "observed" in rules.cells.dates:
         seen_until = np.minimum(seen_until, np.maximum(latest_date(cells, rules, rows, "observed"), rows.start))
     spells = Spells(
@@ -133,7 +136,7 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
         rung=rung,
         start=start,
         start_known=rows.start_known[first] & (start != rules.unknown_start[rows.organization[first]]),
-        end=np.where(ongoing, seen_until[last], rows.end[first]),
+        end=end + ongoing * (seen_until[last] - end),
         ongoing=ongoing,
         moved=continues & (rung != np.roll(rung, -1)),
         continues=continues,

@@ -58,7 +58,9 @@ def digest_spells(
             yield spells
 
     stored = pack_chunks(narrowed_spells())
-    return Digest(stored, **{name: _in_order(parts.pop(name)) for name in list(parts)})
+    digest = Digest(stored, **{name: _in_order(parts.pop(name)) for name in list(parts)})
+    pa.default_memory_pool().release_unused()  # what follows allocates through NumPy, which cannot reuse it
+    return digest
 
 
 def _compressed(part: Columns) -> pa.Buffer:
