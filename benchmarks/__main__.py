@@ -11,6 +11,7 @@ BENCHMARKS = {
     "rankers": ladders.rankers,
     "tallies": histories.tallies,
     "fit": histories.whole_fit,
+    "first-run": histories.first_run,
     "explorer": explorer.response_times,
 }
 

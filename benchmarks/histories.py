@@ -1,5 +1,6 @@
 """Reading histories beside pandas, and all of `fit` beside one DuckDB scan. The data is simulated."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,8 +22,13 @@ from careergraph.reading import read
 PLAIN_COLUMNS = ["person_id", "organization", "title", "start_date", "end_date"]
 
 
-def command(*arguments):
-    subprocess.run([sys.executable, "-m", "careergraph", *map(str, arguments)], check=True, capture_output=True)
+def command(*arguments, **environment):
+    subprocess.run(
+        [sys.executable, "-m", "careergraph", *map(str, arguments)],
+        check=True,
+        capture_output=True,
+        env=os.environ | environment,
+    )
 
 
 def simulated(people, folder):
@@ -66,6 +72,16 @@ def tallies():
     for columns, (seconds, moves) in zip(("the same five columns", "four more columns than pandas"), ours, strict=True):
         assert abs(moves - expected) <= 1e-4 * expected, (moves, expected)  # pooling joins a few one-off titles
         report(f"histories to tallies, 2 million people, {columns}", seconds, "pandas", peer, 1.5)
+
+
+def first_run():
+    with tempfile.TemporaryDirectory() as folder:
+        work = partial(
+            command, "fit", simulated(20_000, folder), "-o", Path(folder) / "model.cg", NUMBA_CACHE_DIR=folder
+        )
+        print(
+            f"fit, 20,000 people: {timed(work)[0]:.1f} s with compilation, and then {timed(work)[0]:.1f} s", flush=True
+        )
 
 
 def scan(path):

@@ -33,9 +33,11 @@ def test_every_row_comes_once_beside_its_persons_others_in_a_small_batch(most_pi
     assert not list(tmp_path.iterdir())
 
 
-def test_a_person_past_the_limit_is_refused_before_their_rows_are_gathered(tmp_path):
+@pytest.mark.parametrize("others_first", [0, 20_000])
+def test_a_person_past_the_limit_is_refused_before_their_rows_are_gathered(others_first, tmp_path):
     with pytest.raises(cg.InputError, match="'F' has over 10,000 rows"):
-        piles(["F"] * 90_000 + ["M"] * 30, 20_000, tmp_path)
+        piles([*map(str, range(others_first)), *["F"] * 90_000], 20_000, tmp_path)
+    assert bool(list(tmp_path.iterdir())) == bool(others_first)
 
 
 def test_rows_that_come_or_go_between_the_scans_are_noticed(tmp_path):

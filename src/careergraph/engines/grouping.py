@@ -31,6 +31,8 @@ def piles_of_people(
     def cleaned() -> Iterator[pa.RecordBatch]:
         seen = 0
         for batch in working_ahead(without_null_words, batches):
+            if not seen and rows > len(batch):  # a column that is no id at all is refused without reading on
+                grouped(batch)
             advance(len(batch))
             seen += len(batch)
             yield batch

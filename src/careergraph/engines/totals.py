@@ -81,14 +81,15 @@ class RunningTotal:
                 rows = np.r_[0, np.searchsorted(_first_keys(words, fields), cuts), len(words)]
                 bounds.append(start + rows * 8 * words.shape[1])
                 start += size
-            yield from working_ahead(
-                partial(self._merge, np.array(self._fields)),
-                (_read(file, *span) for span in pairwise(np.transpose(bounds))),
-            )
+            pieces = (_read(file, *span) for span in pairwise(np.transpose(bounds)))
+            yield from working_ahead(partial(self._merge, np.array(self._fields)), pieces)
         self._path.unlink()
 
     def _merge(self, fields: Array, pieces: tuple[Array, Array]) -> Columns:
-        tally, rows = self._tally, _unpack(*pieces, fields)
+        tally, (words, lengths) = self._tally, pieces
+        counts = lengths // (fields[:, -1, 0] + 1)
+        rows = np.empty((fields.shape[1], counts.sum()), np.int64)
+        _unpack(words, counts, fields, rows)
         total = add_up(
             dict(zip(tally.keys, rows, strict=False)), **dict(zip(tally.sums, rows[len(tally.keys) :], strict=True))
         )
@@ -103,14 +104,14 @@ def _read(file: pa.OSFile, starts: Array, stops: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _unpack(words: Array, lengths: Array, fields: Array) -> Array:
-    widths = fields[:, -1, 0] + 1
-    columns, first_row, first_word = np.empty((fields.shape[1], (lengths // widths).sum()), np.int64), 0, 0
-    for run, width in enumerate(widths):
+def _unpack(words: Array, counts: Array, fields: Array, columns: Array) -> None:
+    """So many rows of each run, one run after another."""
+    first_row = first_word = 0
+    for run in range(len(counts)):
+        width = fields[run, -1, 0] + 1
         for column in range(len(columns)):
             word, shift, bits, least = fields[run, column]
             out, own = columns[column, first_row:], words[first_word + word :]
-            for row in range(np.uint64(lengths[run] // width)):
+            for row in range(np.uint64(counts[run])):
                 out[row] = ((own[row * np.uint64(width)] >> shift) & ((1 << bits) - 1)) + least
-        first_row, first_word = first_row + lengths[run] // width, first_word + lengths[run]
-    return columns
+        first_row, first_word = first_row + counts[run], first_word + counts[run] * width

@@ -81,14 +81,14 @@ def _invert(table: Array, lanes: Array) -> None:
     size = len(table)
     rows, factors, pivots = np.empty(size, np.int64), np.empty(size), np.empty(size)
     for k in range(size):
-        count = 0
+        count = np.int64(0)
         for earlier in range(k):
             rows[count], factors[count] = earlier, table[earlier, k] * pivots[earlier]
             count += factors[count] != 0
         _take_away(lanes, table.shape[1] // LANES, k, rows, factors, count, 1.0)
         pivots[k] = 1 / table[k, k]
     for k in range(size - 1, -1, -1):
-        count = 0
+        count = np.int64(0)
         for later in range(k + 1, size):
             rows[count], factors[count] = later, table[k, later] * pivots[k]
             count += factors[count] != 0
@@ -101,7 +101,7 @@ def _invert(table: Array, lanes: Array) -> None:
 
 
 @vector_kernel
-def _take_away(lanes: Array, width: int, k: int, rows: Array, factors: Array, count: int, kept: float) -> None:
+def _take_away(lanes: Array, width: int, k: int, rows: Array, factors: Array, count: np.int64, kept: float) -> None:
     """From the diagonal on, row k becomes `kept` times itself, less each of `rows` times its factor."""
     for part in range(k // LANES, width):
         total = kept * load(lanes, k * width + part)
