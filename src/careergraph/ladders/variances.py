@@ -1,8 +1,8 @@
 """How uncertain each level is, relative to the mean level of its own ladder.
 
 That is the diagonal of (L + ridge I)^-1 with the ladder's common offset taken out. It is exact for ladders of up to
-EXACT_TITLES titles, or fewer if there are very many large ladders. Larger ones are sampled: perturb the data, solve
-again, and see how far each level moves.
+EXACT_TITLES titles: more if the ladder is thin, and fewer if there are very many large ladders. Larger ones are
+sampled: perturb the data, solve again, and see how far each level moves.
 """
 
 import numpy as np

@@ -77,9 +77,8 @@ def with_waits(pairs: Columns, spells: Columns, settings: Settings, over_time: b
         some = take(pairs, slice(first, first + size))
         group_of_pair, member = group_ids(some["source"])
         sources = some["source"][member]
-        own = take(
-            spells, slice(*np.searchsorted(spells["source"], [sources[0], sources[-1] + 1]) if len(sources) else [0])
-        )
+        bounds = np.searchsorted(spells["source"], np.r_[sources[:1], sources[-1:] + 1])
+        own = take(spells, slice(bounds.min(initial=len(spells["source"])), bounds.max(initial=0)))
         kind = position_in(pair_key(some["source"], some["target"]), pair_key(own["source"], own["target"]))
         group = np.searchsorted(sources, own["source"])
         curves, events = exit_curves(own, group, kind, group_of_pair, horizon, settings.min_people)

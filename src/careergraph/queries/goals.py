@@ -79,9 +79,8 @@ def reach(record: Record, origin: int, goals: Array, months: int, served: int = 
 def _spells_among(record: Record, jobs: Array, places: Array) -> Columns:
     """The observed spells in some jobs, with jobs numbered as in `places`. To move anywhere else is to leave."""
     spells = spells_in(record, jobs)
-    number = np.full(
-        len(record.derived(all_jobs)["job"]) - ONGOING, LEFT, np.int32
-    )  # endings index it from the far end
+    # The codes of endings are negative, so they index its far end.
+    number = np.full(len(record.derived(all_jobs)["job"]) - ONGOING, LEFT, np.int32)
     number[places], number[ONGOING] = np.arange(len(places)), ONGOING
     keys = {name: number.take(spells[name]) for name in ("source", "target")}
     return steps.observed(add_up(keys | {name: spells[name] for name in ("months", "entry")}, spells=spells["spells"]))

@@ -62,16 +62,14 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
     tolerance = TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max()
     most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
     jobs, bounds, steps = _laid_out(graph, payoffs)
-    blocks = range(0, len(weights), LANES)
+    blocks, least = range(0, len(weights), LANES), 0.0 if stay else -1e300
 
     def solve(core: int) -> None:
         solved, block = lane_table(len(jobs) + 1), lane_table(weights.shape[1])
         for first in blocks[core::CORES]:
             own = weights[first : first + LANES]
             block[:] = np.resize(own, (LANES, weights.shape[1])).T
-            if not _sweep_components(
-                steps, bounds, block, gamma, 0.0 if stay else -1e300, tolerance, most_sweeps, solved
-            ):
+            if not _sweep_components(steps, bounds, block, gamma, least, tolerance, most_sweeps, solved):
                 raise ConvergenceError("The routes' values did not settle.")
             _copy_rows(solved, jobs, values, first, len(own))
 
