@@ -116,7 +116,7 @@ def whole_fit():
         fastest, usual = np.quantile([taken for taken, _ in scans], [0, 0.5])
         print(
             f"fit, 20 million people ({rows:,} rows): {seconds:.0f} s; peak {peak:.1f} GB (target 6); "
-            f"{seconds / fastest:.0f} times the fastest of six scans, {fastest:.1f} s (target at most 50), "
+            f"{seconds / fastest:.1f} times the fastest of six scans, {fastest:.1f} s (target at most 50), "
             f"and {seconds / usual:.0f} times their median\n"
             f"a tenth of the people, before and after: {tenths[0]:.1f} s and {tenths[1]:.1f} s; "
             f"ten times the people take {seconds / np.mean(tenths):.1f} times their mean (target at most 12)",

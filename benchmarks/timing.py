@@ -40,7 +40,7 @@ def in_own_process(work, *arguments):
 def report(work, ours, peer_name, peer, target, note=""):
     ratio = peer / ours
     print(
-        f"{work}: {ours:.2f} s; {peer_name} {peer:.2f} s; {ratio:.1f}x "
+        f"{work}: {ours:.2f} s; {peer_name} {peer:.2f} s; {ratio:.3g}x "
         f"(target {target}x, {'met' if ratio >= target else 'MISSED'}); peak with the peer {peak_gb():.1f} GB. {note}",
         flush=True,
     )

@@ -26,7 +26,7 @@ class _FirstCompilation(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("careergraph"):
             self.announced = True
-            announce("Compiling the loops that this needs. It takes up to about 20 seconds, and only the first time.")
+            announce("Compiling the loops that this needs. It can take 20 seconds, and only the first time.")
 
     def on_end(self, ended: Any) -> None:
         pass

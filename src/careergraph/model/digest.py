@@ -66,7 +66,7 @@ def digest_spells(
 def _compressed(part: Columns) -> pa.Buffer:
     """Thousands of small arrays that live long would fragment the heap, at a cost of gigabytes."""
     sink, batch = pa.BufferOutputStream(), pa.record_batch(part)
-    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
     with pa.ipc.new_stream(sink, batch.schema, options=options) as writer:
         writer.write_batch(batch)
     return sink.getvalue()

@@ -18,8 +18,12 @@ def between(spells: Columns, place_of_position: Array) -> Columns:
     return spells | {"source": place_of_position[spells["position"]], "target": target}
 
 
+def _needed(spells: Columns) -> Columns:
+    return {name: spells[name] for name in ("source", "target", "months", "entry", "marks", "spells")}
+
+
 def count_pairs(spells: Columns, mark: Mark) -> Columns:
-    moves = take(spells, np.flatnonzero((spells["source"] >= 0) & (spells["target"] >= 0)))
+    moves = take(_needed(spells), (spells["source"] >= 0) & (spells["target"] >= 0))
     timed = moves["spells"] * (moves["months"] >= 0)
     return add_up(
         {"source": moves["source"], "target": moves["target"]},
@@ -68,9 +72,8 @@ def with_waits(pairs: Columns, spells: Columns, settings: Settings, over_time: b
     The pairs are in order of source, then target.
     """
     horizon = settings.horizon_months if over_time else MOVERS_HORIZON
-    spells = {name: spells[name] for name in ("source", "target", "months", "entry", "marks", "spells")}
     wanted = np.flatnonzero(np.isin(spells["source"], pairs["source"]))
-    spells = observed(take(spells, wanted[sort_order(spells["source"][wanted])]), served_months)
+    spells = observed(take(_needed(spells), wanted[sort_order(spells["source"][wanted])]), served_months)
     size = _CELLS_AT_ONCE // horizon
     parts = []
     for first in range(0, max(len(pairs["source"]), 1), size):
