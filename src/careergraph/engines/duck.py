@@ -16,15 +16,7 @@ from careergraph import progress
 from careergraph.arrays import Array
 from careergraph.cores import CORES, working_ahead
 from careergraph.engines.grouping import HASH, grouped, piles_of_people, spooled
-from careergraph.engines.protocol import (
-    BATCH_ROWS,
-    ID_PADDING,
-    Counter,
-    Encoding,
-    Output,
-    Tally,
-    Totals,
-)
+from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals
 from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import InputError
 from careergraph.sources.parts import STAGED_EXTRAS, Part
@@ -138,12 +130,10 @@ class DuckDBEngine:
     def _match(self, table: str, columns: Sequence[str]) -> str:
         """Comparing texts is slow. Every row's values are in the table, so a hash will do if no two there share one."""
         ours, theirs = (f"hash({', '.join(f'{side}.{column}' for column in columns)})" for side in ("input", table))
+        shared_hashes = f"SELECT 1 FROM {table} GROUP BY {theirs} HAVING count(*) > 1 LIMIT 1"
         with _plain_errors():
-            shared = self._database.sql(
-                f"SELECT 1 FROM {table} GROUP BY {theirs} HAVING count(*) > 1 LIMIT 1"
-            ).fetchall()
-        if len(columns) > 1 and not shared:
-            return f"{ours} = {theirs}"
+            if len(columns) > 1 and not self._database.sql(shared_hashes).fetchall():
+                return f"{ours} = {theirs}"
         return " AND ".join(f"input.{column} IS NOT DISTINCT FROM {table}.{column}" for column in columns)
 
     def _person(self) -> str:

@@ -103,7 +103,7 @@ def _sum_pairs(source: Array, target: Array, difficulty: Array, count: Array) ->
 def exact_ranks(source: Array, target: Array, months: Array, count: Array, size: int, parameters: Parameters) -> Ranks:
     pairs = _pairs(source, target, _difficulties(months, parameters), count, parameters)
     graph, weight, ridge = Graph.of(pairs.source, pairs.target, size), pairs.moves / pairs.noise, parameters.sigma0**-2
-    titles = np.bincount(graph.ladder)[graph.ladder]
+    titles = graph.titles_per_ladder[graph.ladder]
     mean = least_squares(graph, weight, pairs.mean_difficulty, ridge, tolerance=1e-10)
     mean -= sum_by(graph.ladder, mean, size)[graph.ladder] / titles  # no move says anything of a ladder's offset
     relative = relative_variances(graph, weight, ridge)

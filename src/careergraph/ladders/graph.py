@@ -43,10 +43,18 @@ class Graph:
         _list_by_end(source, target, place, starts[place], *entries)
         return Graph(ladder, title, place, bounds, starts, *entries)
 
+    @property
+    def titles_per_ladder(self) -> Array:
+        return np.diff(self.bounds).astype(np.int64)
+
+    @property
+    def entries_per_ladder(self) -> Array:
+        return np.diff(self.starts[self.bounds]).astype(np.int64)
+
     def by_ladders(self, work: Callable[[Array], Result], wanted: Array) -> list[Result]:
         """Shares out the wanted ladders among the cores. `work` is given rows of a first place and a stop."""
         spans = np.column_stack([self.bounds[:-1], self.bounds[1:]])[wanted]
-        entries = np.diff(self.starts[spans].astype(np.int64))[:, 0]
+        entries = self.entries_per_ladder[wanted]
         order = np.argsort(-entries, kind="stable")
         cuts = np.flatnonzero(np.diff(np.cumsum(entries[order]) // _ENTRIES_PER_TASK)) + 1
         return on_all_cores(work, np.split(spans[order], cuts) if len(spans) else [])

@@ -44,7 +44,7 @@ def solve(graph: Graph, weight: Array, right_side: Array, ridge: float, toleranc
     """
     matrix, work = (graph.starts, graph.neighbour, weight, float(ridge)), np.empty((4, len(level)))
     work[0] = right_side
-    is_shared = np.diff(graph.starts[graph.bounds]) > _ENTRIES_TO_SHARE
+    is_shared = graph.entries_per_ladder > _ENTRIES_TO_SHARE
     settled = graph.by_ladders(lambda spans: _solve_each(matrix, level, work, tolerance, spans), ~is_shared)
     for ladder in np.flatnonzero(is_shared):
         settled.append(

@@ -30,10 +30,8 @@ TITLE_RIDGE, WORD_RIDGE = 0.01, 0.1
 CUE_LIMIT, CUE_FADES_AT = 0.5, 30.0
 ROUNDS = 8
 ROUND_TOLERANCE, FINAL_TOLERANCE = 1e-4, 1e-5
-HUGE_GRAPH_PAIRS, HUGE_GRAPH_SLACK = (
-    1_000_000,
-    10,
-)  # a third less work, and levels move by far less than their error bars
+# Looser tolerances spare a huge graph a third of the work, and move its levels by far less than their error bars.
+HUGE_GRAPH_PAIRS, HUGE_GRAPH_SLACK = 1_000_000, 10
 MOVE_SD, MISFIT = 0.4, 6.0
 
 Entries = tuple[Array, Array, Array, Array, Array]  # a graph's starts, neighbours and signs; moves; whether they cross
@@ -61,7 +59,7 @@ def robust_levels(
     counts = moves.astype(np.float32)[graph.pair]
     entries = (graph.starts, graph.neighbour, graph.sign, counts, crossing[graph.pair])
     lean = _leans(entries, cue[graph.title])
-    word_effects = _WordEffects(words[graph.title], np.diff(graph.bounds).astype(np.int64))
+    word_effects = _WordEffects(words[graph.title], graph.titles_per_ladder)
     level, by_words = np.zeros(len(cue)), np.zeros(len(cue))
     weight, sums = np.empty(len(graph.pair), np.float32), np.empty((4, len(cue)))
 

@@ -23,8 +23,8 @@ _THIN_PAIRS_PER_TITLE, _THIN_DISCOUNT = 2, 3
 
 def relative_variances(graph: Graph, weight: Array, ridge: float, exact_titles: int | None = None) -> Array:
     """Per title, from a weight per pair."""
-    sizes = np.diff(graph.bounds).astype(np.int64)
-    is_thin = np.diff(graph.starts[graph.bounds]) <= 2 * _THIN_PAIRS_PER_TITLE * sizes
+    sizes = graph.titles_per_ladder
+    is_thin = graph.entries_per_ladder <= 2 * _THIN_PAIRS_PER_TITLE * sizes
     effort = np.where(is_thin, sizes / _THIN_DISCOUNT, sizes)
     affordable = np.sort(effort)[np.cumsum(np.sort(effort) ** 3) <= _EXACT_WORK]
     is_exact = effort <= np.clip(affordable.max(initial=0), _ALWAYS_EXACT_TITLES, EXACT_TITLES)

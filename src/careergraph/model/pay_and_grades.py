@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, group_ids, heaviest_by, look_up, ratio, sum_by
+from careergraph.arrays import Array, Columns, add_up, group_ids, heaviest_by, look_up, quantile_by, ratio, sum_by
 from careergraph.cores import working_ahead
 from careergraph.histories.catalog import Catalog, whole_titles
 from careergraph.histories.pay import BINS_PER_LOG
@@ -13,6 +13,7 @@ from careergraph.histories.titles import title_words
 from careergraph.ladders.directions import REAL_STEP
 
 PAY_GAP = 0.02
+_TWO_MIDDLES = np.array([[0.5], [0.5 + 2e-8]])  # an even number of people has two
 
 
 def median_pay(chunks: Iterable[Columns], catalog: Catalog, floor: int) -> Columns:
@@ -23,13 +24,10 @@ def median_pay(chunks: Iterable[Columns], catalog: Catalog, floor: int) -> Colum
     def fill(tally: Columns) -> None:
         for grain, medians in pay.items():
             place = catalog.positions[grain][tally["position"]]
-            counts = add_up({"place": place, "bin": tally["bin"]}, people=tally[f"{grain}_people"])
-            group, member = group_ids(counts["place"])
-            place, people = counts["place"][member], sum_by(group, counts["people"], len(member))
-            running, shown = np.cumsum(counts["people"]), (place >= 0) & (people >= floor)
-            before = (np.cumsum(people) - people)[shown]
-            middle = [np.searchsorted(running, before + (people[shown] + turn) // 2) for turn in (1, 2)]
-            medians[place[shown]] = _three_digits(np.exp(counts["bin"][middle].mean(axis=0) / BINS_PER_LOG))
+            (group, member), people = group_ids(place), tally[f"{grain}_people"]
+            middle = quantile_by(group, tally["bin"], people, len(member), _TWO_MIDDLES).mean(axis=0)
+            shown = (place[member] >= 0) & (sum_by(group, people, len(member)) >= floor)
+            medians[place[member[shown]]] = _three_digits(np.exp(middle[shown] / BINS_PER_LOG))
 
     for _ in working_ahead(fill, whole_titles(chunks, catalog)):
         pass
