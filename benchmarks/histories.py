@@ -14,10 +14,10 @@ import pyarrow.parquet as pq
 
 import careergraph as cg
 from benchmarks.timing import best_of, in_own_process, peak_gb, report, timed
-from careergraph.histories.catalog import make_catalog
-from careergraph.histories.tallies import TALLIES, count_batch
+from careergraph.histories.infer.reading import read
 from careergraph.options import ReadOptions, Settings
-from careergraph.reading import read
+from careergraph.tallies.catalog import make_catalog
+from careergraph.tallies.counting import TALLIES, count_batch
 
 PLAIN_COLUMNS = ["person_id", "organization", "title", "start_date", "end_date"]
 

@@ -6,10 +6,10 @@ from springrank import SpringRank
 
 import careergraph as cg
 from benchmarks.timing import best_of, report
-from careergraph.arrays import add_up, sum_by
 from careergraph.ladders import baselines, cues, variances
 from careergraph.ladders.graph import Graph, ladders_of
 from careergraph.model import levels
+from careergraph.support.arrays import add_up, sum_by
 
 MOVES, TITLES, ORGANIZATIONS = 3_300_000, 500_000, 10_000
 

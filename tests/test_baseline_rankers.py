@@ -8,8 +8,8 @@ import scipy.sparse as sp
 import springrank
 import trueskill
 
-from careergraph.arrays import add_up
 from careergraph.ladders import baselines
+from careergraph.support.arrays import add_up
 
 
 def random_pairs(seed, titles, moves):

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pytest
 
 import careergraph as cg
-from careergraph.histories.dates import OPEN, UNREADABLE, iso_date, parse_date, read_dates
-from careergraph.histories.pooling import wider_title
-from careergraph.histories.titles import title_key
-from careergraph.histories.values import SIZE_BANDS, Action, action_of, read_amounts, size_band
+from careergraph.inputs.amounts import read_amounts
+from careergraph.inputs.dates import OPEN, UNREADABLE, iso_date, parse_date, read_dates
+from careergraph.inputs.values import SIZE_BANDS, Action, action_of, size_band
+from careergraph.titles.pooling import wider_title
+from careergraph.titles.spelling import title_key
 
 TODAY = date(2026, 6, 1)
 SPELLINGS = {

@@ -11,7 +11,7 @@ import pytest
 import careergraph as cg
 
 LOOP = """
-from careergraph.compiled import kernel
+from careergraph.support.compiled import kernel
 from careergraph.constant import ANSWER
 
 @kernel

@@ -9,7 +9,7 @@ import pytest
 from support import careers, contents
 
 import careergraph as cg
-from careergraph.model import file_format
+from careergraph.model import storage
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def path(market, tmp_path):
 
 @pytest.mark.parametrize("read_at_once", [2**30, 0])
 def test_saving_and_loading_change_nothing(market, path, read_at_once):
-    with mock.patch.object(file_format, "_READ_AT_ONCE_BYTES", read_at_once):
+    with mock.patch.object(storage, "_READ_AT_ONCE_BYTES", read_at_once):
         loaded = cg.load(path)
         assert (contents(loaded), loaded.settings, loaded.audit) == (contents(market), market.settings, market.audit)
     pd.testing.assert_frame_equal(loaded.plan("Accountant"), market.plan("Accountant"))
@@ -38,7 +38,7 @@ def test_damage_anywhere_is_noticed_or_harmless(market, path, read_at_once):
         damaged = path.with_name(f"damaged{at}.cg")
         damaged.write_bytes(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :])
         try:
-            with mock.patch.object(file_format, "_READ_AT_ONCE_BYTES", read_at_once):
+            with mock.patch.object(storage, "_READ_AT_ONCE_BYTES", read_at_once):
                 assert contents(cg.load(damaged)) == expected
         except cg.ModelFileError as error:
             assert "damaged" in str(error)
@@ -46,7 +46,7 @@ def test_damage_anywhere_is_noticed_or_harmless(market, path, read_at_once):
 
 def test_other_files_get_a_clear_error(path, tmp_path):
     with zipfile.ZipFile(tmp_path / "newer.cg", "w") as archive:
-        archive.writestr("manifest.json", json.dumps({"format": file_format.FORMAT, "version": 99}))
+        archive.writestr("manifest.json", json.dumps({"format": storage.FORMAT, "version": 99}))
     (tmp_path / "cut.cg").write_bytes(path.read_bytes()[:5000])
     (tmp_path / "text.cg").write_text("id,title\n")
     for name, message in [

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from support import contents, messy_histories
 
 import careergraph as cg
-from careergraph.arrays import sort_order
 from careergraph.engines import duck, totals
-from careergraph.histories.spells import first_for_person
+from careergraph.histories.clean.spells import first_for_person
 from careergraph.model import tables
+from careergraph.support.arrays import sort_order
 
 
 @given(messy_histories())

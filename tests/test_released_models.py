@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import careergraph as cg
-from careergraph.model.file_format import VERSION
-from careergraph.views.wording import records
+from careergraph.model.storage import VERSION
+from careergraph.ui.text.wording import records
 
 MODELS = Path(__file__).parent / "models"
 

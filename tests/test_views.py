@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 from support import careers
 
 import careergraph as cg
-from careergraph.views.charts.layout import spread
-from careergraph.views.explorer.app import make_app
+from careergraph.ui.charts.layout import spread
+from careergraph.ui.web.app import make_app
 
 
 def client_of(model, **options):

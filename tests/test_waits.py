@@ -5,7 +5,7 @@ from lifelines import AalenJohansenFitter
 from support import careers, month
 
 import careergraph as cg
-from careergraph.waits import aalen_johansen
+from careergraph.estimates.waits import aalen_johansen
 
 
 def curves_of(entry, months, outcome, horizon, enough=1):

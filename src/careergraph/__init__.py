@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from careergraph.errors import CareerGraphError, ConvergenceError, InputError, ModelFileError, QueryError
 
 if TYPE_CHECKING:
-    from careergraph.algorithms import gbn, mul_d
-    from careergraph.api import Model, fit, load
-    from careergraph.reading import check, moves
+    from careergraph.api.algorithms import gbn, mul_d
+    from careergraph.api.evaluation import Evaluation, evaluate
+    from careergraph.api.histories import check, moves
+    from careergraph.api.model import Model, fit, load
     from careergraph.simulation.careers import simulate
-    from careergraph.studies.evaluation import Evaluation, evaluate
 
 __version__ = "0.1.0"
 __all__ = [
@@ -33,15 +33,15 @@ __all__ = [
 
 # Loaded on first use, so that importing the package, and `--help`, cost nothing.
 _HOMES = {
-    "Model": "api",
-    "fit": "api",
-    "load": "api",
-    "check": "reading",
-    "moves": "reading",
-    "evaluate": "studies.evaluation",
-    "Evaluation": "studies.evaluation",
-    "gbn": "algorithms",
-    "mul_d": "algorithms",
+    "Model": "api.model",
+    "fit": "api.model",
+    "load": "api.model",
+    "check": "api.histories",
+    "moves": "api.histories",
+    "evaluate": "api.evaluation",
+    "Evaluation": "api.evaluation",
+    "gbn": "api.algorithms",
+    "mul_d": "api.algorithms",
     "simulate": "simulation.careers",
 }
 

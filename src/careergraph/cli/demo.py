@@ -20,16 +20,16 @@ def demo(
     """
     import shlex
 
-    from careergraph.api import fit
+    from careergraph.api.model import fit
     from careergraph.cli import displays
     from careergraph.cli.terminal import note, say
-    from careergraph.saving import make_folder
     from careergraph.simulation.careers import SCHEMA, simulated_batches
-    from careergraph.writing import Rows, write_rows
+    from careergraph.support.saving import make_folder
+    from careergraph.support.writing import RowStream, write_rows
 
     histories, saved = make_folder(output) / "simulated-histories.csv", output / "simulated.cg"
     note(f"Simulating {people:,} careers. The people and employers below are made up.")
-    write_rows(Rows(SCHEMA, simulated_batches(people, seed=0)), histories)
+    write_rows(RowStream(SCHEMA, simulated_batches(people, seed=0)), histories)
     model = fit(histories)
     model.save(saved)
     say(f"\nThe ladder around {TITLE}", "bold underline")

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from careergraph.cli.terminal import note, say, table
-from careergraph.views import audit_words
-from careergraph.views import wording as words
-from careergraph.writing import Rows
+from careergraph.support.writing import RowStream
+from careergraph.ui.text import audit_words
+from careergraph.ui.text import wording as words
 
 MOST_ROWS = 30
 _ARROWS = {"up": "up", "sideways": "side", "down": "down", None: None}
@@ -253,7 +253,7 @@ def translation(frame: pd.DataFrame) -> None:
     _notes(f"This rests on {frame['linking_movers'].max():,} movers, directly or through one other employer.")
 
 
-def first_rows(rows: Rows, columns: Mapping[str, str]) -> None:
+def first_rows(rows: RowStream, columns: Mapping[str, str]) -> None:
     """The start of a stream of the user's own rows."""
     shown: list[dict[str, Any]] = []
     total = 0

@@ -14,7 +14,7 @@ Given = dict[str, Any]
 
 
 def inputs(files: list[str], reading: Given, *others: Path | None) -> list[Path]:
-    from careergraph.sources.inputs import input_paths
+    from careergraph.inputs.sources import input_paths
 
     return [*input_paths(files), *(path for path in (reading["aliases"], *others) if path)]
 
@@ -37,8 +37,8 @@ def check(
     import careergraph
     from careergraph.cli import displays
     from careergraph.options import split_options
-    from careergraph.saving import write_text
-    from careergraph.writing import Rows, to_json
+    from careergraph.support.saving import write_text
+    from careergraph.support.writing import RowStream, to_json
 
     out.spare([*inputs(files, reading), *filter(None, [set_aside])])
     if set_aside and out.file and set_aside.resolve() == out.file.resolve():
@@ -52,7 +52,7 @@ def check(
         print(to_json(audit, indent=1))
     else:
         flat = {name: to_json(value) if isinstance(value, dict | list) else value for name, value in audit.items()}
-        out.write(Rows.of(pd.DataFrame([flat])))
+        out.write(RowStream.of(pd.DataFrame([flat])))
 
 
 @with_groups(out=options.writing, reading=options.reading)
@@ -62,9 +62,9 @@ def moves(files: Files, out: Any, reading: Given) -> None:
     Example: careergraph moves histories.csv -o moves.csv
     """
     from careergraph.cli import displays
-    from careergraph.histories.listings import moves_output
+    from careergraph.histories.infer.reading import read
+    from careergraph.histories.outputs import moves_output, stream
     from careergraph.options import read_options
-    from careergraph.reading import read, stream
 
     out.spare(inputs(files, reading))
     with read(files, read_options(reading)) as read_in, stream(read_in, moves_output(read_in)) as rows:
@@ -91,9 +91,9 @@ def fit(
     """
     import careergraph
     from careergraph.cli.terminal import note
-    from careergraph.model.file_format import check_replaceable
-    from careergraph.saving import check_destination
-    from careergraph.views.audit_words import summary
+    from careergraph.model.storage import check_replaceable
+    from careergraph.support.saving import check_destination
+    from careergraph.ui.text.audit_words import summary
 
     check_destination(output, inputs(files, reading, job_values))
     check_replaceable(output)
@@ -112,9 +112,9 @@ def label(model: ModelPath, files: Files, out: Any, reading: Given) -> None:
 
     Example: careergraph label acme.cg histories.csv -o labelled.csv
     """
-    from careergraph.api import labelling, load
+    from careergraph.api.model import labelling, load
     from careergraph.cli import displays
-    from careergraph.reading import stream
+    from careergraph.histories.outputs import stream
 
     out.spare(inputs(files, reading, model))
     with labelling(load(model), files, reading) as (read_in, output), stream(read_in, output) as rows:
@@ -175,10 +175,10 @@ def simulate(
 
     Example: careergraph simulate --people 20000 -o histories.csv
     """
-    from careergraph import progress
     from careergraph.cli import displays
     from careergraph.simulation.careers import PEOPLE_PER_BATCH, SCHEMA, simulated_batches
-    from careergraph.writing import Rows
+    from careergraph.support import progress
+    from careergraph.support.writing import RowStream
 
     batches = simulated_batches(people, seed)
 
@@ -189,6 +189,6 @@ def simulate(
                 advance(PEOPLE_PER_BATCH)
 
     if out.is_for_people:
-        displays.first_rows(Rows(SCHEMA, counted()), {name: name for name in SCHEMA.names[:5]})
+        displays.first_rows(RowStream(SCHEMA, counted()), {name: name for name in SCHEMA.names[:5]})
     else:
-        out.write(Rows(SCHEMA, counted()))
+        out.write(RowStream(SCHEMA, counted()))

@@ -10,13 +10,13 @@ from careergraph.cli import options
 from careergraph.cli.options import Chart, Industry, ModelPath, Org, Size, Tenure, Title, with_groups
 
 if TYPE_CHECKING:
-    from careergraph.api import Model
+    from careergraph.api.model import Model
 
 Everything = Annotated[bool, Option("--all", help="Show every row. CSV, JSON and files always have them all.")]
 
 
 def _open(path: Path, out: Any) -> tuple["Model", Any]:
-    from careergraph.api import load
+    from careergraph.api.model import load
     from careergraph.cli import displays
 
     out.spare([path])
@@ -25,7 +25,7 @@ def _open(path: Path, out: Any) -> tuple["Model", Any]:
 
 def _draw(path: Path | None, model: "Model", query: str, *arguments: Any, **given: Any) -> None:
     if path is not None:
-        from careergraph.api import drawing
+        from careergraph.api.model import drawing
         from careergraph.cli.terminal import note
 
         drawing(model, query, *arguments, **given).save(path)
@@ -196,9 +196,9 @@ def report(
 
     Example: careergraph report acme.cg -o report.html
     """
-    from careergraph import progress
-    from careergraph.api import load
-    from careergraph.saving import check_destination
+    from careergraph.api.model import load
+    from careergraph.support import progress
+    from careergraph.support.saving import check_destination
 
     check_destination(output, [model])
     with progress.stage("Writing the report"):
@@ -219,6 +219,6 @@ def serve(
 
     Example: careergraph serve acme.cg
     """
-    from careergraph.api import load
+    from careergraph.api.model import load
 
     load(model).serve(host, port, allow_host=allow_host or (), open_browser=browser)

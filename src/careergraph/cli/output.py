@@ -9,8 +9,8 @@ from typing import Any
 from careergraph.cli.terminal import note
 from careergraph.errors import InputError
 from careergraph.options import check_choice
-from careergraph.saving import check_destination
-from careergraph.writing import Rows, format_of, write_csv, write_json, write_rows
+from careergraph.support.saving import check_destination
+from careergraph.support.writing import RowStream, format_of, write_csv, write_json, write_rows
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Destination:
         if self.file is not None:
             check_destination(self.file, inputs)
 
-    def write(self, rows: Rows) -> None:
+    def write(self, rows: RowStream) -> None:
         if self.file is not None:
             write_rows(rows, self.file)
             note(f"Wrote {self.file}")
@@ -44,6 +44,6 @@ class Destination:
         if self.is_for_people:
             for_people(frame)
         else:
-            self.write(Rows.of(frame))
+            self.write(RowStream.of(frame))
         for text in frame.attrs.get("notes", ()):
             note(text)

@@ -12,14 +12,14 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from careergraph import progress
-from careergraph.arrays import Array
-from careergraph.cores import CORES, working_ahead
 from careergraph.engines.grouping import HASH, grouped, piles_of_people, spooled
 from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals
 from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import InputError
-from careergraph.sources.parts import STAGED_EXTRAS, Part
+from careergraph.inputs.readers.parts import STAGED_EXTRAS, Part
+from careergraph.support import progress
+from careergraph.support.arrays import Array
+from careergraph.support.threads import CORES, working_ahead
 
 Result = TypeVar("Result")
 

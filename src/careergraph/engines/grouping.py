@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.arrays import Array, offsets, sort_order
-from careergraph.cores import working_ahead
 from careergraph.engines.protocol import joined, person_starts, without_null_words
 from careergraph.errors import InputError
+from careergraph.support.arrays import Array, offsets, sort_order
+from careergraph.support.threads import working_ahead
 
 HASH = "hash_of_person"
 MOST_PILES = 256  # so that a pile's number is one byte

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.arrays import Array, Columns, concatenate
 from careergraph.errors import InputError
-from careergraph.sources.parts import Part
+from careergraph.inputs.readers.parts import Part
+from careergraph.support.arrays import Array, Columns, concatenate
 
 BATCH_ROWS = 500_000
 MAX_ROWS_PER_PERSON = 10_000

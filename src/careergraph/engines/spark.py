@@ -11,9 +11,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from careergraph import progress
-from careergraph.arrays import Columns, sort_order, take
-from careergraph.cores import CORES
 from careergraph.engines.protocol import (
     BATCH_ROWS,
     ID_PADDING,
@@ -28,7 +25,10 @@ from careergraph.engines.protocol import (
 )
 from careergraph.engines.spark_session import open_session
 from careergraph.errors import InputError
-from careergraph.sources.parts import STAGED_EXTRAS, Part
+from careergraph.inputs.readers.parts import STAGED_EXTRAS, Part
+from careergraph.support import progress
+from careergraph.support.arrays import Columns, sort_order, take
+from careergraph.support.threads import CORES
 
 ROWS_PER_PARTITION = 1_000_000
 ROWS_PER_COLLECT = 4_000_000

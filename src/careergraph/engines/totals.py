@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from careergraph.arrays import Array, Columns, add_up, bit_ranges, packed, sort_order, take
-from careergraph.compiled import kernel
-from careergraph.cores import working_ahead
 from careergraph.engines.protocol import Tally
+from careergraph.support.arrays import Array, Columns, add_up, bit_ranges, packed, sort_order, take
+from careergraph.support.compiled import kernel
+from careergraph.support.threads import working_ahead
 
 CHUNK_ROWS = 400_000
 _SAMPLE_EVERY = 256

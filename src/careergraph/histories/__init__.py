@@ -1,1 +1,1 @@
-"""The rules that turn rows into spells, and spells into tallies."""
+"""The rules that turn rows into spells."""

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.arrays import Array
 from careergraph.errors import InputError, quoted
-from careergraph.histories.columns import RECORD_NUMBER_HEADERS, header_key
-from careergraph.histories.dates import Dates, read_dates
 from careergraph.histories.table import Table
-from careergraph.histories.titles import name_key
-from careergraph.histories.values import action_of, job_precedence, periods_per_year, read_amounts
+from careergraph.inputs.amounts import periods_per_year, read_amounts
+from careergraph.inputs.columns import RECORD_NUMBER_HEADERS, header_key
+from careergraph.inputs.dates import Dates, read_dates
+from careergraph.inputs.values import action_of, job_precedence
 from careergraph.options import ReadOptions
+from careergraph.support.arrays import Array
+from careergraph.titles.spelling import name_key
 
 DATE_ROLES = ("start", "end", "date", "exit", "observed", "graduation")
 

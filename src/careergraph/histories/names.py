@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from careergraph.arrays import Array, heaviest_by, sum_by
 from careergraph.errors import InputError
 from careergraph.histories.table import Table
-from careergraph.histories.titles import MAX_TITLE_LENGTH, name_key, title_key
-from careergraph.histories.values import size_band
+from careergraph.inputs.values import size_band
+from careergraph.support.arrays import Array, heaviest_by, sum_by
+from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, title_key
 
 
 @dataclass(frozen=True)

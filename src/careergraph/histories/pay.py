@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, weighted_quantile
-from careergraph.histories.dates import year_of
-from careergraph.histories.spells import Batch
+from careergraph.histories.clean.spells import Batch
+from careergraph.inputs.dates import year_of
+from careergraph.support.arrays import Array, Columns, add_up, weighted_quantile
 
 BINS_PER_LOG = 200  # pay is tallied in bins half a percent wide
 _LOG_UNITS = 10_000

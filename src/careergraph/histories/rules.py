@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from careergraph.arrays import Array, group_ids
 from careergraph.histories.cells import Cells
-from careergraph.histories.dates import UNREADABLE
 from careergraph.histories.names import Names
-from careergraph.histories.titles import ACTING_WORDS, plain_words
+from careergraph.inputs.dates import UNREADABLE
+from careergraph.support.arrays import Array, group_ids
+from careergraph.titles.spelling import ACTING_WORDS, plain_words
 
 ELSEWHERE = -2  # the rung of a job that --where leaves out
 

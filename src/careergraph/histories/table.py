@@ -11,10 +11,10 @@ import pyarrow as pa
 
 from careergraph.engines.protocol import Encoding, Engine
 from careergraph.errors import InputError, quoted
-from careergraph.histories.columns import RESUME_HEADERS, ROLES, assign_roles, find_header, header_key
+from careergraph.inputs.columns import RESUME_HEADERS, ROLES, assign_roles, find_header, header_key
+from careergraph.inputs.readers.parts import Part
+from careergraph.inputs.sources import is_spark_frame, open_parts
 from careergraph.options import ReadOptions
-from careergraph.sources.inputs import is_spark_frame, open_parts
-from careergraph.sources.parts import Part
 
 POST_ROLES = ("organization", "title", "industry", "company_size")
 

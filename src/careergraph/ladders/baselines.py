@@ -6,11 +6,11 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.optimize import linprog
 
-from careergraph.arrays import Array, offsets, sort_order
-from careergraph.compiled import kernel
 from careergraph.errors import ConvergenceError
 from careergraph.ladders.graph import Graph, ladders_of
 from careergraph.ladders.laplacian import least_squares
+from careergraph.support.arrays import Array, offsets, sort_order
+from careergraph.support.compiled import kernel
 
 SPRING_ALPHA = 0.1
 _SKILL_MEAN, _SKILL_SD = 25.0, 25 / 3

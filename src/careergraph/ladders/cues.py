@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from careergraph.arrays import Array
+from careergraph.support.arrays import Array
 
 AGE_WEIGHT = 0.75
 SENIORITY_WEIGHT = 0.2

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from careergraph.arrays import Array
+from careergraph.support.arrays import Array
 
 REAL_STEP = 0.5  # a gap nearer to one promotion than to none
 

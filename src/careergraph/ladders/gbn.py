@@ -15,12 +15,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array, group_ids, ratio, sort_order, sum_by
-from careergraph.compiled import kernel
-from careergraph.cores import on_all_cores
 from careergraph.ladders.graph import Graph
 from careergraph.ladders.laplacian import least_squares
 from careergraph.ladders.variances import relative_variances
+from careergraph.support.arrays import Array, group_ids, ratio, sort_order, sum_by
+from careergraph.support.compiled import kernel
+from careergraph.support.threads import on_all_cores
 
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {
     "log": np.log,

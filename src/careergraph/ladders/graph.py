@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from careergraph.arrays import Array, sort_order
-from careergraph.compiled import kernel
-from careergraph.cores import CORES, on_all_cores
+from careergraph.support.arrays import Array, sort_order
+from careergraph.support.compiled import kernel
+from careergraph.support.threads import CORES, on_all_cores
 
 Result = TypeVar("Result")
 

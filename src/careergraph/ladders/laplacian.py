@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from careergraph.arrays import Array
-from careergraph.compiled import kernel, vector_kernel
-from careergraph.cores import CORES
 from careergraph.errors import ConvergenceError
 from careergraph.ladders.graph import Graph
+from careergraph.support.arrays import Array
+from careergraph.support.compiled import kernel, vector_kernel
+from careergraph.support.threads import CORES
 
 MAX_ITERATIONS = 20_000
 _ENTRIES_TO_SHARE = 1_000_000  # a ladder with more is worked on by all the cores together

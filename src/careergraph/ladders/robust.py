@@ -17,13 +17,13 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 
-from careergraph.arrays import Array, ratio, sum_by, weighted_quantile
-from careergraph.compiled import kernel
-from careergraph.cores import on_all_cores
 from careergraph.errors import ConvergenceError
 from careergraph.ladders.graph import Graph
 from careergraph.ladders.laplacian import solve
 from careergraph.ladders.variances import relative_variances
+from careergraph.support.arrays import Array, ratio, sum_by, weighted_quantile
+from careergraph.support.compiled import kernel
+from careergraph.support.threads import on_all_cores
 
 LINEAR_ABOVE, LINEAR_BELOW = 0.1, 1.0
 TITLE_RIDGE, WORD_RIDGE = 0.01, 0.1

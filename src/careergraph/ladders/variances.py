@@ -7,12 +7,12 @@ sampled: perturb the data, solve again, and see how far each level moves.
 
 import numpy as np
 
-from careergraph.arrays import Array
-from careergraph.compiled import vector_kernel
 from careergraph.errors import ConvergenceError
 from careergraph.ladders.graph import Graph
 from careergraph.ladders.laplacian import MAX_ITERATIONS, Matrix
-from careergraph.lanes import LANES, lane_table, largest, load, store
+from careergraph.support.arrays import Array
+from careergraph.support.compiled import vector_kernel
+from careergraph.support.simd import LANES, lane_table, largest, load, store
 
 EXACT_TITLES = 2000
 _EXACT_WORK = 2e10  # the sum of the cubes of the sizes of the ladders that are solved exactly

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, ratio
 from careergraph.errors import QueryError, quoted
 from careergraph.options import Settings
+from careergraph.support.arrays import Array, Columns, ratio
 
 COSTS = {"duration": "cost_months", "likelihood": "rarity"}
 VALUE_PREFIX = "value:"

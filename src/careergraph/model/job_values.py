@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from careergraph.arrays import Array
 from careergraph.errors import InputError
-from careergraph.histories.titles import name_key, plain_words, title_key
-from careergraph.histories.values import SIZE_BANDS, read_amounts, size_band
-from careergraph.sources.lists import read_list
+from careergraph.inputs.amounts import read_amounts
+from careergraph.inputs.lists import read_list
+from careergraph.inputs.values import SIZE_BANDS, size_band
+from careergraph.support.arrays import Array
+from careergraph.titles.spelling import name_key, plain_words, title_key
 
 MOST_VALUES = 12
 _RESERVED = ("duration", "level", "desirability", "likelihood", "pay")

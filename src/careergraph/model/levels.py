@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, quantile_by, take
 from careergraph.ladders import cues, robust
 from careergraph.ladders.graph import Graph
+from careergraph.support.arrays import Array, Columns, add_up, quantile_by, take
 
 SPELLED_OUT_WEIGHT = 3
 

@@ -5,12 +5,22 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, group_ids, heaviest_by, look_up, quantile_by, ratio, sum_by
-from careergraph.cores import working_ahead
-from careergraph.histories.catalog import Catalog, whole_titles
 from careergraph.histories.pay import BINS_PER_LOG
-from careergraph.histories.titles import title_words
 from careergraph.ladders.directions import REAL_STEP
+from careergraph.support.arrays import (
+    Array,
+    Columns,
+    add_up,
+    group_ids,
+    heaviest_by,
+    look_up,
+    quantile_by,
+    ratio,
+    sum_by,
+)
+from careergraph.support.threads import working_ahead
+from careergraph.tallies.catalog import Catalog, whole_titles
+from careergraph.titles.spelling import title_words
 
 PAY_GAP = 0.02
 _TWO_MIDDLES = np.array([[0.5], [0.5 + 2e-8]])  # an even number of people has two

@@ -2,10 +2,20 @@
 
 import numpy as np
 
-from careergraph import waits
-from careergraph.arrays import Array, Columns, add_up, concatenate, group_ids, pair_key, position_in, sort_order, take
-from careergraph.histories.outcomes import ONGOING, UNKNOWN, Mark, people
+from careergraph.estimates import waits
 from careergraph.options import Settings
+from careergraph.support.arrays import (
+    Array,
+    Columns,
+    add_up,
+    concatenate,
+    group_ids,
+    pair_key,
+    position_in,
+    sort_order,
+    take,
+)
+from careergraph.tallies.outcomes import ONGOING, UNKNOWN, Mark, people
 
 MOVERS_HORIZON = 480  # months; where ongoing tenure is unknown, shares are among those who ever moved
 _CELLS_AT_ONCE = 100_000  # so that a table of pairs by months stays in the processor's cache

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.arrays import Columns, sum_by
-from careergraph.histories.catalog import Catalog
-from careergraph.model.digest import Digest
+from careergraph.model.transitions import Digest
 from careergraph.model.weighing import usable_steps
 from careergraph.options import Settings
+from careergraph.support.arrays import Columns, sum_by
+from careergraph.tallies.catalog import Catalog
 
 MOVES_TO_PLACE = 5
 

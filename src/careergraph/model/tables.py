@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from careergraph.arrays import Columns
+from careergraph.support.arrays import Columns
 
 ROW_GROUP = 65_536
 

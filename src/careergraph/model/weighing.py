@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from careergraph import progress
-from careergraph.arrays import Array, Columns, pair_key, take
 from careergraph.model import criteria
 from careergraph.options import Settings
 from careergraph.routes import mul_d, selection
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.policies import best_steps
+from careergraph.support import progress
+from careergraph.support.arrays import Array, Columns, pair_key, take
 
 _VECTORS_AT_ONCE = 64
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Columns, look_up
+from careergraph.support.arrays import Columns, look_up
 
 JOB_LABELS = ("organization", "industry", "company_size")
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array, Columns
 from careergraph.model.record import Record
+from careergraph.support.arrays import Array, Columns
 
 SHARE_DIGITS = 4
 LEVEL_DIGITS = 4

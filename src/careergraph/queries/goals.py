@@ -6,9 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import dijkstra
 
-from careergraph import waits
-from careergraph.arrays import Array, Columns, add_up, concatenate, ratio, take
-from careergraph.histories.outcomes import LEFT, ONGOING
+from careergraph.estimates import waits
 from careergraph.model import steps
 from careergraph.model.record import Record
 from careergraph.queries.answers import describe_job, percent_text, years_text
@@ -16,6 +14,8 @@ from careergraph.queries.lookup import all_jobs
 from careergraph.queries.next_jobs import spells_in
 from careergraph.queries.planner import Planner
 from careergraph.routes.reach import share_reaching
+from careergraph.support.arrays import Array, Columns, add_up, concatenate, ratio, take
+from careergraph.tallies.outcomes import LEFT, ONGOING
 
 MOST_SPELLS = 1_500_000  # the jobs on the likeliest ways to a goal are read until they hold this many people
 LEAST_LIKELY_WAY = 1e-7

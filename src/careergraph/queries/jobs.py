@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from careergraph.arrays import Array, take
-from careergraph.histories.titles import title_key
 from careergraph.model.criteria import VALUE_PREFIX
 from careergraph.model.record import Record
 from careergraph.queries.answers import answer, job_names, spelling_lists
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import JobName, all_jobs, find_jobs, find_organization, near_matches, titles_holding
+from careergraph.support.arrays import Array, take
+from careergraph.titles.spelling import title_key
 
 
 def list_jobs(record: Record, text: str | None = None, org: str | None = None, most: int | None = None) -> pd.DataFrame:

@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.arrays import Array, Columns, look_up, pair_key, position_in
 from careergraph.engines.protocol import Output
-from careergraph.histories.listings import annotated_rows, every_row, reason_texts
-from careergraph.histories.spells import Batch
-from careergraph.histories.survey import Reading
+from careergraph.histories.clean.spells import Batch
+from careergraph.histories.infer.reading import Reading
+from careergraph.histories.outputs import annotated_rows, every_row, reason_texts
 from careergraph.ladders.directions import directions
 from careergraph.model.record import Record
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.locate import Located, locate
+from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in
 
 _LABELS = pa.schema(
     {

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array, Columns, heaviest_by, look_up, pair_key, position_in, sum_by, take
 from careergraph.errors import QueryError
 from careergraph.ladders.directions import REAL_STEP, directions
 from careergraph.model.record import Record
@@ -13,6 +12,7 @@ from careergraph.options import check_choice
 from careergraph.queries.answers import answer, spelling_lists
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import find_organization, find_rung, titles_holding
+from careergraph.support.arrays import Array, Columns, heaviest_by, look_up, pair_key, position_in, sum_by, take
 
 AROUND_TITLES = 14
 _STEP_FIGURES = (

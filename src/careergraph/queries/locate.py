@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from careergraph.arrays import Array, group_ids
+from careergraph.histories.infer.reading import Reading
 from careergraph.histories.rules import Rules
-from careergraph.histories.survey import Reading
-from careergraph.histories.titles import name_key
-from careergraph.histories.values import SIZE_BANDS
-from careergraph.model.naming import title_of_each_key
+from careergraph.inputs.values import SIZE_BANDS
 from careergraph.model.record import Record
 from careergraph.queries.lookup import all_jobs
+from careergraph.support.arrays import Array, group_ids
+from careergraph.tallies.naming import title_of_each_key
+from careergraph.titles.spelling import name_key
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.arrays import Array, Columns
 from careergraph.errors import QueryError, quoted
-from careergraph.histories.titles import MAX_TITLE_LENGTH, name_key, plain_words, title_key, title_words
-from careergraph.histories.values import SIZE_BANDS, size_band
+from careergraph.inputs.values import SIZE_BANDS, size_band
 from careergraph.model.record import Record
 from careergraph.queries.answers import describe_job
+from careergraph.support.arrays import Array, Columns
+from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, plain_words, title_key, title_words
 
 
 @dataclass(frozen=True)

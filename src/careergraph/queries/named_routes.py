@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.arrays import Array
 from careergraph.ladders.directions import REAL_STEP
 from careergraph.queries.planner import Planner, Route, Weights
 from careergraph.routes.search import Labels
+from careergraph.support.arrays import Array
 
 RECOMMENDED_WEIGHTS = {"level": 0.7, "desirability": 0.1, "duration": 0.1, "likelihood": 0.1}
 _GOAL_WEIGHTS = {"likelihood": 0.75, "duration": 0.25}

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array, Columns, add_up, look_up, pair_key, position_in, sum_by, take
 from careergraph.errors import QueryError
-from careergraph.histories.outcomes import LEFT, ONGOING, Mark, people
 from careergraph.ladders.directions import directions
 from careergraph.model import steps
 from careergraph.model.record import Record
@@ -16,6 +14,8 @@ from careergraph.options import check_range, name_list
 from careergraph.queries.answers import answer, describe_job, job_names, years_text
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import JobName, all_jobs, find_job, find_organization
+from careergraph.support.arrays import Array, Columns, add_up, look_up, pair_key, position_in, sum_by, take
+from careergraph.tallies.outcomes import LEFT, ONGOING, Mark, people
 
 YEARS = (1, 2, 3, 5, 10)
 MOVERS_ONLY = (

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array
 from careergraph.errors import QueryError
-from careergraph.histories.titles import RETIREMENT_WORDS, name_key
 from careergraph.model import criteria
 from careergraph.model.record import Record
 from careergraph.options import PAPER_CRITERIA, check_choice, check_range, name_list
@@ -20,6 +18,8 @@ from careergraph.queries.next_jobs import MOVERS_ONLY, served_months
 from careergraph.queries.planner import BASELINES, Planner, Route, Weights
 from careergraph.queries.route_table import NamedRoute, route_table
 from careergraph.routes.search import Labels, undominated
+from careergraph.support.arrays import Array
+from careergraph.titles.spelling import RETIREMENT_WORDS, name_key
 
 METHODS = ("mul-d", *BASELINES, "most-likely")
 

@@ -6,8 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, concatenate, sort_order, take
-from careergraph.histories.outcomes import Mark
 from careergraph.ladders.directions import REAL_STEP
 from careergraph.model import criteria, steps, weighing
 from careergraph.model.pay_and_grades import PAY_GAP
@@ -17,6 +15,8 @@ from careergraph.queries.next_jobs import spells_in
 from careergraph.routes import policies
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.search import Labels, search
+from careergraph.support.arrays import Array, Columns, concatenate, sort_order, take
+from careergraph.tallies.outcomes import Mark
 
 Route = list[int]
 Weights = Mapping[str, float]

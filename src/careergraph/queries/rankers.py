@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, add_up, position_in, take
 from careergraph.errors import QueryError
 from careergraph.ladders import baselines, gbn
 from careergraph.model.record import Record
 from careergraph.model.steps import between
 from careergraph.options import Settings
+from careergraph.support.arrays import Array, Columns, add_up, position_in, take
 
 DEFAULT_METHOD = "robust"
 METHODS = (DEFAULT_METHOD, "gbn", "gbn-online", "springrank", "trueskill", "agony", "dot")

@@ -7,12 +7,12 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import look_up, take
 from careergraph.ladders.directions import directions
 from careergraph.model.criteria import VALUE_PREFIX
 from careergraph.queries.answers import job_names
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.planner import Planner, Route
+from careergraph.support.arrays import look_up, take
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array, Columns, concatenate, look_up, position_in, take
 from careergraph.errors import QueryError
-from careergraph.histories.titles import BARE_RANK_WORDS, is_level_mark, title_words
 from careergraph.model.record import Record
 from careergraph.queries.answers import answer
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.ladder import rung_table
 from careergraph.queries.lookup import find_organization, find_rung
+from careergraph.support.arrays import Array, Columns, concatenate, look_up, position_in, take
+from careergraph.titles.spelling import BARE_RANK_WORDS, is_level_mark, title_words
 
 MOST_MATCHES = 6
 _KINSHIP_LEVELS = 0.6  # how far off in level a title in the same line of work may be, and still come first

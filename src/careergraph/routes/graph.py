@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from careergraph.arrays import Array, offsets, ratio, sum_by
 from careergraph.errors import ConvergenceError
+from careergraph.support.arrays import Array, offsets, ratio, sum_by
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from itertools import combinations
 
 import numpy as np
 
-from careergraph.arrays import Array
-from careergraph.compiled import kernel, vector_kernel
-from careergraph.cores import CORES, on_all_cores
 from careergraph.errors import ConvergenceError
-from careergraph.lanes import LANES, lane_table, largest, load, prefetch, store
 from careergraph.routes.graph import StepGraph
+from careergraph.support.arrays import Array
+from careergraph.support.compiled import kernel, vector_kernel
+from careergraph.support.simd import LANES, lane_table, largest, load, prefetch, store
+from careergraph.support.threads import CORES, on_all_cores
 
 TOLERANCE = 1e-10
 _STEPS_AHEAD = 16

@@ -1,10 +1,11 @@
 """A policy is each job's next step, or STAY. A route follows it, and stops before any job would repeat."""
 
 import numpy as np
+import scipy.sparse as sp
 
-from careergraph.arrays import Array
-from careergraph.compiled import kernel
 from careergraph.routes.graph import StepGraph
+from careergraph.support.arrays import Array
+from careergraph.support.compiled import kernel
 
 STAY = -1
 _TIE = 1e-8  # well above the solver's error, so that rounding cannot make a move look better than staying
@@ -53,17 +54,8 @@ def route_totals(bounds: Array, steps: Array, payoffs: Array) -> Array:
 
 
 def reachable(graph: StepGraph, origin: int) -> Array:
-    return _reachable(graph.starts, graph.target, int(origin))
-
-
-@kernel
-def _reachable(starts: Array, target: Array, origin: int) -> Array:
-    reached, queue = np.zeros(len(starts) - 1, np.bool_), [origin]
-    reached[origin] = True
-    while queue:
-        job = queue.pop()
-        for following in target[starts[job] : starts[job + 1]]:
-            if not reached[following]:
-                reached[following] = True
-                queue.append(following)
+    """Whether each job can be reached from the origin."""
+    steps = sp.csr_matrix((np.ones(len(graph.target)), graph.target, graph.starts), shape=(graph.jobs, graph.jobs))
+    reached = np.zeros(graph.jobs, bool)
+    reached[sp.csgraph.breadth_first_order(steps, origin, return_predecessors=False)] = True
     return reached

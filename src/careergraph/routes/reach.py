@@ -3,8 +3,8 @@ shares hold whatever came before."""
 
 import numpy as np
 
-from careergraph.arrays import Array
-from careergraph.compiled import kernel
+from careergraph.support.arrays import Array
+from careergraph.support.compiled import kernel
 
 _BLOCK = 12  # months
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array
-from careergraph.compiled import kernel
 from careergraph.routes.graph import StepGraph
+from careergraph.support.arrays import Array
+from careergraph.support.compiled import kernel
 
 MOST_LABELS = 100_000
 MOST_ON_FRONTIER = 500

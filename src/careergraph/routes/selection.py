@@ -5,10 +5,10 @@ from math import comb
 
 import numpy as np
 
-from careergraph.arrays import Array
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.mul_d import weight_grid
 from careergraph.routes.policies import follow
+from careergraph.support.arrays import Array
 
 MOST_VECTORS = 300
 

@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.arrays import Array, Columns, concatenate, sort_order, take
-from careergraph.histories.dates import DAYS_PER_MONTH, day_number, year_of
+from careergraph.inputs.dates import DAYS_PER_MONTH, day_number, year_of
 from careergraph.options import check_range
 from careergraph.simulation.market import FAMILIES, FAMILY_SHARES, INDUSTRIES, RUNGS, Market, make_market
+from careergraph.support.arrays import Array, Columns, concatenate, sort_order, take
 
 MOST_PEOPLE = 1_000_000_000
 FIRST_DAY, LAST_DAY = day_number(date(1990, 1, 1)), day_number(date(2025, 6, 30))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.arrays import Array
+from careergraph.support.arrays import Array
 
 RUNGS = 6
 FAMILIES = {

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array, Columns, look_up, pair_key, position_in, ratio, run_starts, sum_by, take
 from careergraph.model.pay_and_grades import PAY_GAP, grade_gaps
 from careergraph.queries.answers import percent_text as percent
 from careergraph.queries.lookup import all_jobs
@@ -13,6 +12,7 @@ from careergraph.queries.plan import Request, plan_all
 from careergraph.studies.calibration import calibration
 from careergraph.studies.findings import Findings
 from careergraph.studies.trial import Trial
+from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, ratio, run_starts, sum_by, take
 
 Figures = list[dict[str, Any]]
 RANK_GAP = 0.05

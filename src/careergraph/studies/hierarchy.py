@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from careergraph.arrays import Array, Columns, add_up, group_ids, look_up, pair_key, position_in, take
 from careergraph.errors import InputError
-from careergraph.histories.titles import name_key, title_key
+from careergraph.inputs.lists import read_list
 from careergraph.ladders import gbn
 from careergraph.model.record import Record
 from careergraph.options import Settings
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.rankers import METHODS, rank_with
-from careergraph.sources.lists import read_list
 from careergraph.studies.findings import Findings
 from careergraph.studies.paper_model import PaperModel
 from careergraph.studies.tenures import tenure_study
+from careergraph.support.arrays import Array, Columns, add_up, group_ids, look_up, pair_key, position_in, take
+from careergraph.titles.spelling import name_key, title_key
 
 TUNING_SHARE = 0.05
 BETAS, SIGMAS = (0.25, 0.5, 1.0, 2.0, 4.0), (1.0, 2.0, 5.0, 10.0, 20.0)

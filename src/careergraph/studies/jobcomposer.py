@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.arrays import Array, pair_key, position_in
 from careergraph.options import PAPER_CRITERIA
 from careergraph.queries.answers import describe_job
 from careergraph.queries.planner import BASELINES, Planner
@@ -16,6 +15,7 @@ from careergraph.routes.selection import pim, tractable_grid
 from careergraph.studies.findings import Findings
 from careergraph.studies.paper_model import SUPPORTS, PaperModel
 from careergraph.studies.statistics import signed_rank_test
+from careergraph.support.arrays import Array, pair_key, position_in
 
 LEAST_PATHS = 20
 EXAMPLES = 3

@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from careergraph.arrays import Columns
-from careergraph.histories.catalog import Catalog
+from careergraph.histories.clean.spells import read_batch
 from careergraph.histories.rules import Rules
-from careergraph.histories.spells import read_batch
-from careergraph.histories.tallies import read_careers, route_steps
-from careergraph.model.build import build_record, tally_histories
+from careergraph.model.fit import build_record, tally_histories
 from careergraph.model.record import Record
 from careergraph.options import PAPER_CRITERIA, Settings
 from careergraph.studies.sample import Sample, gather, spell_columns
+from careergraph.support.arrays import Columns
+from careergraph.tallies.catalog import Catalog
+from careergraph.tallies.counting import read_careers, route_steps
 
 SUPPORTS = (100, 30, 10, 3, 1)
 ENOUGH_PATHS, ENOUGH_JOBS = 500, 10

@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from careergraph.arrays import Array, Columns
 from careergraph.engines.protocol import Output
-from careergraph.histories.columns import ROLES
-from careergraph.histories.dates import whole_months
+from careergraph.histories.clean.spells import Spells, read_batch
+from careergraph.histories.infer.reading import Reading, read
+from careergraph.histories.outputs import stream
 from careergraph.histories.rules import Rules
-from careergraph.histories.spells import Spells, read_batch
-from careergraph.histories.survey import Reading
-from careergraph.histories.tallies import timing
+from careergraph.inputs.columns import ROLES
+from careergraph.inputs.dates import whole_months
 from careergraph.options import ReadOptions
-from careergraph.reading import read, stream
+from careergraph.support.arrays import Array, Columns
+from careergraph.tallies.counting import timing
 
 MOST_PEOPLE = 200_000
 _TICKETS = 2**53

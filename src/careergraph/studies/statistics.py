@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from scipy import special, stats
 
-from careergraph.arrays import Array
+from careergraph.support.arrays import Array
 
 RESAMPLES = 300
 _MOST_FOR_SHAPIRO = 5000

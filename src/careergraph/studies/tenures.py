@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from careergraph.arrays import Array, Columns, group_ids, take
 from careergraph.ladders.gbn import TRANSFORMS
 from careergraph.studies.findings import Findings
 from careergraph.studies.statistics import log_likelihoods, normality_p_values
+from careergraph.support.arrays import Array, Columns, group_ids, take
 
 MOST_PAIRS = 1000
 LEAST_PEOPLE = 15

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.arrays import Array, Columns, heaviest_by, look_up
 from careergraph.errors import InputError
-from careergraph.histories.dates import iso_date, option_date
-from careergraph.model.build import build_record, tally_histories
+from careergraph.inputs.dates import iso_date, option_date
+from careergraph.model.fit import build_record, tally_histories
 from careergraph.model.record import Record
 from careergraph.options import Settings
 from careergraph.queries.locate import locate
 from careergraph.studies.sample import Sample, gather, plain_spells
 from careergraph.studies.statistics import resampled_ratios
+from careergraph.support.arrays import Array, Columns, heaviest_by, look_up
 
 LEAST_JUDGED = 20
 _SPELLS = ("person", "post", "start", "end", "months", "entry", "months_in_view", "moved", "ongoing")

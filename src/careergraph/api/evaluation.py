@@ -1,0 +1,85 @@
+"""Why should I believe it? The backtest and both papers' studies, on the user's own histories."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from careergraph.errors import InputError
+from careergraph.inputs.sources import input_paths
+from careergraph.options import PathName, split_options
+from careergraph.studies.backtest import backtest
+from careergraph.studies.findings import Findings
+from careergraph.studies.hierarchy import hierarchy_study, read_references
+from careergraph.studies.jobcomposer import jobcomposer_study
+from careergraph.studies.paper_model import fit_paper_model
+from careergraph.studies.sample import take_sample
+from careergraph.studies.trial import LEAST_JUDGED, set_up_trial
+from careergraph.support import progress
+from careergraph.support.saving import check_destination, make_folder, write_text
+from careergraph.support.writing import RowStream, write_rows
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    verdict: list[str]
+    tables: Mapping[str, pd.DataFrame]
+    _inputs: tuple[Path, ...] = ()
+
+    def __repr__(self) -> str:
+        return "\n".join(self.verdict)
+
+    def save(self, path: PathName) -> Path:
+        """Write each table as CSV and one page of charts into a folder, and return the page's path.
+
+        If `path` ends in .html it is the page, and the tables go in a folder beside it.
+        """
+        from careergraph.ui.web.evaluation_page import evaluation_page
+
+        path = Path(path)
+        is_page = path.suffix.lower() in (".html", ".htm")
+        page, folder = (path, path.with_name(f"{path.stem}-tables")) if is_page else (path / "evaluation.html", path)
+        html = evaluation_page(self.verdict, self.tables)
+        files = {make_folder(folder) / f"{name}.csv": table for name, table in self.tables.items()}
+        for file in (page, *files):
+            check_destination(file, self._inputs)
+        for file, table in files.items():
+            write_rows(RowStream.of(table), file)
+        write_text(page, html)
+        return page
+
+
+def evaluate(
+    source: Any,
+    *,
+    until: str | date | None = None,
+    reference_ladders: Any = None,
+    reference_waits: Any = None,
+    **options: Any,
+) -> Evaluation:
+    """Judge the product on histories that it has not seen: other people's, or with `until` those after a date."""
+    reading_options, settings = split_options(options)
+    references = read_references(reference_ladders, reference_waits)
+    sample = take_sample(source, reading_options, settings.seed)
+    if sample.people < 2 * LEAST_JUDGED:
+        raise InputError(
+            f"It takes at least {2 * LEAST_JUDGED} people to judge anything, and this has {sample.people}."
+        )
+    found = Findings(
+        [f"This rests on a random sample of {sample.people:,} of the {sample.of_people:,} people."]
+        if sample.people < sample.of_people
+        else []
+    )
+    with progress.stage("Backtesting"):
+        found += backtest(set_up_trial(sample, settings, until))
+    with progress.stage("Running the papers' studies"):
+        paper = fit_paper_model(sample, settings, options.get("min_title_support"))
+        found += Findings(["The two papers that careergraph builds on, run on this data:"])
+        found += jobcomposer_study(paper) + hierarchy_study(paper, sample.people, references)
+    inputs = (source, reference_ladders, reference_waits, reading_options.aliases)
+    return Evaluation(
+        found.verdict, found.tables, tuple(path.resolve() for given in inputs for path in input_paths(given))
+    )

@@ -1,0 +1,1 @@
+"""Shares and waits: arrays of spells in, curves out."""

@@ -1,0 +1,1 @@
+"""From a batch of whole people's rows to their spells."""

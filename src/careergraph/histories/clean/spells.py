@@ -1,0 +1,182 @@
+"""The one path from a batch of rows to spells, which both engines and every command share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.histories import fates
+from careergraph.histories.clean.ends import end_at_exit_dates, give_ends
+from careergraph.histories.clean.overlaps import join_adjacent, join_split_rows, resolve_overlaps
+from careergraph.histories.clean.rows import RUNNING, Rows, cell_values, codes, read_rows
+from careergraph.histories.rules import ELSEWHERE, Rules
+from careergraph.inputs.dates import OPEN, UNREADABLE, whole_months
+from careergraph.support.arrays import Array, look_up
+from careergraph.support.compiled import kernel
+
+MAX_MONTHS = 1200
+_NEAR = 8  # few people have more spells
+
+
+@dataclass(frozen=True)
+class Spells:
+    """A person in one job over an interval, in each person's order. An ongoing spell's `end` is its last sighting.
+
+    A spell ends in a move to the next spell (`moved`), is `ongoing`, or else ends in leaving the data.
+    """
+
+    person: Array
+    post: Array
+    rung: Array
+    start: Array
+    start_known: Array
+    end: Array
+    ongoing: Array
+    moved: Array
+    continues: Array  # the next spell is this person's, with nothing left out between
+
+    @cached_property
+    def months(self) -> Array:
+        """Whole months in the job: at least 1 if it is over."""
+        months: Array = np.clip(whole_months(self.end - self.start), ~self.ongoing, MAX_MONTHS)
+        return months
+
+    @cached_property
+    def entering(self) -> Array:
+        """Whether each is its person's first."""
+        entering: Array = np.diff(self.person, prepend=-1) != 0
+        return entering
+
+    def first_start(self) -> Array:
+        """When each one's person began their first."""
+        first = np.flatnonzero(self.entering)
+        return np.repeat(self.start[first], np.diff(first, append=len(self.start)))
+
+    @property
+    def left(self) -> Array:
+        left: Array = ~self.ongoing & ~self.moved
+        return left
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The spells of a batch, and what became of each of its rows."""
+
+    cells: pa.RecordBatch
+    rules: Rules
+    rows: Rows
+    spells: Spells
+    head: Array  # per spell, its first row in `rows`
+    spell_of_row: Array  # per row of `rows`, or -1
+    fate: Array  # per row of the batch
+
+    def last_row(self, usable: Array) -> Array:
+        """Per spell, the last of its rows that is usable, or -1."""
+        return _last_row(self.spell_of_row, usable, len(self.head))
+
+    def person_ids(self) -> pa.Array:
+        return self.cells["person"].take(pa.array(self.rows.source[self.head])).cast(pa.string())
+
+    def grades(self) -> Array:
+        if "grade" not in self.rules.cells.values:
+            return np.full(len(self.head), -1)
+        grade = cell_values(self.cells, self.rules, "grade", -1)[self.rows.source]
+        return look_up(grade, self.last_row(grade >= 0))
+
+    def pay(self) -> tuple[Array, Array]:
+        """Per spell, its last yearly pay (or NaN) and the last day on which that row was observed."""
+        row = self.last_row(~np.isnan(self.rows.pay))
+        day = self.spells.end
+        if self.rules.layout == "snapshots":
+            day = look_up(self.rows.start, row, 0)
+        elif self.rules.layout == "spells":  # an earlier --as-of does not make the pay any older
+            written = self.rules.cells.dates.get("end")
+            ongoing, day = np.flatnonzero(self.spells.ongoing & (row >= 0)), day.copy()
+            paid = row[ongoing]
+            ends = (
+                written.last[self.cells["end"].to_numpy()[self.rows.source[paid]]] if written else self.rows.end[paid]
+            )
+            day[ongoing] = np.minimum(ends, self.rules.window.last_day)
+        return look_up(self.rows.pay, row, np.nan), day
+
+
+def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
+    rows, fate = read_rows(cells, rules)
+    seen_until = give_ends(rows, rules)
+    if "exit" in rules.cells.dates:
+        end_at_exit_dates(rows, rules.cells.dates["exit"].last[codes(cells, "exit")][rows.source], rules.window.as_of)
+    head = np.arange(len(rows.source))
+    acting = rules.posts.acting[rows.post]
+    join_split_rows(rows.person, rows.rung, rows.start, rows.end, rows.end_from, rows.fate, head)
+    resolve_overlaps(rows.person, rows.start, rows.end, rows.end_from, rows.precedence, rows.fate)
+    join_adjacent(rows.person, rows.rung, acting, rows.start, rows.end, rows.end_from, rows.fate, head)
+    head = head[head[head]]  # a row may have joined one that then joined another
+
+    on_path = np.flatnonzero(rows.fate == fates.USED)
+    if rules.window.drops_earlier:
+        rows.fate[on_path[rows.end[on_path] < rules.window.observed_from]] = fates.TOO_EARLY
+    np.copyto(rows.fate, rows.fate[head], where=rows.fate[head] > fates.MERGED)
+    rows.fate[rows.rung == ELSEWHERE] = fates.NOT_WANTED
+    kept = rows.fate[on_path] == fates.USED
+    continues = (np.r_[np.diff(rows.person[on_path]) == 0, False][: len(kept)] & np.roll(kept, -1))[kept]
+    first = on_path[kept]
+    spell_of_row = np.full(len(head), -1, np.int32)
+    spell_of_row[first] = np.arange(len(first))
+    spell_of_row = np.where(rows.fate <= fates.MERGED, spell_of_row[head], -1)
+
+    last = _last_row(spell_of_row, rows.rung == rows.rung[head], len(first))
+    start, end, rung = rows.start[first], rows.end[first], rows.rung[first]
+    ongoing = end >= RUNNING
+    if "observed" in rules.cells.dates:
+        seen_until = np.minimum(seen_until, np.maximum(latest_date(cells, rules, rows, "observed"), rows.start))
+    spells = Spells(
+        person=rows.person[first],
+        post=rows.post[last],
+        rung=rung,
+        start=start,
+        start_known=rows.start_known[first] & (start != rules.unknown_start[rows.organization[first]]),
+        end=end + ongoing * (seen_until[last] - end),
+        ongoing=ongoing,
+        moved=continues & (rung != np.roll(rung, -1)),
+        continues=continues,
+    )
+    fate[rows.source] = rows.fate
+    if "where" in rules.cells.values:
+        fate[~cell_values(cells, rules, "where", True) & (fate > fates.BLANK)] = fates.NOT_WANTED
+    return Batch(cells, rules, rows, spells, first, spell_of_row, fate)
+
+
+def latest_date(cells: pa.RecordBatch, rules: Rules, rows: Rows, role: str) -> Array:
+    """Per row, the latest past date that any row of its person has in a column, or UNREADABLE."""
+    day = rules.cells.dates[role].first[codes(cells, role)][rows.source]
+    limit = OPEN - 1 if role == "observed" else rules.window.as_of
+    latest = np.full(len(cells), UNREADABLE, np.int32)
+    np.maximum.at(latest, rows.person, np.where(day <= limit, day, UNREADABLE))
+    return latest[rows.person]
+
+
+@kernel
+def _last_row(spell_of_row: Array, usable: Array, spells: int) -> Array:
+    last = np.full(spells, -1)
+    for row in range(len(spell_of_row)):
+        if usable[row] and spell_of_row[row] >= 0:
+            last[spell_of_row[row]] = row
+    return last
+
+
+@kernel
+def first_for_person(person: Array, key: Array, counted: Array) -> Array:
+    """Marks each person's first counted spell with a given key. Marks add up to counts of distinct people."""
+    first, near = counted.copy(), np.uint64(_NEAR)
+    for spell in range(near, np.uint64(max(len(person), _NEAR))):  # with no branches, this uses vector instructions
+        seen = False
+        for back in range(np.uint64(1), near + np.uint64(1)):
+            seen |= (person[spell - back] == person[spell]) & counted[spell - back] & (key[spell - back] == key[spell])
+        first[spell] &= not seen
+    for late in range(len(person)):
+        earlier = late - 1 - _NEAR * (late >= _NEAR)
+        while earlier >= 0 and person[earlier] == person[late] and first[late]:
+            first[late] = not (counted[earlier] and key[earlier] == key[late])
+            earlier -= 1
+    return first

@@ -1,0 +1,1 @@
+"""What only the whole table can settle: its layout, window and renames."""

@@ -1,0 +1,67 @@
+"""The user's own renames, and vetoes of the ones that were found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from careergraph.errors import InputError
+from careergraph.histories.infer.renames import Rename
+from careergraph.histories.names import Names
+from careergraph.inputs.lists import read_list
+from careergraph.options import PathName
+from careergraph.titles.spelling import name_key, title_key
+
+Alias = tuple[str, str, str]  # old title, new title (blank for a veto), organization (blank for all)
+
+_COLUMNS = {
+    "from": ("from", "old", "alias", "fromtitle", "oldtitle", "oldname", "formertitle"),
+    "to": ("to", "new", "title", "totitle", "newtitle", "newname", "canonical"),
+    "organization": ("organization", "organisation", "org", "employer", "company"),
+}
+
+
+def read_aliases(given: PathName | Mapping[str, str | None] | None) -> list[Alias]:
+    if given is None or isinstance(given, Mapping):
+        return [(old, new or "", "") for old, new in (given or {}).items()]
+    known, _ = read_list(Path(given), _COLUMNS, required=("from", "to"), option="--aliases")
+    return list(zip(known["from"], known["to"], known.get("organization", [""] * len(known["to"])), strict=True))
+
+
+def with_alias_titles(names: Names, aliases: Sequence[Alias]) -> Names:
+    """Give an id to each new name that the data itself never uses."""
+    known = set(names.titles.keys)
+    extra = {title_key(new): new.strip() for _, new, _ in aliases if title_key(new) and title_key(new) not in known}
+    titles = replace(names.titles, keys=[*names.titles.keys, *extra], shown=[*names.titles.shown, *extra.values()])
+    return replace(names, titles=titles)
+
+
+def apply_aliases(found: Sequence[Rename], aliases: Sequence[Alias], names: Names) -> tuple[list[Rename], list[str]]:
+    """The renames in force, and the aliases that match nothing. An alias overrides whatever was found for its title."""
+    if not aliases:
+        return list(found), []
+    title_id = {key: i for i, key in enumerate(names.titles.keys)}
+    places: dict[int, set[int]] = {}
+    named = np.isin(names.titles.id, [title_id.get(title_key(old), -2) for old, _, _ in aliases])
+    for title, place in zip(names.titles.id[named].tolist(), names.organizations.id[named].tolist(), strict=True):
+        places.setdefault(title, set()).add(place)
+    renames = {(rename.organization, rename.old): rename for rename in found}
+    said: dict[tuple[str, str], str] = {}
+    unmatched = []
+    for old, new, organization in sorted(aliases, key=lambda alias: bool(alias[2])):
+        if said.setdefault((title_key(old), name_key(organization)), title_key(new)) != title_key(new):
+            raise InputError(f"--aliases gives {old!r} two different new names. Keep one.")
+        old_id, new_id = title_id.get(title_key(old), -2), title_id.get(title_key(new))
+        matching = [
+            place
+            for place in sorted(places.get(old_id, ()))
+            if not organization or names.organizations.keys[place] == name_key(organization)
+        ]
+        if not matching:
+            unmatched.append(old)
+        for place in matching:
+            renames.pop((place, old_id), None)
+            if new_id is not None and new_id != old_id:
+                renames[place, old_id] = Rename(place, old_id, new_id)
+    return list(renames.values()), unmatched

@@ -1,0 +1,96 @@
+"""Which layout a table has, and on which days each organization took a roster."""
+
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.engines.protocol import Tally, collect
+from careergraph.errors import InputError
+from careergraph.histories.clean.rows import read_rows
+from careergraph.histories.rules import Rules
+from careergraph.histories.table import Table
+from careergraph.inputs.columns import AS_OF_HEADERS, ROSTER_HEADERS, header_key
+from careergraph.inputs.values import Action, action_of
+from careergraph.support.arrays import Array, Columns, add_up, pair_key, quantile_by
+
+_ROSTER_RATIO = 20
+_TALLIES = {
+    "rosters": Tally(("organization", "day"), ("rows",)),
+    "repeats": Tally(("organization", "day", "next_day"), ("rows", "same_job")),
+}
+
+
+def stated_layout(table: Table, chosen: str | None) -> tuple[str | None, str]:
+    """The layout if the option or the headers settle it, and the role that dates each row."""
+    roles = set(table.roles)
+    if {"start", "date"} <= roles and len(table.distinct["date"]) == 1:
+        roles.remove("date")  # only the day of the export
+    by_start, by_date = ("start" if "start" in roles else "date"), ("date" if "date" in roles else "start")
+    if chosen:
+        return chosen, by_start if chosen == "spells" else by_date
+    date_header = header_key(table.header(by_date))
+    if date_header in AS_OF_HEADERS and "person" in roles:
+        if {"start", "end"} <= roles:
+            raise InputError(
+                f"The rows have a start and an end, and also several dates in {table.header('date')!r}. "
+                "Say which dates each job with --layout spells or --layout snapshots."
+            )
+        return "snapshots", by_date
+    if "end" in roles:
+        # Some systems also give each event the day on which the next one began.
+        hires = "action" in roles and Action.HIRE in map(action_of, table.texts("action"))
+        return "events" if hires or {"action", "sequence"} <= roles else "spells", by_start
+    if {"action", "sequence"} & roles or "person" not in roles:
+        return "events", by_date
+    if date_header in ROSTER_HEADERS:
+        return "snapshots", by_date
+    if {"start", "date"} <= roles:
+        raise InputError(
+            f"Either {table.header('start')!r} or {table.header('date')!r} could date each row. "
+            "Ignore one with --column start= or --column date=."
+        )
+    return None, by_date
+
+
+def read_calendars(table: Table, rules: Rules) -> tuple[Array, bool]:
+    """Each organization's days as sorted keys, and whether people recur on them as they do on rosters."""
+    totals = table.engine.tally("Looking for rosters", partial(_count_days, rules=rules), _TALLIES)
+    days, repeats = collect(totals["rosters"]), collect(totals["repeats"])
+    rosters = pair_key(days["organization"], days["day"])
+    at = np.searchsorted(rosters, pair_key(repeats["organization"], repeats["day"]))
+    on_next_roster = rosters[at + 1] == pair_key(repeats["organization"], repeats["next_day"])
+    pairs = repeats["rows"].sum()
+    recurring = (
+        pairs > 0
+        and repeats["rows"][on_next_roster].sum() >= 0.8 * pairs
+        and repeats["same_job"].sum() >= 0.5 * pairs
+        and days["rows"].sum() >= 1.5 * len(np.unique(days["day"]))
+    )
+    return rosters[~_are_strays(days)], bool(recurring)
+
+
+def _are_strays(days: Columns) -> Array:
+    """A day with a handful of rows beside a full roster is no roster, or everyone else would seem to have left."""
+    organization, rows = days["organization"], days["rows"]
+    usual = quantile_by(organization, rows, rows, int(organization.max(initial=0)) + 1)[organization]
+    before, after = (np.where(np.roll(organization, way) == organization, np.roll(rows, way), 0) for way in (1, -1))
+    before[:1] = after[-1:] = 0
+    strays: Array = (rows * _ROSTER_RATIO < usual) & (
+        (rows * _ROSTER_RATIO < before) | (rows <= 2) | (rows * _ROSTER_RATIO < after)
+    )
+    return strays
+
+
+def _count_days(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
+    rows, _ = read_rows(cells, rules)
+    organization, day = rows.organization, rows.start
+    again = np.flatnonzero((np.diff(rows.person) == 0) & (np.diff(organization) == 0) & (np.diff(day) > 0))
+    return {
+        "rosters": add_up({"organization": organization, "day": day}, rows=np.ones(len(day), np.int32)),
+        "repeats": add_up(
+            {"organization": organization[again], "day": day[again], "next_day": day[again + 1]},
+            rows=np.ones(len(again), np.int32),
+            same_job=rows.rung[again] == rows.rung[again + 1],
+        ),
+    }

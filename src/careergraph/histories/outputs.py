@@ -1,0 +1,126 @@
+"""Tables of the user's own rows: the cleaned moves, and the rows that were set aside."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.engines.protocol import Output
+from careergraph.histories import fates
+from careergraph.histories.clean.spells import Batch, read_batch
+from careergraph.histories.infer.reading import Reading
+from careergraph.histories.rules import Rules
+from careergraph.histories.table import Table
+from careergraph.support.arrays import Array
+from careergraph.support.writing import RowStream
+
+_MOVES = pa.schema(
+    {
+        "person_id": pa.string(),
+        "from_organization": pa.string(),
+        "from_title": pa.string(),
+        "to_organization": pa.string(),
+        "to_title": pa.string(),
+        "date": pa.date32(),
+        "months": pa.int32(),
+        "turn": pa.int64(),
+    }
+)
+_SET_ASIDE = pa.schema({"reason": pa.string(), "file": pa.string(), "file_line": pa.int64()})
+
+RowNotes = Callable[[Batch], Mapping[str, pa.Array]]
+RowFilter = Callable[[Array], Array]
+
+
+def moves_output(reading: Reading) -> Output:
+    organizations, titles = (
+        pa.array([name or None for name in vocabulary.shown], pa.string())
+        for vocabulary in (reading.names.organizations, reading.names.titles)
+    )
+    work = partial(_moves, rules=reading.rules, organizations=organizations, titles=titles)
+    return Output(work, _MOVES, order=("person_id", "turn"), shown={name: name for name in _MOVES.names[:-1]})
+
+
+def _moves(cells: pa.RecordBatch, rules: Rules, organizations: pa.Array, titles: pa.Array) -> pa.RecordBatch:
+    batch = read_batch(cells, rules)
+    spells, posts = batch.spells, rules.posts
+    move = np.flatnonzero(spells.moved)
+    names = [
+        shown.take(ids[spells.post[spell]])
+        for spell in (move, move + 1)
+        for shown, ids in ((organizations, posts.organization), (titles, posts.title))
+    ]
+    date = pa.array(spells.start[move + 1], pa.int32(), mask=~spells.start_known[move + 1] & (rules.layout == "spells"))
+    months = pa.array(spells.months[move], mask=~spells.start_known[move])
+    return pa.record_batch([batch.person_ids().take(move), *names, date.cast(pa.date32()), months, move], schema=_MOVES)
+
+
+def annotated_rows(reading: Reading, notes: RowNotes, added: pa.Schema, wanted: RowFilter) -> Output:
+    """The user's rows in their own order, with more columns. A header that is taken gets a prefix."""
+    table = reading.table
+    own = pa.schema([table.engine.schema().field(name) for name in table.headers])
+    schema = pa.schema([*own, pa.field("part", pa.int32()), pa.field("line", pa.int64()), *added])
+    work = partial(_annotate, rules=reading.rules, notes=notes, schema=schema, wanted=wanted)
+    return Output(work, schema, ("part", "line"), _distinct_headers(table, added.names), whole_rows=True)
+
+
+def _annotate(
+    cells: pa.RecordBatch, rules: Rules, notes: RowNotes, schema: pa.Schema, wanted: RowFilter
+) -> pa.RecordBatch:
+    # Of rows that say the same thing, the one that comes first in the file stands for the job.
+    cells = cells.sort_by([(name, "ascending") for name in ("person", "part", "line")])
+    batch = read_batch(cells, rules)
+    added = notes(batch)
+    columns = [(added[field.name] if field.name in added else cells[field.name]).cast(field.type) for field in schema]
+    return pa.record_batch(columns, schema=schema).filter(pa.array(wanted(batch.fate)))
+
+
+def _distinct_headers(table: Table, added: Sequence[str]) -> dict[str, str]:
+    shown: dict[str, str] = {}
+    taken: set[str] = set()
+    for name, header in [*table.headers.items(), *zip(added, added, strict=True)]:
+        header = header or "unnamed"
+        while header.casefold() in taken:
+            header = f"careergraph_{header}" if name in added else f"{header}_"
+        shown[name] = header
+        taken.add(header.casefold())
+    return shown
+
+
+def every_row(fate: Array) -> Array:
+    is_row: Array = fate != fates.BLANK
+    return is_row
+
+
+def set_aside_output(reading: Reading, most_per_reason: int | None = None) -> Output:
+    """With `most_per_reason`, each batch gives only a few examples."""
+    notes = partial(_reasons, files=reading.table.files)
+    return annotated_rows(reading, notes, _SET_ASIDE, partial(_set_aside, most=most_per_reason))
+
+
+def _set_aside(fate: Array, most: int | None) -> Array:
+    wanted = np.zeros(len(fate), bool)
+    for reason in fates.REASONS:
+        wanted[np.flatnonzero(fate == reason)[:most]] = True
+    return wanted
+
+
+def reason_texts(batch: Batch) -> pa.Array:
+    return pa.array([fates.REASONS.get(fate) for fate in range(fates.FATE_COUNT)], pa.string()).take(batch.fate)
+
+
+def _reasons(batch: Batch, files: Sequence[str]) -> dict[str, pa.Array]:
+    return {
+        "reason": reason_texts(batch),
+        "file": pa.array(files).take(batch.cells["part"].to_numpy() - 1),
+        "file_line": batch.cells["line"],
+    }
+
+
+@contextmanager
+def stream(reading: Reading, output: Output) -> Iterator[RowStream]:
+    schema = pa.schema([output.schema.field(name).with_name(header) for name, header in output.shown.items()])
+    with closing(reading.table.engine.stream(output)) as batches:
+        yield RowStream(schema, (batch.rename_columns(schema.names).cast(schema) for batch in batches))

@@ -1,0 +1,59 @@
+"""Amounts of money and other numbers, as people write them."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from careergraph.errors import InputError
+from careergraph.support.arrays import Array
+
+HOURS_PER_YEAR = 2080
+_PERIODS_PER_YEAR = (
+    (r"\d\W*mo", 1),  # a 9-month appointment's salary is for the year
+    (r"hour|^h$|^hr|/hr", HOURS_PER_YEAR),
+    (r"bi-? ?week|fortnight|other week|^b(wk)?$", 26),
+    (r"semi-? ?month|twice a month|^s$", 24),
+    (r"week|^wk?$", 52),
+    (r"month|^m(on)?$", 12),
+    (r"quarter", 4),
+    (r"daily|day|diem|^d$", 260),
+)
+
+
+def periods_per_year(text: str | None) -> float:
+    text = (text or "").strip().casefold()
+    return next((periods for pattern, periods in _PERIODS_PER_YEAR if re.search(pattern, text)), 1)
+
+
+def read_amounts(texts: pa.ChunkedArray, header: str, marks_are_decimal: bool = False) -> Array:
+    """Numbers with any currency sign, thousands mark and decimal mark. NaN where there is none.
+
+    "40.000" alone is forty thousand, since money has no third decimal, unless other values show a decimal point.
+    """
+    thousands = pc.match_substring_regex(texts, r"\d\s*[kK]\b").fill_null(False).to_numpy()
+    negative = pc.match_substring_regex(texts, r"^[^\d]*[-(]").fill_null(False).to_numpy()
+    bare = pc.replace_substring_regex(texts, r"^[^\d.,]*(\.\s)?|[^\d]*$|[\s'’\x{a0}\x{202f}]", "")
+
+    def any_like(pattern: str) -> bool:
+        return bool(pc.any(pc.match_substring_regex(bare, pattern)).as_py())
+
+    point = any_like(r"^\d*\.(\d{1,2}|\d{4,})$|^(\d{4,}|0)\.\d+$|,\d{3}\.\d+$|,\d+,\d{3}$")
+    comma = any_like(r"^\d*,(\d{1,2}|\d{4,})$|^(\d{4,}|0),\d+$|\.\d{3},\d+$|\.\d{3}\.\d{3}$")
+    if point and comma:
+        unclear = bare.filter(pc.match_substring_regex(bare, r"^[1-9]\d{0,2}[.,]\d{3}$"))
+        if len(unclear):
+            raise InputError(
+                f"The column {header!r} has both decimal points and decimal commas, so {pc.min(unclear).as_py()!r} "
+                "could be read two ways. Make them agree, or leave the column out with --column ROLE=."
+            )
+    if point == comma and not marks_are_decimal:
+        bare = pc.replace_substring_regex(bare, r"[.,](\d{3})\b", r"\1")
+    elif point != comma:
+        bare = pc.replace_substring_regex(bare, "," if point else r"\.", "")
+    bare = pc.replace_substring(bare, ",", ".")
+    readable = pc.match_substring_regex(bare, r"^(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$")
+    amounts = pc.if_else(readable, bare, None).cast(pa.float64()).to_numpy()
+    signed: Array = amounts * np.where(thousands, 1000, 1) * np.where(negative, -1, 1)
+    return signed

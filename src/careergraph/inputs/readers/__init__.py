@@ -1,0 +1,1 @@
+"""Each kind of file or frame becomes Parquet that an engine can scan."""

@@ -1,0 +1,94 @@
+"""A part is one table of the input, in a form that an engine can scan."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from careergraph.errors import InputError
+from careergraph.inputs.columns import header_score
+from careergraph.support.arrays import Array
+
+HEADER_SEARCH_ROWS = 50
+MAX_COLUMNS = 5_000
+STAGED_EXTRAS = ("line", "misshapen")
+
+
+@dataclass(frozen=True)
+class Part:
+    """`table` is a Parquet location or a Spark DataFrame.
+
+    A staged part is a Parquet copy of some other input. It has `headers`, and two more columns at its end:
+    each row's line in the original, and whether the row had more cells than the header.
+    """
+
+    name: str
+    table: object
+    headers: Sequence[str] | None = None
+
+
+def cell_text(value: object) -> str | None:
+    """A cell as it would be typed: whole numbers without ".0", and dates without a midnight."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return None if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.replace(tzinfo=None).isoformat(" ")
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def header_position(rows: Sequence[Sequence[str]], named: Mapping[str, str | None]) -> tuple[int, int]:
+    """The row that names most roles (failing that, the first of the widest), and how many it names."""
+    scores = [header_score(row, named) for row in rows]
+    if max(scores) >= 2:
+        return scores.index(max(scores)), max(scores)
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    return widths.index(max(widths)), 0
+
+
+def with_lines(columns: Sequence[pa.Array], lines: Array, misshapen: Array | None = None) -> pa.Table:
+    extras = [pa.array(lines, pa.int64()), pa.array(np.zeros(len(lines), bool) if misshapen is None else misshapen)]
+    return pa.table([*columns, *extras], names=[*(f"c{i}" for i in range(len(columns))), *STAGED_EXTRAS])
+
+
+def text_rows(rows: Sequence[Sequence[str | None]], lines: Array, width: int) -> pa.Table:
+    """Rows of any length as a table of one width. A row with cells beyond the header is misshapen."""
+    columns = [pa.array([row[i] if i < len(row) else None for row in rows], pa.string()) for i in range(width)]
+    misshapen = np.array([any(cell and cell.strip() for cell in row[width:]) for row in rows], bool)
+    return with_lines(columns, lines, misshapen)
+
+
+def stage(name: str, headers: Sequence[str], tables: Iterable[pa.Table], destination: Path) -> Part:
+    """Write tables made by `with_lines` as one Parquet file, without their blank rows."""
+    if len(headers) > MAX_COLUMNS:
+        raise InputError(f"{name} has {len(headers):,} columns. The limit is {MAX_COLUMNS:,}.")
+    writer, rows = None, 0
+    try:
+        for table in tables:
+            table = _without_blank_rows(table, len(headers))
+            writer = writer or pq.ParquetWriter(destination, table.schema, write_statistics=False)
+            writer.write_table(table, row_group_size=250_000)
+            rows += len(table)
+    finally:
+        if writer:
+            writer.close()
+    if not rows:
+        raise InputError(f"{name} has a header but no rows.")
+    return Part(name, destination, [header.strip() for header in headers])
+
+
+def _without_blank_rows(table: pa.Table, width: int) -> pa.Table:
+    blank = pa.array(np.ones(len(table), bool))
+    for column in table.columns[:width]:
+        is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
+        empty = pc.equal(pc.utf8_trim_whitespace(column), "").fill_null(True) if is_text else column.is_null()
+        blank = pc.and_(blank, empty)
+        if not pc.any(blank).as_py():
+            return table
+    return table.filter(pc.invert(blank))

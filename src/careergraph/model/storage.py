@@ -1,0 +1,107 @@
+"""The model file: an uncompressed zip of `manifest.json` and one Parquet file per table."""
+
+import json
+import struct
+import zipfile
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from careergraph.errors import CareerGraphError, ModelFileError
+from careergraph.model.record import TABLES, Record
+from careergraph.model.tables import Tables
+from careergraph.options import Settings
+from careergraph.support.saving import replacing
+
+FORMAT = "careergraph model"
+VERSION = 1
+_READ_AT_ONCE_BYTES = 32 << 20  # larger tables are mapped, and checked when first used
+_LARGEST_MANIFEST_BYTES = 256 << 20
+_SIGNS_OF_DAMAGE = (KeyError, TypeError, ValueError, EOFError, OSError, RuntimeError)
+_DATA_ENDINGS = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx", ".xls", ".json", ".jsonl")
+
+
+def check_replaceable(path: Path) -> None:
+    """A slip of the hand must not put a model in the place of somebody's data."""
+    if path.is_file() and path.suffix.lower() in _DATA_ENDINGS and not _begins_like_a_model(path):
+        raise ModelFileError(f"{path} exists and is not a model. Choose another name, such as {path.stem}.cg.")
+
+
+def _begins_like_a_model(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"manifest.json" in file.read(64)
+
+
+def save(record: Record, path: Path) -> None:
+    check_replaceable(path)
+    manifest = {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": asdict(record.settings),
+        "audit": record.audit,
+        "facts": record.facts,
+    }
+    members = {"manifest.json": json.dumps(manifest, indent=1, allow_nan=False).encode()}
+    members |= {f"{name}.parquet": record.tables.buffer(name) for name in TABLES}
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), memoryview(content))  # undated, so equal models are equal files
+
+
+def load(path: Path) -> Record:
+    if not path.is_file():
+        raise ModelFileError(f"There is no model file {path}. Make one with: careergraph fit HISTORIES -o MODEL")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = _manifest(archive, path)
+            members = {name: archive.getinfo(f"{name}.parquet") for name in TABLES}
+            buffers = {name: _member_bytes(archive, member, path) for name, member in members.items()}
+        given = manifest["settings"]
+        settings = Settings(**given | {name: tuple(given[name]) for name in ("job_by", "criteria")})
+        audit, facts = manifest["audit"], manifest["facts"]
+    except ModelFileError:
+        raise
+    except PermissionError as error:
+        raise ModelFileError(f"Cannot read {path}: {error.strerror}.") from error
+    except (zipfile.BadZipFile, CareerGraphError, zlib.error, struct.error, *_SIGNS_OF_DAMAGE) as error:
+        raise (_damaged(path) if _begins_like_a_model(path) else _not_a_model(path)) from error
+
+    def verify(name: str) -> None:
+        if members[name].file_size > _READ_AT_ONCE_BYTES and zlib.crc32(buffers[name]) != members[name].CRC:
+            raise _damaged(path)
+
+    return Record(settings, audit, facts, Tables(buffers, verify))
+
+
+def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+    if archive.getinfo("manifest.json").file_size > _LARGEST_MANIFEST_BYTES:
+        raise _not_a_model(path)
+    manifest = json.loads(archive.read("manifest.json"))
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise _not_a_model(path)
+    if manifest["version"] > VERSION:
+        raise ModelFileError(
+            f"{path} was saved by a newer careergraph (model format {manifest['version']}; this release reads up to "
+            f"{VERSION}). Upgrade careergraph, or fit the model again."
+        )
+    return manifest
+
+
+def _member_bytes(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> pa.Buffer:
+    if member.file_size <= _READ_AT_ONCE_BYTES or member.compress_type != zipfile.ZIP_STORED:
+        return pa.py_buffer(archive.read(member))
+    with pa.memory_map(str(path)) as file:
+        name_length, extra_length = struct.unpack("<HH", file.read_at(4, member.header_offset + 26))
+        file.seek(member.header_offset + 30 + name_length + extra_length)
+        return file.read_buffer(member.file_size)
+
+
+def _not_a_model(path: Path) -> ModelFileError:
+    return ModelFileError(f"{path} is not a careergraph model. Make one with: careergraph fit HISTORIES -o MODEL")
+
+
+def _damaged(path: Path) -> ModelFileError:
+    return ModelFileError(f"{path} is damaged or truncated. Restore it from a copy, or fit the model again.")

@@ -1,0 +1,96 @@
+"""Writing tables as CSV, JSON or Parquet, a batch at a time. Users' text stays text in all three."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from careergraph.errors import InputError
+from careergraph.support.saving import replacing
+
+FILE_FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet"}
+_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_NUMBER = r"^[+-]?[\d.,]+([eE][+-]?\d+)?$"
+_TERMINAL_CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
+
+
+@dataclass(frozen=True)
+class RowStream:
+    schema: pa.Schema
+    batches: Iterable[pa.RecordBatch]
+
+    @staticmethod
+    def of(frame: Any) -> "RowStream":
+        table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
+        return RowStream(table.schema, table.to_batches(50_000))
+
+
+def format_of(path: Path) -> str:
+    if path.suffix.lower() in (".png", ".svg"):
+        raise InputError(f"-o writes a table. For a picture, use --chart {path}.")
+    if path.suffix.lower() not in FILE_FORMATS:
+        raise InputError(f"Cannot tell what kind of file {path} should be. End its name with .csv, .json or .parquet.")
+    return FILE_FORMATS[path.suffix.lower()]
+
+
+def write_rows(rows: RowStream, path: Path) -> None:
+    kind = format_of(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        {"csv": write_csv, "json": write_json, "parquet": _write_parquet}[kind](rows, file)
+
+
+def write_csv(rows: RowStream, file: BinaryIO) -> None:
+    def write(lines: Iterable[Iterable[object]]) -> None:
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(lines)
+        file.write(
+            (re.sub(_TERMINAL_CONTROLS, "\ufffd", text.getvalue()) if file.isatty() else text.getvalue()).encode()
+        )
+
+    write([_cell_texts(pa.array(rows.schema.names, pa.string())).to_pylist()])
+    for batch in rows.batches:
+        write(zip(*(_cell_texts(column).to_pylist() for column in batch.columns), strict=True))
+
+
+def _cell_texts(column: pa.Array) -> pa.Array:
+    """A text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    kind = column.type
+    if pa.types.is_primitive(kind) or pa.types.is_decimal(kind) or pa.types.is_null(kind):
+        return column.cast(pa.string())
+    if not (pa.types.is_string(kind) or pa.types.is_large_string(kind)):
+        texts = [None if value is None else to_json(value, ascii_only=False) for value in column.to_pylist()]
+        column = pa.array(texts, pa.string())
+    column = column.cast(pa.string())
+    is_formula = pc.and_not(pc.match_substring_regex(column, _FORMULA), pc.match_substring_regex(column, _NUMBER))
+    return pc.if_else(is_formula, pc.binary_join_element_wise("'", column, ""), column)
+
+
+def write_json(rows: RowStream, file: BinaryIO) -> None:
+    separator = b"[\n"
+    for batch in rows.batches:
+        finite = [pc.if_else(pc.is_finite(c), c, None) if pa.types.is_floating(c.type) else c for c in batch.columns]
+        if len(batch):
+            file.write(
+                separator + ",\n".join(map(to_json, pa.record_batch(finite, batch.schema.names).to_pylist())).encode()
+            )
+            separator = b",\n"
+    file.write(b"[]\n" if separator == b"[\n" else b"\n]\n")
+
+
+def to_json(value: object, ascii_only: bool = True, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=ascii_only, indent=indent, default=str)
+
+
+def _write_parquet(rows: RowStream, file: BinaryIO) -> None:
+    import pyarrow.parquet as pq
+
+    with pq.ParquetWriter(file, rows.schema) as writer:
+        for batch in rows.batches:
+            writer.write_batch(batch)

@@ -1,0 +1,1 @@
+"""People reduced to counts, which hold no ids."""

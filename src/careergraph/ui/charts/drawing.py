@@ -1,0 +1,109 @@
+"""A drawing is a chart's fixed design, and the rows to put in it.
+
+Users' text goes only into those rows and into titles, never into a field name or an expression.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import altair as alt
+
+from careergraph.errors import InputError
+from careergraph.support.saving import replacing
+
+INK, MUTED, FAINT, GRID = "#1c2733", "#566573", "#b4bfca", "#e8ecf0"
+BLUE, ORANGE, GREEN = "#1663b0", "#b85c00", "#17795e"
+DASHES = [[1, 0], [7, 4], [2, 3]]
+WIDTH = 680
+
+_STYLE = {
+    "font": "Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif",
+    "view": {"stroke": None},
+    "axis": {
+        "labelColor": MUTED,
+        "titleColor": MUTED,
+        "titleFontWeight": "normal",
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "gridColor": GRID,
+        "domainColor": FAINT,
+        "tickColor": FAINT,
+    },
+    "legend": {"orient": "top", "title": None, "labelFontSize": 12, "labelColor": INK, "labelLimit": 240},
+    "title": {
+        "anchor": "start",
+        "fontSize": 15,
+        "color": INK,
+        "subtitleColor": MUTED,
+        "frame": "group",
+        "limit": WIDTH - 40,
+    },
+    "text": {"fontSize": 12, "color": INK},
+    "header": {"labelFontSize": 12, "labelColor": INK, "title": None},
+}
+
+Design = Callable[[], Any]
+ChartRows = list[dict[str, Any]]
+
+
+def layer(name: str = "rows") -> alt.Chart:
+    return alt.Chart(alt.NamedData(name=name))
+
+
+@cache
+def _built(design: Design) -> dict[str, Any]:
+    built: dict[str, Any] = design().to_dict(validate=False)
+    return built | {"config": _STYLE}
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`params` sets the design's named values, such as the ends of an axis."""
+
+    design: Design
+    datasets: Mapping[str, ChartRows]
+    title: str
+    height: int | None = 260
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+    def spec(self, width: int | str = WIDTH, titled: bool = True) -> dict[str, Any]:
+        """The Vega-Lite specification. With no height, the design sets its own size."""
+        spec = _built(self.design) | {"datasets": dict(self.datasets), "description": self.title}
+        spec["params"] = [{"name": name, "value": value} for name, value in self.params.items()]
+        if self.height is not None:
+            spec |= {"width": width, "height": self.height, "autosize": {"type": "fit-x", "contains": "padding"}}
+        return spec | ({"title": self.title} if titled else {})
+
+    def chart(self) -> Any:
+        return alt.Chart.from_dict(self.spec())
+
+    def svg(self, titled: bool = False) -> str:
+        import vl_convert
+
+        return vl_convert.vegalite_to_svg(self.spec(titled=titled), allowed_base_urls=[])
+
+    def save(self, path: Path) -> None:
+        import vl_convert
+
+        check_image_name(path)
+        is_png = path.suffix.lower() == ".png"
+        image = (
+            vl_convert.vegalite_to_png(self.spec(), scale=2, allowed_base_urls=[])
+            if is_png
+            else self.svg(True).encode()
+        )
+        with replacing(path) as draft:
+            draft.write_bytes(image)
+
+
+def check_image_name(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise InputError(f"Cannot tell what kind of picture {path} should be. End its name with .png or .svg.")
+
+
+def plain(text: object) -> str:
+    """Text on one line, without the control characters that SVG cannot hold."""
+    return " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())

@@ -1,0 +1,141 @@
+"""An evaluation as one page that needs nothing else."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from careergraph.options import PAPER_CRITERIA
+from careergraph.ui.charts.drawing import Drawing, plain
+from careergraph.ui.charts.studies import DESIGNS
+from careergraph.ui.text.wording import Row, records
+from careergraph.ui.web.rendering import render
+
+_CAPTIONS = {
+    "backtest": (
+        "The backtest",
+        (
+            "Intervals come from resampling the judged people. "
+            "The model, and what the judged part says of each title, stay fixed."
+        ),
+    ),
+    "backtest_calibration": (
+        "Are the shares right?",
+        "Jobs are grouped by their predicted share. Points on the line mean that as many did as was predicted.",
+    ),
+    "jobcomposer_data": ("JobComposer, Table 1: the data", "After the paper's cleaning."),
+    "jobcomposer_out_degree": ("JobComposer, Figure 1: ways on from a job", ""),
+    "jobcomposer_convergence": (
+        "JobComposer, Figure 2: convergence",
+        "The band spans all weight vectors, and the line is the one that PIM chose.",
+    ),
+    "jobcomposer_path_pim": (
+        "JobComposer, Figure 3: MUL/D against each baseline",
+        "Bars span the middle half of the paths. To the right of 0, MUL/D is better.",
+    ),
+    "jobcomposer_methods": (
+        "JobComposer, Table 2: the methods",
+        (
+            "Mean improvements on actual paths: months saved, months of experience, and log PageRank. "
+            "Each p is from a Wilcoxon test against MUL/D."
+        ),
+    ),
+    "jobcomposer_examples": (
+        "JobComposer, Table 3: example paths",
+        "Actual paths that several people share, and each method's improvement on them.",
+    ),
+    "tenure_families": ("Hierarchy: which family fits tenure", "Over the busiest pairs of titles."),
+    "tenure_example": (
+        "Hierarchy, Figures 2 and 4: the busiest pair's tenures",
+        "In months and under each transform. The outermost tenures are left out of the picture.",
+    ),
+    "tenure_normality": (
+        "Hierarchy, Figure 5: tests of normality",
+        (
+            "Boxes span the middle half of the pairs, and whiskers the middle 80%. Below the dashed line "
+            "normality is rejected. Kolmogorov-Smirnov is too lenient with fitted parameters; Lilliefors corrects it."
+        ),
+    ),
+    "hierarchy_tuning": ("Hierarchy: beta and sigma 0", "Tuned on 5% of the people. The best five settings."),
+    "hierarchy_methods": (
+        "Hierarchy, Table 1: the rankers side by side",
+        "Each is in its own units. robust is careergraph's default, and gbn-online is the paper's.",
+    ),
+    "hierarchy_references": (
+        "Hierarchy, Figure 6: against the reference ladders",
+        "A dot is one ladder, and a tick the mean.",
+    ),
+    "hierarchy_months": (
+        "Hierarchy, Table 2: months implied by level gaps",
+        "Lower is better. The last two are plain averages, for comparison.",
+    ),
+}
+_TABLE_TOO = ("backtest",)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 or value.is_integer() else f"{value:.3g}"
+    return "" if value is None else f"{value:,}" if type(value) is int else str(value)
+
+
+def _compact(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """The widest tables, with what belongs together in one cell. The CSV files keep it apart."""
+    rows = records(table)
+    if name == "backtest":
+        return pd.DataFrame(
+            {
+                "measure": table["measure"],
+                "value (90% interval)": [
+                    f"{row['value']:.2f} ({row['low']:.2f}\u2011{row['high']:.2f})".replace(" ", "\u00a0")
+                    for row in rows
+                ],
+                "people": table["people"],
+                "against a baseline": [
+                    row["baseline"]
+                    and f"{row['against_baseline']} than {row['baseline']} ({row['baseline_value']:.2f})"
+                    for row in rows
+                ],
+            }
+        )
+    if name == "jobcomposer_methods":
+
+        def tested(row: Row, criterion: str) -> str:
+            if row[f"{criterion}_p"] is None:
+                return _cell(row[criterion])
+            return f"{_cell(row[criterion])}, {row[f'{criterion}_against_mul_d']} (p {row[f'{criterion}_p']:.3f})"
+
+        return table[["method", "pim"]].assign(**{name: [tested(row, name) for row in rows] for name in PAPER_CRITERIA})
+    if name == "hierarchy_methods" and table["organization"].nunique() <= 1:
+        return table.drop(columns="organization")
+    return (
+        table.sort_values(["chosen", "rmse"], ascending=[False, True]).head(5) if name == "hierarchy_tuning" else table
+    )
+
+
+def evaluation_page(verdict: Sequence[str], tables: Mapping[str, pd.DataFrame]) -> str:
+    sections = []
+    for name, (heading, caption) in _CAPTIONS.items():
+        if name not in tables or tables[name].empty:
+            continue
+        table = _compact(name, tables[name])
+        rows = [
+            {key: plain(value) if isinstance(value, str) else value for key, value in row.items()}
+            for row in records(tables[name])
+        ]
+        if name == "tenure_example":
+            caption = f"{rows[0]['from_title']} to {rows[0]['to_title']}. {caption}"
+        columns = (
+            [column for column in table.columns if table[column].notna().any()]
+            if name not in DESIGNS or name in _TABLE_TOO
+            else []
+        )
+        sections.append(
+            {
+                "heading": heading,
+                "caption": caption,
+                "drawing": Drawing(DESIGNS[name], {"rows": rows}, heading, height=None) if name in DESIGNS else None,
+                "columns": [(column.replace("_", " "), table[column].dtype.kind in "iuf") for column in columns],
+                "rows": [[_cell(row[column]) for column in columns] for row in records(table)],
+            }
+        )
+    return render("evaluation.html", verdict=verdict, sections=sections)

@@ -1,0 +1,52 @@
+"""Rendering the HTML templates. Every value is escaped unless it is a chart that was drawn here."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+from markupsafe import Markup
+
+from careergraph import __version__
+from careergraph.ui.charts.drawing import Drawing
+from careergraph.ui.text import audit_words, wording
+
+
+def url(path: str, **query: Any) -> str:
+    given = urlencode({name: value for name, value in query.items() if value not in (None, "", [])}, doseq=True)
+    return f"{path}?{given}" if given else path
+
+
+@cache
+def static_text(name: str) -> str:
+    return (files("careergraph.ui.web") / "static" / name).read_text(encoding="utf-8")
+
+
+def _svg(drawing: Drawing) -> Markup:
+    return Markup(drawing.svg())  # Vega escapes the text in it
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("careergraph.ui.web"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        words=wording,
+        audit_words=audit_words,
+        url=url,
+        svg=_svg,
+        version=__version__,
+        style=Markup(static_text("style.css")),
+    )
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)

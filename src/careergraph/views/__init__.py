@@ -1,1 +1,0 @@
-"""Charts, the report and the explorer: thin views over the tables that queries return."""

@@ -1,1 +1,0 @@
-"""The web explorer and its JSON API."""
