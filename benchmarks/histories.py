@@ -15,7 +15,8 @@ import pyarrow.parquet as pq
 import careergraph as cg
 from benchmarks.timing import best_of, in_own_process, peak_gb, report, timed
 from careergraph.histories.infer.reading import read
-from careergraph.options import ReadOptions, Settings
+from careergraph.options.reading import ReadOptions
+from careergraph.options.settings import Settings
 from careergraph.tallies.catalog import make_catalog
 from careergraph.tallies.counting import TALLIES, count_batch
 
@@ -51,7 +52,9 @@ def pandas_moves(path):
 
 def our_moves(path):
     with read(path, ReadOptions()) as reading:
-        count = partial(count_batch, rules=reading.rules, catalog=make_catalog(reading, Settings()), as_published=False)
+        count = partial(
+            count_batch, rules=reading.rules, catalog=make_catalog(reading, Settings()), recipe=Settings().choices
+        )
         totals = reading.table.engine.tally("Tallying spells", count, TALLIES)
         chunks = (chunk for total in totals.values() for chunk in total)
         return sum(int(chunk["spells"][chunk["outcome"] >= 0].sum()) for chunk in chunks if "outcome" in chunk)

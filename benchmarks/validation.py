@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 
 import careergraph as cg
 from careergraph.model import levels
-from careergraph.queries.rankers import METHODS
+from careergraph.options.questions import RANKERS
 from careergraph.simulation.market import FAMILIES
 
 ROOT = Path(__file__).parents[1]
@@ -40,7 +40,7 @@ def in_order(level, pay, first, second):
 
 
 def against_pay():
-    scores = {method: {} for method in METHODS}
+    scores = {method: {} for method in RANKERS}
     for name in PAYROLLS:
         model = cg.fit(path_of(name))  # no ranker reads pay
         truth = (
@@ -61,7 +61,7 @@ def against_pay():
             "steps": np.unique(np.sort(ends[:, (ends >= 0).all(axis=0)], axis=0), axis=1),
             "pairs": np.nonzero(np.triu(ladder[:, None] == ladder)),
         }
-        for method in METHODS:
+        for method in RANKERS:
             level = model.ladder(method=method).set_index(["organization", "title"])["level"][truth.index].to_numpy()
             scores[method][name] = [in_order(level, pay, *ends) for ends in pairs.values()]
     for own in scores.values():
@@ -81,7 +81,7 @@ def against_grades():
         method: spearmanr(
             titles.ladder(method=method).set_index("title")["level"][grade.index], -grade, nan_policy="omit"
         )[0]
-        for method in METHODS
+        for method in RANKERS
     }
     return markdown(
         {f"Spearman's rho, {len(grade)} titles": {f"`{method}`": f"{value:.2f}" for method, value in rho.items()}}

@@ -81,6 +81,7 @@ def test_check_gives_one_object(files):
         ("plan MODEL nobody", "no title 'nobody'"),
         ("plan MODEL sum(a1) --weights fun=1", "no criterion 'fun'"),
         ("plan MODEL sum(a1) --within nan", "--within"),
+        ("plan MODEL sum(a1) --to owner --to chef", "--to was given more than once"),
         ("check FILE --as-of someday", "YYYY-MM-DD"),
     ],
 )
@@ -118,3 +119,18 @@ def test_a_fit_that_is_stopped_leaves_the_earlier_model_and_no_personal_data(sto
         assert b"Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode != 0 and model.read_bytes() == files["MODEL"].read_bytes()
     assert stop == "SIGKILL" or not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("command", ["simulate --people 100000000 --format csv", "ladder MODEL", "plan --help"])
+def test_a_closed_pipe_is_no_error(command, files):
+    reading, writing = os.pipe()
+    os.close(reading)
+    arguments = [sys.executable, "-m", "careergraph", *(files.get(word, word) for word in command.split())]
+    done = subprocess.run(arguments, stdout=writing, stderr=subprocess.PIPE, timeout=120, check=False)
+    os.close(writing)
+    assert done.returncode == 0 and b"Error" not in done.stderr
+
+
+def test_a_chart_shows_the_ranker_that_its_table_does(files, tmp_path):
+    invoke("ladder", files["MODEL"], "--method", "gbn", "--chart", tmp_path / "ladder.svg")
+    assert "in the units of gbn" in (tmp_path / "ladder.svg").read_text("utf-8")

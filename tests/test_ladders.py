@@ -4,7 +4,7 @@ import pytest
 from support import HEADER, careers
 
 import careergraph as cg
-from careergraph.queries.rankers import METHODS
+from careergraph.options.questions import RANKERS
 
 CHAIN = (30, [("Cook", 20), ("Chef", 30), ("Owner", None)])
 
@@ -25,7 +25,7 @@ def test_a_typical_promotion_is_one_and_a_first_job_zero():
     assert levels(cg.fit(careers(CHAIN))).to_dict() == pytest.approx({"Owner": 2, "Chef": 1, "Cook": 0}, abs=0.15)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", RANKERS)
 def test_every_method_orders_a_chain_and_keeps_unconnected_titles_apart(method):
     ladder = cg.fit(careers(CHAIN, (8, [("Clerk", 9), ("Auditor", None)]), (9, [("Porter", None)]))).ladder(
         method=method

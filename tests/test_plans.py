@@ -5,7 +5,7 @@ import pytest
 from support import careers, routes_of
 
 import careergraph as cg
-from careergraph.queries.plan import METHODS
+from careergraph.options.questions import PLANNERS
 
 
 @pytest.fixture(scope="module")
@@ -60,11 +60,11 @@ def test_limits_and_things_to_avoid(kitchen):
 @pytest.mark.parametrize(
     ("request_", "cure"),
     [
-        ({"to": "Owner", "within": 5}, "try --within 7. The nearest job that can be reached is Chef"),
+        ({"to": "Owner", "within": 5}, "Try --within 7. The nearest job that can be reached is Chef"),
         ({"to": "Critic"}, "lower --min-evidence"),
         ({"to": "Porter"}, "no chain of moves"),
-        ({"to": "Owner", "avoid": "Chef"}, "closed by --avoid"),
-        ({"within": 0.5}, "try --within 1"),
+        ({"to": "Owner", "avoid": "Chef"}, "closed. Try without --avoid"),
+        ({"within": 0.5}, "Try --within 1"),
     ],
 )
 def test_with_no_route_it_says_what_would_give_one(kitchen, request_, cure):
@@ -136,11 +136,11 @@ def test_goal_routes_equal_enumeration(seed):
 
 
 def test_the_baselines(kitchen):
-    ends = {method: next(iter(routes_of(kitchen.plan("Cook", method=method)).values())) for method in METHODS}
+    ends = {method: next(iter(routes_of(kitchen.plan("Cook", method=method)).values())) for method in PLANNERS}
     assert ends["greedy-common"] == ends["utility-level"] == ["Chef", "Owner"]
     assert ends["greedy-duration"] == ends["utility-duration"] == ["Baker"]
     assert ends["most-likely"] == ["Chef"]
-    assert len(METHODS) == 10
+    assert len(PLANNERS) == 10
 
 
 def test_all_gives_each_jobs_recommended_route(market):

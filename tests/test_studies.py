@@ -6,8 +6,9 @@ from statsmodels.stats.diagnostic import normal_ad
 from support import contents
 
 import careergraph as cg
-from careergraph.options import ReadOptions, Settings
-from careergraph.queries.planner import BASELINES
+from careergraph.options.questions import BASELINES
+from careergraph.options.reading import ReadOptions
+from careergraph.options.settings import Settings
 from careergraph.simulation.market import FAMILIES
 from careergraph.studies import sample, statistics
 from careergraph.studies.backtest import backtest

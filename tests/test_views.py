@@ -1,8 +1,15 @@
 """The explorer's server, the report and the charts, without a browser."""
 
+import _thread
+import asyncio
 import html
 import re
+import signal
+import threading
+from contextlib import closing
+from unittest import mock
 
+import httpx
 import numpy as np
 import pandas as pd
 import pytest
@@ -106,7 +113,9 @@ def test_the_api_gives_the_commands_rows(market):
     ("query", "arguments", "options"),
     [
         ("ladder", ["Alder Systems"], {"around": "Accountant"}),
-        ("next", ["Accountant"], {}),
+        ("ladder", ["Alder Systems"], {"method": "agony", "steps": True}),
+        ("next", ["Accountant"], {"years": [1, 2]}),
+        ("next", ["Accountant"], {"feeders": True}),
         ("plan", ["Accountant"], {}),
         ("plan", ["Accountant"], {"frontier": True}),
         ("translate", ["Accountant", "Alder Systems", "Birch Bank"], {}),
@@ -119,3 +128,47 @@ def test_each_chart_is_a_valid_altair_chart_with_its_data(query, arguments, opti
 
 def test_labels_are_spread_no_further_than_they_must_be():
     assert spread([1.0, 5.0, 1.0, 1.3], 0.5) == pytest.approx([0.6, 5, 1.1, 1.6])
+
+
+def test_a_ladder_chart_draws_the_levels_of_its_ranker(market):
+    table = market.ladder("Alder Systems", method="gbn").set_index("title")["level"]
+    drawn = market.chart("ladder", "Alder Systems", method="gbn").to_dict()["datasets"]["titles"]
+    assert [row["level"] for row in drawn] == [table[row["label"][2:]] for row in drawn]
+
+
+def test_the_feeders_chart_draws_the_tables_shares(market):
+    drawn = market.chart("next", "Senior Accountant", feeders=True).to_dict()["datasets"]["rows"]
+    assert [row["share"] for row in drawn] == market.next("Senior Accountant", feeders=True)[
+        "share_of_arrivals"
+    ].tolist()
+
+
+def test_each_interface_words_a_cure_in_its_own_way(market):
+    job, client = int(market.jobs("Loan Officer")["job"].item()), client_of(market)
+    (note,) = market.plan(job, within=0.1).attrs["notes"]
+    years = re.search(r"Try --within (\d+)\.$", note)[1]
+    assert f"Try within {years}." in client.get(f"/api/plan?job={job}&within=0.1").headers["X-Notes"]
+    assert f"Try “Within years” {years}." in client.get(f"/plan?from=%23{job}&within=0.1").text
+
+
+def test_the_explorer_runs_inside_a_notebooks_event_loop(market):
+    pages = []
+
+    def visit_then_interrupt(address):
+        def visit():
+            try:
+                pages.append(httpx.get(address, trust_env=False, timeout=60).status_code)
+            finally:
+                _thread.interrupt_main()
+
+        threading.Thread(target=visit).start()
+
+    async def cell():
+        with pytest.raises(KeyboardInterrupt):
+            market.serve(port=0)
+
+    earlier_handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with mock.patch("webbrowser.open", visit_then_interrupt), closing(asyncio.new_event_loop()) as loop:
+        loop.run_until_complete(cell())
+    signal.signal(signal.SIGINT, earlier_handler)
+    assert pages == [200]

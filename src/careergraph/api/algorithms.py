@@ -5,7 +5,8 @@ import numpy.typing as npt
 
 from careergraph.errors import InputError
 from careergraph.ladders.gbn import Parameters, exact_ranks, online_ranks
-from careergraph.options import Settings, check_range
+from careergraph.options.declaring import check_range
+from careergraph.options.settings import Settings
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.mul_d import fast_values, plain_values
 from careergraph.support.arrays import Array, sort_order
@@ -30,7 +31,7 @@ def gbn(
     `months` is the time spent in the source title, or NaN if unknown. With `online`, moves are taken in the order
     given, and `prior=(mean, variance)` continues from an earlier result.
     """
-    Settings(transform=transform, beta=beta, mu0=mu0, sigma0=sigma0)
+    Settings(transform=transform, beta=beta, mu0=mu0, sigma0=sigma0)  # checks their ranges
     sources, targets, size = _ids(source, target)
     tenure = _numbers("months", months, (len(sources),), unknown_allowed=True)
     if (tenure < 0).any() or (sources == targets).any():

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from careergraph.api.signatures import takes
 from careergraph.errors import InputError
-from careergraph.inputs.sources import input_paths
-from careergraph.options import PathName, split_options
+from careergraph.inputs.sources import resolved_paths
+from careergraph.options.calls import Evaluate
+from careergraph.options.declaring import PathName
+from careergraph.options.reading import ReadOptions
+from careergraph.options.settings import Settings
 from careergraph.studies.backtest import backtest
 from careergraph.studies.findings import Findings
 from careergraph.studies.hierarchy import hierarchy_study, read_references
@@ -52,18 +54,12 @@ class Evaluation:
         return page
 
 
-def evaluate(
-    source: Any,
-    *,
-    until: str | date | None = None,
-    reference_ladders: Any = None,
-    reference_waits: Any = None,
-    **options: Any,
-) -> Evaluation:
+@takes(Evaluate)
+def evaluate(options: Evaluate) -> Evaluation:
     """Judge the product on histories that it has not seen: other people's, or with `until` those after a date."""
-    reading_options, settings = split_options(options)
-    references = read_references(reference_ladders, reference_waits)
-    sample = take_sample(source, reading_options, settings.seed)
+    settings = options.only(Settings)
+    references = read_references(options.reference_ladders, options.reference_waits)
+    sample = take_sample(options.source, options.only(ReadOptions), settings.seed)
     if sample.people < 2 * LEAST_JUDGED:
         raise InputError(
             f"It takes at least {2 * LEAST_JUDGED} people to judge anything, and this has {sample.people}."
@@ -74,12 +70,10 @@ def evaluate(
         else []
     )
     with progress.stage("Backtesting"):
-        found += backtest(set_up_trial(sample, settings, until))
+        found += backtest(set_up_trial(sample, settings, options.until))
     with progress.stage("Running the papers' studies"):
-        paper = fit_paper_model(sample, settings, options.get("min_title_support"))
+        paper = fit_paper_model(sample, settings, None if options.chooses_support else options.min_title_support)
         found += Findings(["The two papers that careergraph builds on, run on this data:"])
         found += jobcomposer_study(paper) + hierarchy_study(paper, sample.people, references)
-    inputs = (source, reference_ladders, reference_waits, reading_options.aliases)
-    return Evaluation(
-        found.verdict, found.tables, tuple(path.resolve() for given in inputs for path in input_paths(given))
-    )
+    inputs = resolved_paths(options.source, options.reference_ladders, options.reference_waits, options.aliases)
+    return Evaluation(found.verdict, found.tables, inputs)

@@ -1,55 +1,52 @@
 """`check` and `moves`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 import pyarrow as pa
 
+from careergraph.api.signatures import takes
 from careergraph.engines.protocol import Output
 from careergraph.histories.infer.reading import Reading, read
 from careergraph.histories.outputs import moves_output, set_aside_output, stream
-from careergraph.inputs.sources import input_paths, is_spark_frame
+from careergraph.inputs.sources import is_spark_frame, resolved_paths
 from careergraph.model.fit import tally_histories
-from careergraph.options import PathName, read_options, split_options
+from careergraph.options.calls import Check, Histories
 from careergraph.support.saving import check_destination
 from careergraph.support.writing import format_of, write_rows
 
 EXAMPLES_PER_REASON = 3
 
 
-def as_frame(source: Any, reading: Reading, output: Output) -> Any:
+def as_frame(source: Any, reading: Reading, output: Output) -> pd.DataFrame:
     """A pandas DataFrame, or for a Spark DataFrame another one, so that its rows stay on the executors."""
     if is_spark_frame(source):
-        return reading.table.engine.frame(output)  # type: ignore[attr-defined]
+        return cast(Any, reading.table.engine).frame(output)  # type: ignore[no-any-return]
     with stream(reading, output) as rows:
         table = pa.Table.from_batches(rows.batches, rows.schema)
     whole = {pa.int32(): pd.Int64Dtype(), pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
-    return table.to_pandas(date_as_object=False, types_mapper=whole.get)
+    return cast(pd.DataFrame, table.to_pandas(date_as_object=False, types_mapper=whole.get))
 
 
-def moves(source: Any, **options: Any) -> pd.DataFrame:
-    """The cleaned moves, one a row. `months` is the time spent in the first job, and null
-    where its start is unknown."""
-    with read(source, read_options(options)) as reading:
-        frame: pd.DataFrame = as_frame(source, reading, moves_output(reading))
-        return frame
+@takes(Histories)
+def moves(options: Histories) -> pd.DataFrame:
+    """The cleaned moves, one a row. `months` is the time in the first job, and null where its start is unknown."""
+    with read(options.source, options) as reading:
+        return as_frame(options.source, reading, moves_output(reading))
 
 
-def check(source: Any, *, set_aside: PathName | None = None, **options: Any) -> dict[str, Any]:
-    """What was read as what, where every row went, the renames found, and whether there is enough data.
-
-    `set_aside` names a file to which all the rows that were set aside are written, each with its reason.
-    """
-    reading_options, settings = split_options(options)
-    if set_aside is not None:
-        format_of(Path(set_aside))
-        check_destination(Path(set_aside), input_paths(source))
-    with read(source, reading_options) as reading:
-        audit = tally_histories(reading, settings).audit
-        if set_aside is not None:
+@takes(Check)
+def check(options: Check) -> dict[str, Any]:
+    """What was read as what, where every row went, the renames found, and whether there is enough data."""
+    if options.set_aside is not None:
+        format_of(Path(options.set_aside))
+        check_destination(Path(options.set_aside), resolved_paths(options.source, options.aliases))
+    with read(options.source, options) as reading:
+        audit = tally_histories(reading, options).audit
+        if options.set_aside is not None:
             with stream(reading, set_aside_output(reading)) as rows:
-                write_rows(rows, Path(set_aside))
+                write_rows(rows, Path(options.set_aside))
         return audit | {"examples": _examples(reading, audit["reasons"])}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from careergraph.cli.terminal import note, say, table
+from careergraph.options.questions import Jobs, Ladder, Next, Organizations, Plan, Question, Translate
 from careergraph.support.writing import RowStream
 from careergraph.ui.text import audit_words
 from careergraph.ui.text import wording as words
@@ -27,6 +28,24 @@ def _head(frame: pd.DataFrame, everything: bool, noun: str) -> tuple[pd.DataFram
 def _notes(*texts: str | None) -> None:
     for text in filter(None, texts):
         note(text, "dim")
+
+
+def show(frame: pd.DataFrame, question: Question, everything: bool) -> None:
+    match question:
+        case Organizations():
+            organizations(frame, everything)
+        case Jobs():
+            jobs(frame, everything)
+        case Ladder():
+            ladder(frame, everything)
+        case Next():
+            (feeders if question.feeders else destinations)(frame, everything)
+        case Plan():
+            (every_route if question.all else routes)(frame)
+        case Translate():
+            translation(frame)
+        case _:
+            table(list(frame.columns), [list(row.values()) for row in words.records(frame)])
 
 
 def jobs(frame: pd.DataFrame, everything: bool) -> None:

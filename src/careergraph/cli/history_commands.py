@@ -6,26 +6,21 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from careergraph.cli import options
-from careergraph.cli.options import Files, ModelPath, with_groups
+from careergraph.cli.options import Given, ModelPath
+from careergraph.cli.output import Destination
 from careergraph.errors import InputError
-
-Given = dict[str, Any]
-
-
-def inputs(files: list[str], reading: Given, *others: Path | None) -> list[Path]:
-    from careergraph.inputs.sources import input_paths
-
-    return [*input_paths(files), *(path for path in (reading["aliases"], *others) if path)]
+from careergraph.options.calls import Check, Histories
 
 
-@with_groups(out=options.writing, reading=options.reading, fitting=options.fitting)
+def inputs(options: Given) -> list[Path]:
+    from careergraph.inputs.sources import resolved_paths
+
+    return [*resolved_paths(options["source"], options["aliases"], options.get("job_values"))]
+
+
 def check(
-    files: Files,
-    out: Any,
-    reading: Given,
-    fitting: Given,
-    set_aside: Annotated[Path | None, Option(metavar="FILE", help="Write out every row that was set aside.")] = None,
+    options: Given,
+    out: Destination,
     everything: Annotated[bool, Option("--all", help="List every rename.")] = False,
 ) -> None:
     """What did you make of my export? The columns, the rows, the renames, and whether it is enough.
@@ -36,16 +31,16 @@ def check(
 
     import careergraph
     from careergraph.cli import displays
-    from careergraph.options import split_options
     from careergraph.support.saving import write_text
     from careergraph.support.writing import RowStream, to_json
 
-    out.spare([*inputs(files, reading), *filter(None, [set_aside])])
+    set_aside = options["set_aside"] and Path(options["set_aside"])
+    out.spare(inputs(options))
     if set_aside and out.file and set_aside.resolve() == out.file.resolve():
         raise InputError("-o and --set-aside name the same file. Give each its own.")
-    audit = careergraph.check(files, set_aside=set_aside, **reading, **fitting)
+    audit = careergraph.check(**options)
     if out.is_for_people:
-        displays.check(audit, split_options(fitting)[1].min_evidence, everything)
+        displays.check(audit, Check(**options).min_evidence, everything)
     elif out.file and out.file.suffix.lower() == ".json":
         write_text(out.file, to_json(audit, indent=1) + "\n")
     elif out.format == "json":
@@ -55,8 +50,7 @@ def check(
         out.write(RowStream.of(pd.DataFrame([flat])))
 
 
-@with_groups(out=options.writing, reading=options.reading)
-def moves(files: Files, out: Any, reading: Given) -> None:
+def moves(options: Histories, out: Destination) -> None:
     """Give me the cleaned moves, one a row.
 
     Example: careergraph moves histories.csv -o moves.csv
@@ -64,10 +58,9 @@ def moves(files: Files, out: Any, reading: Given) -> None:
     from careergraph.cli import displays
     from careergraph.histories.infer.reading import read
     from careergraph.histories.outputs import moves_output, stream
-    from careergraph.options import read_options
 
-    out.spare(inputs(files, reading))
-    with read(files, read_options(reading)) as read_in, stream(read_in, moves_output(read_in)) as rows:
+    out.spare(inputs(vars(options)))
+    with read(options.source, options) as read_in, stream(read_in, moves_output(read_in)) as rows:
         if out.is_for_people:
             shown = {"person_id": "Person", "from_title": "From", "to_title": "To", "date": "Date", "months": "Months"}
             displays.first_rows(rows, shown)
@@ -75,15 +68,8 @@ def moves(files: Files, out: Any, reading: Given) -> None:
             out.write(rows)
 
 
-@with_groups(reading=options.reading, fitting=options.fitting)
 def fit(
-    files: Files,
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Where to save the model.")],
-    reading: Given,
-    fitting: Given,
-    job_values: Annotated[
-        Path | None, Option(metavar="FILE", help="More criteria: a title column, and columns of numbers.")
-    ] = None,
+    options: Given, output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Where to save the model.")]
 ) -> None:
     """Learn ladders and routes from histories, and save them as a model.
 
@@ -95,9 +81,9 @@ def fit(
     from careergraph.support.saving import check_destination
     from careergraph.ui.text.audit_words import summary
 
-    check_destination(output, inputs(files, reading, job_values))
+    check_destination(output, inputs(options))
     check_replaceable(output)
-    model = careergraph.fit(files, job_values=job_values, **reading, **fitting)
+    model = careergraph.fit(**options)
     model.save(output)
     note("\n".join(summary(model.record.audit, model.settings.min_evidence)))
     note(
@@ -106,18 +92,18 @@ def fit(
     )
 
 
-@with_groups(out=options.writing, reading=options.reading)
-def label(model: ModelPath, files: Files, out: Any, reading: Given) -> None:
+def label(model: ModelPath, options: Histories, out: Destination) -> None:
     """Give each of my rows a level, and mark each move up, sideways or down, early or late.
 
     Example: careergraph label acme.cg histories.csv -o labelled.csv
     """
-    from careergraph.api.model import labelling, load
     from careergraph.cli import displays
     from careergraph.histories.outputs import stream
+    from careergraph.model.storage import load
+    from careergraph.queries.label import labelling
 
-    out.spare(inputs(files, reading, model))
-    with labelling(load(model), files, reading) as (read_in, output), stream(read_in, output) as rows:
+    out.spare([*inputs(vars(options)), model])
+    with labelling(load(model), options) as (read_in, output), stream(read_in, output) as rows:
         if out.is_for_people:
             roles = read_in.table.roles
             own = [roles[role] for role in ("person", "title", read_in.rules.start_role) if role in roles]
@@ -128,46 +114,32 @@ def label(model: ModelPath, files: Files, out: Any, reading: Given) -> None:
             out.write(rows)
 
 
-@with_groups(reading=options.reading, fitting=options.fitting)
 def evaluate(
-    files: Files,
-    reading: Given,
-    fitting: Given,
+    options: Given,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FOLDER", help="Write the tables, and a page of charts.")
     ] = None,
     format: Annotated[str | None, Option(metavar="NAME", help="csv or json gives the backtest's figures.")] = None,
-    until: Annotated[str | None, Option(metavar="DATE", help="Fit up to this date, and judge on what follows.")] = None,
-    reference_ladders: Annotated[
-        Path | None, Option(metavar="FILE", help="Known ladders: columns ladder and title, lowest first.")
-    ] = None,
-    reference_waits: Annotated[
-        Path | None, Option(metavar="FILE", help="Known waits: columns from, to, months.")
-    ] = None,
 ) -> None:
     """Why should I believe it? A backtest on your own data, and both papers' studies.
 
     Example: careergraph evaluate histories.csv -o evaluation
     """
     import careergraph
-    from careergraph.cli.output import Destination
     from careergraph.cli.terminal import note, say
 
     out = Destination(format)
     if output and output.is_file() and output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output} is a file. Give -o a folder, or a name that ends in .html.")
-    found = careergraph.evaluate(
-        files, until=until, reference_ladders=reference_ladders, reference_waits=reference_waits, **reading, **fitting
-    )
+    found = careergraph.evaluate(**options)
     out.show(found.tables["backtest"], lambda _: say("\n\n".join(found.verdict)))
     note(
         f"Wrote the tables and {found.save(output)}" if output else "-o FOLDER writes the tables, and a page of charts."
     )
 
 
-@with_groups(out=options.writing)
 def simulate(
-    out: Any,
+    out: Destination,
     people: Annotated[int, Option(metavar="N", help="How many people.")] = 10_000,
     seed: Annotated[int, Option(metavar="S", help="The same seed gives the same histories.")] = 0,
 ) -> None:

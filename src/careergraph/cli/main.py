@@ -1,9 +1,7 @@
 """The `careergraph` command. Commands import what they need when they run, so that --help is instant."""
 
-import io
 import signal
 import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -12,23 +10,31 @@ from careergraph import __version__
 from careergraph.cli import demo
 from careergraph.cli import history_commands as histories
 from careergraph.cli import model_commands as models
+from careergraph.cli.options import Command, StrictCommand, expanded
+from careergraph.cli.pipes import tolerant
 from careergraph.errors import CareerGraphError
+from careergraph.options.calls import Check, Evaluate, Fit
+from careergraph.options.questions import QUESTIONS
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
 
 
-def _add(panel: str, *commands: Callable[..., None]) -> None:
-    for command in commands:
-        app.command(command.__name__.removesuffix("_jobs"), rich_help_panel=panel)(command)
-
-
-_add("Start", demo.demo, histories.simulate)
-_add("Read histories", histories.check, histories.moves, histories.fit, histories.evaluate)
-_add("Ask a model", models.organizations, models.jobs, models.ladder, models.next_jobs, models.plan)
-_add("Ask a model", models.translate, histories.label)
-_add("Share", models.report, models.serve)
+_PANELS: dict[str, list[Command]] = {
+    "Start": [expanded(demo.demo), expanded(histories.simulate)],
+    "Read histories": [
+        expanded(histories.check, options=Check),
+        expanded(histories.moves),
+        expanded(histories.fit, options=Fit),
+        expanded(histories.evaluate, options=Evaluate),
+    ],
+    "Ask a model": [*map(models.question_command, QUESTIONS.values()), expanded(histories.label)],
+    "Share": [expanded(models.report), expanded(models.serve)],
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(cls=StrictCommand, rich_help_panel=_panel)(_command)
 
 
 @app.callback(invoke_without_command=True)
@@ -46,8 +52,7 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    sys.stdout, sys.stderr = tolerant(sys.stdout), tolerant(sys.stderr)
     try:
         app(prog_name="careergraph")
     except (CareerGraphError, OSError, MemoryError) as error:

@@ -2,27 +2,38 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any
 
+from careergraph.cli.pipes import reader_has_left
 from careergraph.cli.terminal import note
 from careergraph.errors import InputError
-from careergraph.options import check_choice
+from careergraph.options.declaring import Option, Options, check_choice
 from careergraph.support.saving import check_destination
-from careergraph.support.writing import RowStream, format_of, write_csv, write_json, write_rows
+
+if TYPE_CHECKING:
+    from careergraph.support.writing import RowStream
 
 
 @dataclass(frozen=True)
-class Destination:
-    format: str | None = None
-    file: Path | None = None
+class Destination(Options):
+    format: Annotated[str | None, Option("table (default), csv or json.", "NAME")] = None
+    output: Annotated[str | None, Option("Write a .csv, .json or .parquet file.", "FILE", short="-o")] = None
 
     def __post_init__(self) -> None:
+        from careergraph.support.writing import format_of
+
         if self.format is not None:
-            check_choice("--format", self.format, ("table", "csv", "json"))
+            self._set("format", self.format.lower())
+            check_choice("format", self.format, ("table", "csv", "json"))
         if self.file is not None and self.format not in (None, format_of(self.file)):
             raise InputError(f"--format {self.format} does not match the ending of {self.file}. Leave out --format.")
+
+    @property
+    def file(self) -> Path | None:
+        return None if self.output is None else Path(self.output)
 
     @property
     def is_for_people(self) -> bool:
@@ -32,15 +43,20 @@ class Destination:
         if self.file is not None:
             check_destination(self.file, inputs)
 
-    def write(self, rows: RowStream) -> None:
+    def write(self, rows: "RowStream") -> None:
+        from careergraph.support.writing import write_csv, write_json, write_rows
+
         if self.file is not None:
             write_rows(rows, self.file)
             note(f"Wrote {self.file}")
         else:
-            (write_json if self.format == "json" else write_csv)(rows, sys.stdout.buffer)
+            wanted = replace(rows, batches=takewhile(lambda _: not reader_has_left(), rows.batches))
+            (write_json if self.format == "json" else write_csv)(wanted, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
     def show(self, frame: Any, for_people: Callable[[Any], None]) -> None:
+        from careergraph.support.writing import RowStream
+
         if self.is_for_people:
             for_people(frame)
         else:

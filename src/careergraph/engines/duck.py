@@ -15,7 +15,7 @@ import pyarrow as pa
 from careergraph.engines.grouping import HASH, grouped, piles_of_people, spooled
 from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals
 from careergraph.engines.totals import Run, RunningTotal, as_run
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError
 from careergraph.inputs.readers.parts import STAGED_EXTRAS, Part
 from careergraph.support import progress
 from careergraph.support.arrays import Array
@@ -197,6 +197,7 @@ def _plain_errors(name: str = "The input") -> Iterator[None]:
             raise KeyboardInterrupt from error
         if "out of memory" in reason.lower() or "no space" in reason.lower() or "could not write" in reason.lower():
             raise InputError(
-                f"There is not enough memory or disk ({reason}). Raise --memory, or set TMPDIR to a larger disk."
+                f"There is not enough memory or disk ({reason}).",
+                Cure("Raise {}, or set TMPDIR to a larger disk.", "memory"),
             ) from error
         raise InputError(f"{name} cannot be read ({reason}). It may be truncated or damaged.") from error

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.errors import InputError
+from careergraph.errors import InputError, name_column
 from careergraph.inputs.readers.parts import Part
 from careergraph.support.arrays import Array, Columns, concatenate
 
@@ -98,8 +98,8 @@ def person_starts(people: pa.Array) -> Array:
     if lengths.max(initial=0) > MAX_ROWS_PER_PERSON:
         person = people[int(starts[lengths.argmax()])].as_py()
         raise InputError(
-            f"The person {person!r} has over {MAX_ROWS_PER_PERSON:,} rows, which is the limit. "
-            "Check that the right column is the id, and name it with --column person=HEADER."
+            f"The person {person!r} has over {MAX_ROWS_PER_PERSON:,} rows, which is the limit.",
+            name_column("Check that the right column is the id, and name it with {}.", "person"),
         )
     return starts
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.errors import InputError, quoted
+from careergraph.errors import InputError, quoted, under
 from careergraph.histories.table import Table
 from careergraph.inputs.amounts import periods_per_year, read_amounts
 from careergraph.inputs.columns import RECORD_NUMBER_HEADERS, header_key
 from careergraph.inputs.dates import Dates, read_dates
 from careergraph.inputs.values import action_of, job_precedence
-from careergraph.options import ReadOptions
+from careergraph.options.reading import ReadOptions
 from careergraph.support.arrays import Array
 from careergraph.titles.spelling import name_key
 
@@ -80,8 +80,9 @@ def _wanted(table: Table) -> Array:
         chosen = {name_key(choice): choice for choice in choices}
         if absent := [chosen[key] for key in chosen.keys() - set(keys)]:
             raise InputError(
-                f"--where: no row has {quoted(sorted(absent))} in the column {table.headers[column]!r}. "
-                f"Its values are {quoted(sorted({text for text in texts if text}))}."
+                under("where"),
+                f"no row has {quoted(sorted(absent))} in the column {table.headers[column]!r}. "
+                f"Its values are {quoted(sorted({text for text in texts if text}))}.",
             )
         wanted &= np.array([key in chosen for key in keys])
     return wanted

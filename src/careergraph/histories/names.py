@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from careergraph.errors import InputError
+from careergraph.errors import InputError, name_column
 from careergraph.histories.table import Table
 from careergraph.inputs.values import size_band
 from careergraph.support.arrays import Array, heaviest_by, sum_by
@@ -49,8 +49,8 @@ def read_names(table: Table) -> Names:
         if len(longest := max(texts, key=len)) > MAX_TITLE_LENGTH:
             raise InputError(
                 f"The column {table.header(role)!r} has a value of {len(longest):,} characters ({longest[:40]!r}...), "
-                f"and the limit is {MAX_TITLE_LENGTH}. "
-                f"Shorten it, or name the right column with --column {role}=HEADER."
+                f"and the limit is {MAX_TITLE_LENGTH}.",
+                name_column("Shorten it, or name the right column with {}.", role),
             )
         return texts, encoded.indices.to_numpy()
 

@@ -10,11 +10,11 @@ from typing import Any
 import pyarrow as pa
 
 from careergraph.engines.protocol import Encoding, Engine
-from careergraph.errors import InputError, quoted
+from careergraph.errors import Cure, InputError, name_column, quoted
 from careergraph.inputs.columns import RESUME_HEADERS, ROLES, assign_roles, find_header, header_key
 from careergraph.inputs.readers.parts import Part
 from careergraph.inputs.sources import is_spark_frame, open_parts
-from careergraph.options import ReadOptions
+from careergraph.options.reading import ReadOptions
 
 POST_ROLES = ("organization", "title", "industry", "company_size")
 
@@ -40,13 +40,15 @@ class Table:
 
 
 @contextmanager
-def open_table(source: Any, options: ReadOptions, one_person_allowed: bool = False) -> Iterator[Table]:
+def open_table(
+    source: Any, options: ReadOptions, one_person_allowed: bool, earlier: Mapping[str, Any] | None
+) -> Iterator[Table]:
     """Everything that is copied or spilled lives in one private folder, which goes when this ends."""
     try:
         with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
             parts = open_parts(source, options, Path(folder))
             with closing(_start_engine(parts, options, Path(folder))) as engine:
-                yield _encode(engine, parts, options, one_person_allowed)
+                yield _encode(engine, parts, options, one_person_allowed, earlier)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -70,23 +72,30 @@ def _start_engine(parts: Sequence[Part], options: ReadOptions, scratch: Path) ->
     return DuckDBEngine(scratch, options.memory_bytes)
 
 
-def _encode(engine: Engine, parts: Sequence[Part], options: ReadOptions, one_person_allowed: bool) -> Table:
-    headers, roles, names = _line_up(engine, parts, options)
+def _encode(
+    engine: Engine,
+    parts: Sequence[Part],
+    options: ReadOptions,
+    one_person_allowed: bool,
+    earlier: Mapping[str, Any] | None,
+) -> Table:
+    headers, roles, names = _line_up(engine, parts, options, earlier)
     if "person" not in roles:
         unknown = [
             h for name, h in headers.items() if name not in roles.values() and header_key(h) not in RESUME_HEADERS
         ]
         if not one_person_allowed or (any(unknown) and "person" not in options.column):
             raise InputError(
-                "No column looks like a person's id. Name it with --column person=HEADER"
-                + (", or say --column person= if this is one person's history" if one_person_allowed else "")
-                + f". The columns are {quoted(headers.values(), 40)}."
+                "No column looks like a person's id.",
+                name_column("Name it with {}.", "person"),
+                Cure("If this is one person's history, say {}.", "column", value="person=")
+                if one_person_allowed
+                else "",
+                f"The columns are {quoted(headers.values(), 40)}.",
             )
     engine.stack(parts, names)
     where = {
-        list(headers)[find_header(list(headers.values()), header, "--where")]: (
-            [str(value) for value in wanted] if isinstance(wanted, list | tuple | set) else [str(wanted)]
-        )
+        list(headers)[find_header(list(headers.values()), header, "where")]: wanted
         for header, wanted in options.where.items()
     }
     codes = {"post": [roles[role] for role in POST_ROLES if role in roles]}
@@ -98,7 +107,7 @@ def _encode(engine: Engine, parts: Sequence[Part], options: ReadOptions, one_per
     distinct = engine.encode(Encoding(roles.get("person"), codes, numbers))
     if not len(distinct["post"]):
         raise InputError(f"{parts[0].name} has a header but no rows.")
-    earlier = options.earlier if options.earlier and _earlier_columns(options, headers.values()) else {}
+    earlier = earlier if earlier and _earlier_columns(earlier, headers.values()) else {}
     return Table(engine, [part.name for part in parts], headers, roles, where, distinct, earlier)
 
 
@@ -106,16 +115,15 @@ def _is_number(kind: pa.DataType) -> bool:
     return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
 
 
-def _earlier_columns(options: ReadOptions, headers: Iterable[str]) -> dict[str, str | None]:
+def _earlier_columns(earlier: Mapping[str, Any] | None, headers: Iterable[str]) -> dict[str, str | None]:
     """A model's roles, if these are the very columns that it was fitted on."""
-    earlier = options.earlier
     if earlier is None or {*earlier["columns"].values(), *earlier["ignored_columns"]} != set(headers) - {""}:
         return {}
     return dict.fromkeys(ROLES) | dict(earlier["columns"])
 
 
 def _line_up(
-    engine: Engine, parts: Sequence[Part], options: ReadOptions
+    engine: Engine, parts: Sequence[Part], options: ReadOptions, earlier: Mapping[str, Any] | None
 ) -> tuple[dict[str, str], dict[str, str], list[list[str]]]:
     """Match the parts' columns by role, and the remaining ones by header."""
     headers: dict[str, str] = {}
@@ -124,16 +132,16 @@ def _line_up(
     names = []
     for part in parts:
         own_headers = engine.headers(part) if part.headers is None else part.headers
-        named = {**_earlier_columns(options, own_headers), **options.column}
+        named = {**_earlier_columns(earlier, own_headers), **options.column}
         try:
             role_at = {position: role for role, position in assign_roles(own_headers, named).items()}
         except InputError as error:
-            raise InputError(f"{part.name}: {error}") from None
+            raise InputError(f"{part.name}:", error.message) from None
         differing = {"person", "organization", "start", "end", "date"} & (set(role_at.values()) ^ set(roles))
         if roles and differing:
             raise InputError(
-                f"Only one of {parts[0].name} and {part.name} has a column for {quoted(sorted(differing))}. "
-                "Give the files the same columns, or ignore a role with --column ROLE=."
+                f"Only one of {parts[0].name} and {part.name} has a column for {quoted(sorted(differing))}.",
+                Cure("Give the files the same columns, or ignore a role with {}.", "column", value="ROLE="),
             )
         own_names = []
         for position, header in enumerate(own_headers):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from careergraph.errors import InputError, quoted
+from careergraph.errors import InputError, name_column, quoted, under
 
 # Headers are compared without case, spaces or punctuation. "|" divides tiers: an earlier tier wins, and two
 # headers from one tier are an ambiguity that the user must settle.
@@ -76,10 +76,10 @@ def find_header(headers: Sequence[str], wanted: str, option: str) -> int:
     for spelling in (str, header_key):
         matches = [i for i, header in enumerate(headers) if spelling(header) == spelling(wanted)]
         if len(matches) > 1:
-            raise InputError(f"{option}: two columns are headed {wanted!r}. Rename one of them.")
+            raise InputError(under(option), f"two columns are headed {wanted!r}. Rename one of them.")
         if matches:
             return matches[0]
-    raise InputError(f"{option}: there is no column {wanted!r}. The columns are {quoted(headers, 40)}.")
+    raise InputError(under(option), f"there is no column {wanted!r}. The columns are {quoted(headers, 40)}.")
 
 
 def header_score(cells: Sequence[str], named: Mapping[str, str | None]) -> int:
@@ -92,8 +92,8 @@ def header_score(cells: Sequence[str], named: Mapping[str, str | None]) -> int:
 def assign_roles(headers: Sequence[str], named: Mapping[str, str | None]) -> dict[str, int]:
     """The position of each role's column. `named` overrides recognition, and an empty name switches a role off."""
     if unknown := [role for role in named if role not in ROLES]:
-        raise InputError(f"--column: there is no role {quoted(unknown)}. The roles are {', '.join(ROLES)}.")
-    roles = {role: find_header(headers, name, f"--column {role}") for role, name in named.items() if name}
+        raise InputError(under("column"), f"there is no role {quoted(unknown)}. The roles are {', '.join(ROLES)}.")
+    roles = {role: find_header(headers, name, "column") for role, name in named.items() if name}
     keys = [header_key(header) for header in headers]
 
     def recognise(role: str, tiers: Sequence[set[str]]) -> None:
@@ -101,8 +101,8 @@ def assign_roles(headers: Sequence[str], named: Mapping[str, str | None]) -> dic
             found = [i for i, key in enumerate(keys) if key in tier and i not in roles.values()]
             if len(found) > 1:
                 raise InputError(
-                    f"The columns {quoted(headers[i] for i in found)} could each be the {role}. "
-                    f"Choose one with --column {role}=HEADER."
+                    f"The columns {quoted(headers[i] for i in found)} could each be the {role}.",
+                    name_column("Choose one with {}.", role),
                 )
             if found:
                 roles[role] = found[0]
@@ -116,12 +116,15 @@ def assign_roles(headers: Sequence[str], named: Mapping[str, str | None]) -> dic
         raise InputError("The year and the month are in two columns. Join them into one, as in 2020-03.")
     if "title" not in roles:
         raise InputError(
-            f"No column looks like the job title. Name it with --column title=HEADER. "
-            f"The columns are {quoted(headers, 40)}."
+            "No column looks like the job title.",
+            name_column("Name it with {}.", "title"),
+            f"The columns are {quoted(headers, 40)}.",
         )
     if "start" not in roles and "date" not in roles:
         raise InputError(
-            f"No column looks like a job's date. Name it with --column start=HEADER, or with --column date=HEADER "
-            f"for effective dates and rosters. The columns are {quoted(headers, 40)}."
+            "No column looks like a job's date.",
+            name_column("Name it with {}.", "start"),
+            name_column("For effective dates and rosters, use {}.", "date"),
+            f"The columns are {quoted(headers, 40)}.",
         )
     return roles

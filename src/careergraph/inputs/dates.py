@@ -9,7 +9,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError, under
 from careergraph.support.arrays import Array
 
 # Marks in place of a day. They sort as they should: an open end comes after every date.
@@ -19,6 +19,7 @@ DAYS_PER_MONTH = 365.25 / 12
 
 _EPOCH = date(1970, 1, 1)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
+_ORDERS = ("day_first", "month_first")
 _EARLIEST_YEAR = 1700
 _FOUR_DIGITS = re.compile(r"\d{4}")
 _YEAR_AND_TWO_DIGITS = re.compile(r"\s*(\d{4})[-/](\d\d)\s*")
@@ -237,20 +238,20 @@ def _order_shown(columns: Sequence[tuple[Sequence[str | None], Array]], today: d
     if usual is None and maybe_year_first and all(maybe_year_first):
         example = min([*either, *(text for examples in shown.values() for text, _ in examples)])
         raise InputError(
-            f"A date such as {example!r} could begin with its year, its day or its month. Save the dates with "
-            "four-digit years, or pass --day-first or --month-first."
+            f"A date such as {example!r} could begin with its year, its day or its month.",
+            Cure("Save the dates with four-digit years, or pass {} or {}.", *_ORDERS),
         )
     if min(votes.values()) > 0.01 * max(votes.values()):
         raise InputError(
-            f"Some dates put the day first ({min(shown[True])[0]!r}) and some the month ({min(shown[False])[0]!r}). "
-            "Make them agree, or pass --day-first or --month-first to set the others aside."
+            f"Some dates put the day first ({min(shown[True])[0]!r}) and some the month ({min(shown[False])[0]!r}).",
+            Cure("Make them agree, or pass {} or {} to set the others aside.", *_ORDERS),
         )
     if any(votes.values()):
         return votes[True] > votes[False]
     if either and usual is None:
         raise InputError(
-            f"A date such as {min(either)!r} could have its day or its month first, and no other date settles it. "
-            "Pass --day-first or --month-first."
+            f"A date such as {min(either)!r} could have its day or its month first, and no other date settles it.",
+            Cure("Pass {} or {}.", *_ORDERS),
         )
     return usual
 
@@ -259,5 +260,5 @@ def option_date(option: str, value: str | date, day_first: bool | None, today: d
     orders = (True, False) if day_first is None else (day_first,)
     readings = {parse_date(str(value), order, today) for order in orders} - {Period(UNREADABLE, UNREADABLE)}
     if len(readings) != 1 or Period(OPEN, OPEN) in readings:
-        raise InputError(f"{option}: {value!r} is not a clear date. Write it as YYYY-MM-DD.")
+        raise InputError(under(option), f"{value!r} is not a clear date. Write it as YYYY-MM-DD.")
     return readings.pop()

@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from careergraph.errors import InputError, quoted
+from careergraph.errors import InputError, quoted, under
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.readers.parts import cell_text
 from careergraph.inputs.sources import open_parts
-from careergraph.options import ReadOptions
+from careergraph.options.reading import ReadOptions
 
 
 def read_list(
@@ -25,11 +25,11 @@ def read_list(
         try:
             table = pq.read_table(part.table)
         except (pa.ArrowException, OSError) as error:
-            raise InputError(f"{option}: {part.name} cannot be read ({error}).") from error
+            raise InputError(under(option), f"{part.name} cannot be read ({error}).") from error
     headers = part.headers or table.schema.names
     if part.headers and (misshapen := table.filter(table["misshapen"])["line"].to_pylist()):
         raise InputError(
-            f"{option}: line {misshapen[0]} of {part.name} has more cells than the header. Quote its commas."
+            under(option), f"line {misshapen[0]} of {part.name} has more cells than the header. Quote its commas."
         )
     known, others = {}, {}
     for header, column in zip(headers, table.columns, strict=False):
@@ -40,5 +40,7 @@ def read_list(
         elif header:
             others[header] = texts
     if missing := [name for name in required if name not in known]:
-        raise InputError(f"{option}: {part.name} needs a column headed {quoted(missing)}. It has {quoted(headers)}.")
+        raise InputError(
+            under(option), f"{part.name} needs a column headed {quoted(missing)}. It has {quoted(headers)}."
+        )
     return known, others

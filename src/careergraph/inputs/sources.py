@@ -7,12 +7,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError
 from careergraph.inputs.readers.delimited import stage_delimited
 from careergraph.inputs.readers.json_records import stage_json, stage_json_lines
 from careergraph.inputs.readers.parts import Part
 from careergraph.inputs.readers.text import inspect_text
-from careergraph.options import ReadOptions
+from careergraph.options.reading import ReadOptions
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -41,7 +41,10 @@ def open_parts(source: Any, options: ReadOptions, scratch: Path) -> list[Part]:
             parts.append(Part("the table", item))
         elif _is_address(item):
             if options.engine != "spark":
-                raise InputError(f"{item} is not a local file. Download it, or read Parquet there with --engine spark.")
+                raise InputError(
+                    f"{item} is not a local file.",
+                    Cure("Download it, or read Parquet there with {}.", "engine", value="spark"),
+                )
             parts.append(Part(item, item))
         elif not isinstance(item, str | os.PathLike):
             from careergraph.inputs.readers.frames import stage_frame
@@ -87,5 +90,12 @@ def _file_part(path: Path, options: ReadOptions, destination: Path) -> Part:
         if isinstance(error, OSError) and error.errno:
             raise
         if isinstance(error, UnicodeError) or "UTF8" in str(error):
-            raise InputError(f"{path} is not all in one text encoding. Name the right one with --encoding.") from error
+            raise InputError(
+                f"{path} is not all in one text encoding.", Cure("Name the right one with {}.", "encoding")
+            ) from error
         raise InputError(f"{path} cannot be read ({error}). It looks truncated or damaged: export it again.") from error
+
+
+def resolved_paths(*sources: Any) -> tuple[Path, ...]:
+    """Every file that was read, which no output may replace."""
+    return tuple(path.resolve() for source in sources for path in input_paths(source))

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from careergraph.errors import QueryError, quoted
-from careergraph.options import Settings
+from careergraph.errors import QueryError, quoted, under
+from careergraph.options.settings import Settings
 from careergraph.support.arrays import Array, Columns, ratio
 
 COSTS = {"duration": "cost_months", "likelihood": "rarity"}
@@ -36,9 +36,11 @@ def check_criteria(names: Sequence[str], available: Sequence[str], option: str) 
     for name in names:
         if name.removeprefix("-") not in available:
             hint = " This data has no pay." if name == "pay" else ""
-            raise QueryError(f"{option}: there is no criterion {name!r}.{hint} The criteria are {quoted(available)}.")
+            raise QueryError(
+                under(option), f"there is no criterion {name!r}.{hint} The criteria are {quoted(available)}."
+            )
         if name.startswith("-") and name[1:] in COSTS:
-            raise QueryError(f"{option}: {name[1:]} cannot be reversed. Quicker and likelier are always better.")
+            raise QueryError(under(option), f"{name[1:]} cannot be reversed. Quicker and likelier are always better.")
 
 
 def payoffs(names: Sequence[str], steps: Columns, values: dict[str, Array]) -> Array:
@@ -77,7 +79,7 @@ def with_costs(steps: Columns, leavers: Array, overall_months: float | None, set
     seen = steps["observed_people"]
     has_wait = seen >= settings.min_people
     share = (seen * steps["share"] + PRIOR_PEOPLE * crude_share) / (seen + PRIOR_PEOPLE)
-    if settings.as_published:
+    if settings.choices.step_duration == "movers' mean":
         months, estimated, cost = pair_mean, steps["timed_moves"] == 0, pair_mean
     else:
         has_mean = steps["timed_people"] >= settings.min_people

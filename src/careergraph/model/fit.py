@@ -18,7 +18,7 @@ from careergraph.model.sufficiency import sufficiency
 from careergraph.model.tables import Tables, pack
 from careergraph.model.transitions import Digest, digest_spells
 from careergraph.model.weighing import changes_job, choose_weights
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.routes.graph import pagerank
 from careergraph.support import progress
 from careergraph.support.arrays import Columns, add_up, sum_by, take
@@ -53,7 +53,7 @@ class Tallied:
 
 def tally_histories(reading: Reading, settings: Settings) -> Tallied:
     catalog = make_catalog(reading, settings)
-    count = partial(count_batch, rules=reading.rules, catalog=catalog, as_published=settings.as_published)
+    count = partial(count_batch, rules=reading.rules, catalog=catalog, recipe=settings.choices)
     chunks = reading.table.engine.tally("Tallying spells", count, TALLIES)
     totals = {name: collect(total) for name, total in chunks.items() if name not in ("spells", "pay")}
     with progress.stage("Working out pay"):
@@ -136,7 +136,11 @@ def _rung_tables(tallied: Tallied, describe: Any, settings: Settings) -> tuple[C
 
 def _job_table(tallied: Tallied, describe: Any, rungs: Columns, settings: Settings) -> Columns:
     title, pairs, totals = tallied.catalog.jobs["title"], tallied.digest.job_pairs, tallied.per("job")
-    if np.array_equal(title, rungs["title_id"]) and tallied.audit["organizations"] == 1 and not settings.as_published:
+    if (
+        np.array_equal(title, rungs["title_id"])
+        and tallied.audit["organizations"] == 1
+        and settings.choices.pools_rare_jobs
+    ):
         ranked = rungs  # the jobs are the rungs
     else:
         ranked = levels.rank(take(pairs, title[pairs["source"]] != title[pairs["target"]]), describe(totals, title))
@@ -153,7 +157,7 @@ def _job_table(tallied: Tallied, describe: Any, rungs: Columns, settings: Settin
         "ladder": ranked["ladder"],
         "rank": ranked["level"],
         "rank_sd": ranked["level_sd"],
-        "level": experience if settings.as_published else ranked["level"],
+        "level": {"rank": ranked["level"], "experience": experience}[settings.choices.job_level],
         "desirability": np.log(pagerank(moves["source"], moves["target"], moves["moves"], len(title), settings.jump)),
         "pay": tallied.pay["job"],
     }

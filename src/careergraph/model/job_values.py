@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from careergraph.errors import InputError
+from careergraph.errors import InputError, under
 from careergraph.inputs.amounts import read_amounts
 from careergraph.inputs.lists import read_list
 from careergraph.inputs.values import SIZE_BANDS, size_band
@@ -27,18 +27,20 @@ JobValues = tuple[dict[str, list[str]], dict[str, Array]]
 
 def read_job_values(source: Any) -> JobValues:
     """The columns that name a job, and each other column as numbers under the name of its criterion."""
-    known, others = read_list(source, _COLUMNS, required=("title",), option="--job-values")
+    known, others = read_list(source, _COLUMNS, required=("title",), option="job_values")
     if not 1 <= len(others) <= MOST_VALUES:
-        raise InputError(f"--job-values needs from 1 to {MOST_VALUES} columns of numbers beside the title.")
+        raise InputError(
+            under("job_values"), f"the file needs from 1 to {MOST_VALUES} columns of numbers beside the title."
+        )
     values = {}
     for header, texts in others.items():
         name = "_".join(plain_words(header))
         if not name or name in _RESERVED or name in values:
-            raise InputError(f"--job-values: the name {header!r} is taken. Give that column another header.")
+            raise InputError(under("job_values"), f"the name {header!r} is taken. Give that column another header.")
         values[name] = read_amounts(pa.chunked_array([texts], pa.string()), header, marks_are_decimal=True)
         for text, value in zip(texts, values[name], strict=True):
             if np.isnan(value) and title_key(text):
-                raise InputError(f"--job-values: {text!r} in the column {header!r} is not a number.")
+                raise InputError(under("job_values"), f"{text!r} in the column {header!r} is not a number.")
     return known, values
 
 
@@ -56,7 +58,7 @@ def match_job_values(
         stated = {role: _key(role, cells[row]) for role, cells in known.items() if role != "title" and cells[row]}
         first = seen.setdefault((title_key(text), *stated.items()), row)
         if not all(np.array_equal(column[row], column[first], equal_nan=True) for column in values.values()):
-            raise InputError(f"--job-values has two different rows for {text!r}. Keep one.")
+            raise InputError(under("job_values"), f"there are two different rows for {text!r}. Keep one.")
         for job in jobs_of_title.get(title_of_key.get(title_key(text), -1), ()):
             if len(stated) > precision[job] and all(
                 name_key(attributes[role][job]) == key for role, key in stated.items()
@@ -65,7 +67,9 @@ def match_job_values(
     matched = {name: np.where(row_of_job >= 0, column[row_of_job], np.nan) for name, column in values.items()}
     for name, column in matched.items():
         if np.isnan(column).all():
-            raise InputError(f"--job-values: no job in the histories has a value for {name!r}. Check the titles.")
+            raise InputError(
+                under("job_values"), f"no job in the histories has a value for {name!r}. Check the titles."
+            )
     return matched
 
 

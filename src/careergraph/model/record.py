@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from careergraph.model.tables import Tables
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 
 Derived = TypeVar("Derived")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from careergraph.estimates import waits
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.support.arrays import (
     Array,
     Columns,

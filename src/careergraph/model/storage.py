@@ -13,7 +13,7 @@ import pyarrow as pa
 from careergraph.errors import CareerGraphError, ModelFileError
 from careergraph.model.record import TABLES, Record
 from careergraph.model.tables import Tables
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.support.saving import replacing
 
 FORMAT = "careergraph model"
@@ -59,8 +59,7 @@ def load(path: Path) -> Record:
             manifest = _manifest(archive, path)
             members = {name: archive.getinfo(f"{name}.parquet") for name in TABLES}
             buffers = {name: _member_bytes(archive, member, path) for name, member in members.items()}
-        given = manifest["settings"]
-        settings = Settings(**given | {name: tuple(given[name]) for name in ("job_by", "criteria")})
+        settings = Settings(**manifest["settings"])
         audit, facts = manifest["audit"], manifest["facts"]
     except ModelFileError:
         raise

@@ -6,7 +6,7 @@ import numpy as np
 
 from careergraph.model.transitions import Digest
 from careergraph.model.weighing import usable_steps
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.support.arrays import Columns, sum_by
 from careergraph.tallies.catalog import Catalog
 

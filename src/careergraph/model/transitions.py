@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from careergraph.model.steps import between, count_pairs, with_waits
 from careergraph.model.tables import pack_chunks
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.support.arrays import Array, Columns, sort_order, take
 from careergraph.support.threads import working_ahead
 from careergraph.tallies.catalog import Catalog, whole_titles

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from careergraph.model import criteria
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.routes import mul_d, selection
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.policies import best_steps
@@ -18,7 +18,7 @@ _VECTORS_AT_ONCE = 64
 
 def changes_job(pairs: Columns, title: Array, settings: Settings) -> Array:
     """The same title at a new employer is no route step, unless the paper's jobs tell the two apart."""
-    identity = np.arange(len(title)) if settings.as_published else title
+    identity = title if settings.choices.step_needs_new_title else np.arange(len(title))
     changes: Array = identity[pairs["source"]] != identity[pairs["target"]]
     return changes
 
@@ -28,7 +28,7 @@ def usable_steps(steps: Columns, title: Array, settings: Settings) -> Columns:
 
 
 def scales(raw: Array, moves: Array, settings: Settings) -> Array:
-    return np.ones(raw.shape[1]) if settings.as_published else criteria.spreads(raw, moves)
+    return criteria.spreads(raw, moves) if settings.choices.scales_criteria else np.ones(raw.shape[1])
 
 
 def policies(
@@ -42,7 +42,7 @@ def policies(
     """The best policy for each weight vector. The paper recipe stops at its sweeps, and notes what change was left."""
     for first in range(0, len(weights), _VECTORS_AT_ONCE):
         block = weights[first : first + _VECTORS_AT_ONCE]
-        if settings.as_published:
+        if settings.choices.stops_at_max_sweeps:
             values, changes = mul_d.plain_values(graph, payoffs, block, settings.gamma, stay, settings.max_sweeps)
             if residuals is not None:
                 residuals.append(float(changes[-1].max()))
@@ -57,7 +57,7 @@ def choose_weights(
 ) -> tuple[Columns, dict[str, Any]]:
     """The table of every weight vector with its improvements and PIM, and the facts about the one chosen."""
     names, values = settings.criteria, criteria.criterion_values(jobs)
-    criteria.check_criteria(names, [*criteria.COSTS, *values], "--criteria")
+    criteria.check_criteria(names, [*criteria.COSTS, *values], "criteria")
     steps = usable_steps(steps, jobs["title_id"], settings)
     is_step = np.isin(pair_key(pairs["source"], pairs["target"]), pair_key(steps["source"], steps["target"]))
     thin = take(pairs, changes_job(pairs, jobs["title_id"], settings) & ~is_step)
@@ -70,9 +70,9 @@ def choose_weights(
     grid, paths = selection.tractable_grid(len(names), settings.grid), jobs["path_origins"]
     residuals: list[float] = []
     with progress.stage("Weighing routes", len(grid)) as advance:
-        solved = policies(graph, raw / scale, grid, settings, not settings.as_published, residuals)
+        solved = policies(graph, raw / scale, grid, settings, settings.choices.may_stay, residuals)
         improvements = selection.mean_improvements(graph, raw, solved, paths, actual / max(paths.sum(), 1), advance)
-    best = selection.best_vector(improvements / scale, settings.as_published)
+    best = selection.best_vector(improvements / scale, settings.choices.takes_highest_pim)
     table = {f"weight:{name}": grid[:, i] for i, name in enumerate(names)}
     table |= {f"improvement:{name}": improvements[:, i] for i, name in enumerate(names)}
     table["pim"] = selection.pim(improvements)

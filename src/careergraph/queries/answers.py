@@ -1,17 +1,19 @@
 """The shape of an answer: a DataFrame, with any notes for its reader in `attrs["notes"]`."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from careergraph.errors import Cure
 from careergraph.support.arrays import Columns, look_up
 
 JOB_LABELS = ("organization", "industry", "company_size")
 
 
-def answer(columns: Mapping[str, Any] | pd.DataFrame, notes: Iterable[str | None] = ()) -> pd.DataFrame:
+def with_notes(columns: Mapping[str, Any] | pd.DataFrame, notes: Iterable[str | None] = ()) -> pd.DataFrame:
     frame = pd.DataFrame(columns).reset_index(drop=True)
     frame.attrs["notes"] = [note for note in notes if note]
     return frame
@@ -43,3 +45,7 @@ def percent_text(share: float) -> str:
     if 0.995 <= share < 1:
         return f"{min(share, 0.999):.1%}"
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def allow_time(months: float) -> Cure:
+    return Cure("Try {}.", "within", value=math.ceil(months / 12))

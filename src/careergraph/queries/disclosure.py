@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from careergraph.model.record import Record
+from careergraph.options.recipes import Recipe
 from careergraph.support.arrays import Array, Columns
 
 SHARE_DIGITS = 4
@@ -20,7 +21,6 @@ _AUDIT_COUNTS = (
     *("rows", "rows_used", "rows_merged", "rows_set_aside", "people", "spells", "moves", "ongoing", "left"),
     *("unknown_starts", "moves_with_unknown_wait"),
 )
-_PAPER_STEP_MONTHS = 60  # under the paper recipe a job's level is months of experience
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,9 @@ class Floor:
         coarse = self.rounds_levels & (resting_on < self.people)
         return np.where(coarse, np.ceil(values * 2) / 2, np.round(values, LEVEL_DIGITS))
 
-    def job_level(self, jobs: Columns, as_published: bool) -> Array:
-        if as_published:
-            return self.level(jobs["level"], jobs["people"], _PAPER_STEP_MONTHS)
-        return self.level(jobs["level"], jobs["movers"])
+    def job_level(self, jobs: Columns, recipe: Recipe) -> Array:
+        resting_on = jobs["movers"] if recipe.job_level == "rank" else jobs["people"]
+        return self.level(jobs["level"], resting_on, recipe.job_level_step)
 
     def step_figures(self, steps: Columns) -> dict[str, Any]:
         """A step's people, its share with an interval, and its wait with the middle half's range."""

@@ -6,12 +6,13 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import dijkstra
 
+from careergraph.errors import Cure, Message
 from careergraph.estimates import waits
 from careergraph.model import steps
 from careergraph.model.record import Record
-from careergraph.queries.answers import describe_job, percent_text, years_text
+from careergraph.queries.answers import allow_time, describe_job, percent_text, years_text
 from careergraph.queries.lookup import all_jobs
-from careergraph.queries.next_jobs import spells_in
+from careergraph.queries.next import spells_in
 from careergraph.queries.planner import Planner
 from careergraph.routes.reach import share_reaching
 from careergraph.support.arrays import Array, Columns, add_up, concatenate, ratio, take
@@ -122,22 +123,23 @@ def why_no_route(planner: Planner, unrestricted: Planner, origin: int, goals: Ar
     rarity = _rarity_to(record, goals)
     if len(arriving):
         needed = labels.months[arriving[0]]
-        cause = (
-            f"No route reaches {goal} within {years_text(within_months)} at the typical waits. The quickest takes "
-            f"{years_text(needed)}: try --within {np.ceil(needed / 12):.0f}."
+        cause = Message(
+            f"No route reaches {goal} within {years_text(within_months)} at the typical waits.",
+            f"The quickest takes {years_text(needed)}.",
+            allow_time(needed),
         )
     elif np.isin(unrestricted.search(origin, np.inf).job, goals).any():
-        cause = f"Every route to {goal} is closed by --avoid or --tenure. Try without them."
+        cause = Message(f"Every route to {goal} is closed.", Cure("Try without {} or {}.", "avoid", "tenure"))
     elif np.isfinite(rarity[origin]):
-        cause = (
-            f"People have gone from here towards {goal}, but every way has a step that fewer than {evidence} took. "
-            "Fit again with a lower --min-evidence to see such routes."
+        cause = Message(
+            f"People have gone from here towards {goal}, but every way has a step that fewer than {evidence} took.",
+            Cure("Fit again with a lower {} to see such routes.", "min_evidence"),
         )
     else:
-        cause = f"In this data, no chain of moves leads from here to {goal}."
+        cause = Message(f"In this data, no chain of moves leads from here to {goal}.")
     reached = np.setdiff1d(labels.job[labels.months <= within_months], [origin])
     if not len(reached):
         return cause
     level_gap = np.nan_to_num(np.abs(jobs["rank"][reached] - jobs["rank"][goals[0]]), nan=np.inf)
     nearest = reached[np.lexsort((level_gap, rarity[reached]))[0]]
-    return f"{cause} The nearest job that can be reached is {describe_job(jobs, nearest)}."
+    return Message(cause, f"The nearest job that can be reached is {describe_job(jobs, nearest)}.")

@@ -1,4 +1,4 @@
-"""Which jobs, and which organizations, are there?"""
+"""Which jobs are there?"""
 
 import numpy as np
 import pandas as pd
@@ -6,14 +6,16 @@ import pyarrow as pa
 
 from careergraph.model.criteria import VALUE_PREFIX
 from careergraph.model.record import Record
-from careergraph.queries.answers import answer, job_names, spelling_lists
+from careergraph.options.questions import JobName, Jobs
+from careergraph.queries.answers import job_names, spelling_lists, with_notes
 from careergraph.queries.disclosure import Floor
-from careergraph.queries.lookup import JobName, all_jobs, find_jobs, find_organization, near_matches, titles_holding
+from careergraph.queries.lookup import all_jobs, find_jobs, find_organization, near_matches, titles_holding
 from careergraph.support.arrays import Array, take
 from careergraph.titles.spelling import title_key
 
 
-def list_jobs(record: Record, text: str | None = None, org: str | None = None, most: int | None = None) -> pd.DataFrame:
+def answer(record: Record, question: Jobs, most: int | None = None) -> pd.DataFrame:
+    text, org = question.text, question.org
     jobs, floor = record.derived(all_jobs), Floor.of(record)
     found, note = jobs["job"], None
     if text and title_key(text):
@@ -24,7 +26,7 @@ def list_jobs(record: Record, text: str | None = None, org: str | None = None, m
     if note is None:
         # Jobs under the floor are in order of id, since their order by size would hint at their counts.
         found = found[np.argsort(-jobs["people"][found] * (jobs["people"][found] >= floor.people), kind="stable")]
-    return answer(describe_jobs(record, found[:most]), [note])
+    return with_notes(describe_jobs(record, found[:most]), [note])
 
 
 def describe_jobs(record: Record, found: Array) -> pd.DataFrame:
@@ -36,8 +38,10 @@ def describe_jobs(record: Record, found: Array) -> pd.DataFrame:
         "spellings": spelling_lists(spellings),
         "people": floor.count(rows["people"]),
         "ladder": rows["ladder"],
-        "level": floor.job_level(rows, record.settings.as_published),
-        "level_sd": floor.level_sd(rows["rank_sd"] * (np.nan if record.settings.as_published else 1), rows["movers"]),
+        "level": floor.job_level(rows, record.settings.choices),
+        "level_sd": floor.level_sd(
+            rows["rank_sd"] * (1 if record.settings.choices.job_level == "rank" else np.nan), rows["movers"]
+        ),
         "pay": rows["pay"],
     }
     return pd.DataFrame(standard | {name + "_value" * (name in standard): column for name, column in values.items()})
@@ -65,9 +69,3 @@ def employers_of(record: Record, job: int) -> list[str]:
     rungs = record.tables.read("rungs", ("organization", "people"), rung=held)
     people = rungs["people"] * (rungs["people"] >= record.settings.min_people)
     return [name or "" for name in rungs["organization"][np.argsort(-people, kind="stable")]]
-
-
-def list_organizations(record: Record) -> pd.DataFrame:
-    table = record.tables.read("organizations")
-    table = take(table, np.argsort(-table["holders"], kind="stable"))
-    return answer({"organization": table["organization"], "titles": table["titles"]})

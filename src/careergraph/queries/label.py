@@ -1,5 +1,7 @@
 """A level for each job held, and whether each move was up, sideways or down, early or late."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -9,10 +11,11 @@ import pyarrow.compute as pc
 
 from careergraph.engines.protocol import Output
 from careergraph.histories.clean.spells import Batch
-from careergraph.histories.infer.reading import Reading
+from careergraph.histories.infer.reading import Reading, read
 from careergraph.histories.outputs import annotated_rows, every_row, reason_texts
 from careergraph.ladders.directions import directions
 from careergraph.model.record import Record
+from careergraph.options.calls import Histories
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.locate import Located, locate
 from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in
@@ -33,7 +36,7 @@ _LABELS = pa.schema(
 )
 
 
-def label_output(record: Record, reading: Reading) -> Output:
+def _label_output(record: Record, reading: Reading) -> Output:
     located = locate(record, reading)
     work = partial(
         _labels,
@@ -122,3 +125,9 @@ def _first_known(*choices: Array) -> Array:
     for choice in choices[1:]:
         known = np.where(np.isnan(known), choice, known)
     return known
+
+
+@contextmanager
+def labelling(record: Record, options: Histories) -> Iterator[tuple[Reading, Output]]:
+    with read(options.source, options, find_renames=False, earlier=record.audit) as reading:
+        yield reading, _label_output(record, reading)

@@ -8,8 +8,8 @@ import pandas as pd
 from careergraph.errors import QueryError
 from careergraph.ladders.directions import REAL_STEP, directions
 from careergraph.model.record import Record
-from careergraph.options import check_choice
-from careergraph.queries.answers import answer, spelling_lists
+from careergraph.options.questions import Ladder
+from careergraph.queries.answers import spelling_lists, with_notes
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import find_organization, find_rung, titles_holding
 from careergraph.support.arrays import Array, Columns, heaviest_by, look_up, pair_key, position_in, sum_by, take
@@ -28,42 +28,29 @@ _STEP_FIGURES = (
 )
 
 
-def ladder(
-    record: Record,
-    org: str | None = None,
-    around: str | None = None,
-    steps: bool = False,
-    method: str | None = None,
-    disagreements: bool = False,
-    family: str | None = None,
-) -> pd.DataFrame:
-    method = method or ("gbn-online" if record.settings.as_published else "robust")
-    rungs, pairs = _select(record, org, around, family, method, with_pairs=steps)
+def answer(record: Record, question: Ladder) -> pd.DataFrame:
+    rungs, pairs = _select(record, question, with_pairs=question.steps)
+    method = ranker_for(record, question)
     notes = [None if method == "robust" else f"Levels are in the units of {method}, not in typical promotions."]
-    if disagreements:
-        if not has_pay_or_grades(record):
-            raise QueryError("These histories have no pay or grades, so nothing can disagree with the ladder.")
-        rungs = take(rungs, (rungs["against_pay"] != 0) | (rungs["against_grade"] != 0))
+    if question.disagreements:
         notes.append(None if len(rungs["rung"]) else "No title's pay or grade goes against most of its moves.")
     elif np.isnan(rungs["level"]).all():
         notes.append("Nobody moved between these titles, so they have no levels.")
-    if steps:
-        return answer(step_table(record, rungs, pairs, either_end=disagreements), notes)
-    return answer(
-        _highest_first(
-            rung_table(record, rungs).assign(**(_main_steps(record, rungs, pairs) if around else {})), rungs
-        ),
-        notes,
-    )
+    if question.steps:
+        return with_notes(step_table(record, rungs, pairs, either_end=question.disagreements), notes)
+    main_steps = _main_steps(record, rungs, pairs) if question.around else {}
+    return with_notes(_highest_first(rung_table(record, rungs).assign(**main_steps), rungs), notes)
 
 
-def titles_and_steps(
-    record: Record, org: str | None, around: str | None, family: str | None, most: int
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The most held titles of a ladder by the default ranker, and the moves between them that enough people made."""
-    rungs, _ = _select(record, org, around, family, "robust", with_pairs=False)
+def ranker_for(record: Record, question: Ladder) -> str:
+    return question.method or record.settings.choices.ranker
+
+
+def titles_and_steps(record: Record, question: Ladder, most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The most held titles of a ladder, and the moves between them that enough people made."""
+    rungs, _ = _select(record, question, with_pairs=False)
     held = rungs["people"] * (rungs["people"] >= record.settings.min_people)
-    if around is None and np.count_nonzero(held) >= 10:
+    if question.around is None and np.count_nonzero(held) >= 10:
         most = min(most, int(np.count_nonzero(held)))
     rungs = take(rungs, np.sort(np.argsort(-held, kind="stable")[:most]))
     steps = record.tables.read("rung_steps", source=rungs["rung"])
@@ -74,9 +61,8 @@ def has_pay_or_grades(record: Record) -> bool:
     return record.facts["pay_year"] is not None or "grade" in record.audit["columns"]
 
 
-def _select(
-    record: Record, org: str | None, around: str | None, family: str | None, method: str, with_pairs: bool
-) -> tuple[Columns, Columns]:
+def _select(record: Record, question: Ladder, with_pairs: bool) -> tuple[Columns, Columns]:
+    org, around, family, method = question.org, question.around, question.family, ranker_for(record, question)
     where: dict[str, Any] = {} if org is None else {"organization_id": find_organization(record, org)}
     centre = None if around is None else find_rung(record, around, org)
     if centre is not None:
@@ -92,6 +78,10 @@ def _select(
         rungs = take(rungs, np.isin(rungs["title_id"], titles_holding(record, family)))
         if not len(rungs["rung"]):
             raise QueryError(f"No title here holds {family!r}. Try a shorter word.")
+    if question.disagreements:
+        if not has_pay_or_grades(record):
+            raise QueryError("These histories have no pay or grades, so nothing can disagree with the ladder.")
+        rungs = take(rungs, (rungs["against_pay"] != 0) | (rungs["against_grade"] != 0))
     return rungs, pairs
 
 
@@ -128,9 +118,8 @@ def rung_table(record: Record, rungs: Columns) -> pd.DataFrame:
 
 
 def _other_levels(record: Record, rungs: Columns, method: str, whole_market: bool) -> Columns:
-    from careergraph.queries.rankers import METHODS, moves_between, rank_with
+    from careergraph.queries.rankers import moves_between, rank_with
 
-    check_choice("--method", method, METHODS)
     size, organization = len(rungs["rung"]), rungs["organization_id"]
     moves = moves_between(record, rungs["rung"])
     inside = organization[moves["source"]] == organization[moves["target"]]

@@ -2,28 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.errors import QueryError, quoted
+from careergraph.errors import Cure, QueryError, quoted
 from careergraph.inputs.values import SIZE_BANDS, size_band
 from careergraph.model.record import Record
+from careergraph.options.questions import JobName
 from careergraph.queries.answers import describe_job
 from careergraph.support.arrays import Array, Columns
 from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, plain_words, title_key, title_words
 
-
-@dataclass(frozen=True)
-class JobName:
-    """A title (or a job's id, as a number or "#12"), and what narrows it."""
-
-    title: str | int
-    org: str | None = None
-    industry: str | None = None
-    size: str | int | None = None
+_LIST_JOBS = Cure("List the titles with: careergraph jobs MODEL")
 
 
 def all_jobs(record: Record) -> Columns:
@@ -65,7 +57,7 @@ def near_matches(text: str, choices: Sequence[str], weight: Array | None = None,
     return sorted(scores, key=lambda index: -scores[index])[:most]
 
 
-def _suggestion(text: str, choices: Array, weight: Array, otherwise: str) -> str:
+def _suggestion(text: str, choices: Array, weight: Array, otherwise: str | Cure) -> str | Cure:
     near = dict.fromkeys(choices[near_matches(text, choices.tolist(), weight, most=30)])
     return f"Did you mean {quoted(list(near)[:5])}?" if near else otherwise
 
@@ -77,10 +69,10 @@ def find_organization(record: Record, name: str) -> int:
         return int(organizations["id"][match[0]])
     named = np.flatnonzero(organizations["key"] != "")
     if not len(named):
-        raise QueryError("These histories name no organizations, so leave out --org.")
+        raise QueryError("These histories name no organizations.", Cure("Leave out {}.", "org"))
     names, holders = organizations["organization"][named], organizations["holders"][named]
     largest = f"The largest are {quoted(names[np.argsort(-holders, kind='stable')], 5)}."
-    raise QueryError(f"There is no organization {quoted([name])}. " + _suggestion(name, names, holders, largest))
+    raise QueryError(f"There is no organization {quoted([name])}.", _suggestion(name, names, holders, largest))
 
 
 def find_rungs(record: Record, title: str, org: str | None = None) -> Columns:
@@ -90,8 +82,8 @@ def find_rungs(record: Record, title: str, org: str | None = None) -> Columns:
     if not len(found["key"]):
         own = {"organization_id": where["organization"]} if where else {}
         rungs = record.tables.read("rungs", ("title", "people"), **own)
-        hint = _suggestion(title, rungs["title"], rungs["people"], "List the titles with: careergraph jobs MODEL")
-        raise QueryError(f"There is no title {quoted([title])}{f' at {org}' if org else ''}. {hint}")
+        hint = _suggestion(title, rungs["title"], rungs["people"], _LIST_JOBS)
+        raise QueryError(f"There is no title {quoted([title])}{f' at {org}' if org else ''}.", hint)
     return {name: column[found["kind"] == found["kind"].min()] for name, column in found.items()}
 
 
@@ -100,7 +92,9 @@ def find_rung(record: Record, title: str, org: str | None) -> int:
     if len(found) > 1:
         rungs = record.tables.read("rungs", ("organization", "people"), rung=found)
         largest = rungs["organization"][np.argsort(-rungs["people"], kind="stable")]
-        raise QueryError(f"{len(found):,} organizations have {title!r}. Choose one with --org: {quoted(largest, 8)}.")
+        raise QueryError(
+            f"{len(found):,} organizations have {title!r}: {quoted(largest, 8)}.", Cure("Choose one with {}.", "org")
+        )
     return int(found[0])
 
 
@@ -110,7 +104,7 @@ def find_jobs(record: Record, name: JobName) -> Array:
     if not isinstance(name.title, str) or re.fullmatch(r"#\d{1,12}", name.title):
         job = int(str(name.title).removeprefix("#"))
         if not 0 <= job < len(jobs["job"]):
-            raise QueryError(f"There is no job with the id {job}. List them with: careergraph jobs MODEL")
+            raise QueryError(f"There is no job with the id {job}.", _LIST_JOBS)
         return np.array([job])
     rungs = find_rungs(record, name.title, name.org)
     if name.org is None:
@@ -120,13 +114,16 @@ def find_jobs(record: Record, name: JobName) -> Array:
     if not len(found):
         raise QueryError(
             f"{name.title!r} has fewer than {record.settings.min_title_support} holders, so this model has no routes "
-            "for it. Fit again with a lower --min-title-support."
+            "for it.",
+            Cure("Fit again with a lower {}.", "min_title_support"),
         )
     if name.industry is not None:
         found = _narrow(jobs, found, "industry", name.industry, name)
     if name.size is not None:
         if (band := size_band(str(name.size))) < 0 and name_key(str(name.size)) != "other":
-            raise QueryError(f"--size takes a head count or one of {', '.join(SIZE_BANDS)}, not {name.size!r}.")
+            raise QueryError(
+                Cure(f"{{}} takes a head count or one of {', '.join(SIZE_BANDS)}, not {name.size!r}.", "size")
+            )
         found = _narrow(jobs, found, "company_size", SIZE_BANDS[band] if band >= 0 else "other", name)
     return found
 
@@ -137,14 +134,16 @@ def _narrow(jobs: Columns, found: Array, label: str, wanted: str, name: JobName)
     if (keys == name_key(wanted)).any():
         return found.compress(keys == name_key(wanted))
     known = sorted({text for text in jobs[label] if text})
-    option = "--industry" if label == "industry" else "--size"
+    option = "industry" if label == "industry" else "size"
     if not known:
-        raise QueryError(f"This model's jobs are not told apart by {label.replace('_', ' ')}, so leave out {option}.")
+        raise QueryError(
+            f"This model's jobs are not told apart by {label.replace('_', ' ')}.", Cure("Leave out {}.", option)
+        )
     is_real = label == "company_size" or name_key(wanted) in ("other", *map(name_key, known))
     if is_real and (keys == "").any():
         return found.compress(keys == "")
     own = sorted({text or "other" for text in jobs[label][found]}) if is_real else known
-    raise QueryError(f"{name.title!r} has no job with {option} {wanted!r}. Choose from {quoted(own, 30)}.")
+    raise QueryError(f"{name.title!r} has no job with the {option} {wanted!r}. Choose from {quoted(own, 30)}.")
 
 
 def find_job(record: Record, name: JobName) -> int:
@@ -153,7 +152,8 @@ def find_job(record: Record, name: JobName) -> int:
         found = found[np.argsort(-jobs["people"][found], kind="stable")]
         listed = "".join(f"\n  #{job}  {describe_job(jobs, job)}" for job in found[:12])
         raise QueryError(
-            f"{name.title!r} could be any of {len(found)} jobs. Narrow it with --industry, --size or --org "
-            f'("other" means the pooled rest), or give an id such as "#{found[0]}" in place of the title:{listed}'
+            f"{name.title!r} could be any of {len(found)} jobs.",
+            Cure('Narrow it with {}, {} or {} ("other" means the pooled rest).', "industry", "size", "org"),
+            f'An id such as "#{found[0]}" will do in place of the title:{listed}',
         )
     return int(found[0])

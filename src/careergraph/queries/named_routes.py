@@ -20,7 +20,7 @@ _WORTH_OF_RARITY = {"months": 3.0, "level": 0.3, "log pay": 0.05}
 
 
 def _mul_d(planner: Planner, origins: Array, weights: Weights) -> list[Route]:
-    return planner.routes(planner.policy(weights, stay=not planner.record.settings.as_published), origins)
+    return planner.routes(planner.policy(weights, stay=planner.record.settings.choices.may_stay), origins)
 
 
 def _searched(planner: Planner, origin: int, weights: Weights, months: float, must_progress: bool) -> Route:

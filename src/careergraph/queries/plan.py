@@ -1,137 +1,114 @@
 """Which routes are open to me?"""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from careergraph.errors import QueryError
+from careergraph.errors import Cure, Message, QueryError
 from careergraph.model import criteria
 from careergraph.model.record import Record
-from careergraph.options import PAPER_CRITERIA, check_choice, check_range, name_list
+from careergraph.options.declaring import name_list
+from careergraph.options.questions import BASELINES, JobName, Plan
+from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.queries import named_routes
-from careergraph.queries.answers import answer, describe_job, years_text
-from careergraph.queries.lookup import JobName, all_jobs, find_job, find_jobs
+from careergraph.queries.answers import allow_time, describe_job, with_notes, years_text
+from careergraph.queries.lookup import all_jobs, find_job, find_jobs
 from careergraph.queries.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best, likeliest
-from careergraph.queries.next_jobs import MOVERS_ONLY, served_months
-from careergraph.queries.planner import BASELINES, Planner, Route, Weights
+from careergraph.queries.next import MOVERS_ONLY
+from careergraph.queries.planner import Planner, Route, Weights
 from careergraph.queries.route_table import NamedRoute, route_table
 from careergraph.routes.search import Labels, undominated
 from careergraph.support.arrays import Array
 from careergraph.titles.spelling import RETIREMENT_WORDS, name_key
 
-METHODS = ("mul-d", *BASELINES, "most-likely")
+
+def answer(record: Record, question: Plan) -> pd.DataFrame:
+    return _from_every_job(record, question) if question.all else _from_one_job(record, question)
 
 
-@dataclass(frozen=True)
-class Request:
-    to: JobName | None = None
-    within: float | None = None
-    tenure: float = 0
-    avoid: Sequence[str] = ()
-    weights: str | Weights | None = None
-    method: str | None = None
-    frontier: bool = False
-    criteria: str | Sequence[str] | None = None
-
-    def __post_init__(self) -> None:
-        if self.within is not None:
-            check_range("--within", self.within, 0.05, 80)
-        if self.method is not None:
-            check_choice("--method", self.method, METHODS)
-        if sum([self.weights is not None, self.method not in (None, "mul-d"), self.frontier]) > 1:
-            raise QueryError("--weights, --method and --frontier each choose the routes. Give only one of them.")
-        if self.criteria is not None and not self.frontier:
-            raise QueryError("--criteria chooses what --frontier compares. For one route, use --weights.")
-
-    def months(self, default_years: float) -> float:
-        return 12 * (default_years if self.within is None else self.within)
-
-
-def plan(record: Record, name: JobName, request: Request) -> pd.DataFrame:
-    origin, served, everything = find_job(record, name), served_months(request.tenure), record.derived(Planner.of)
-    planner = everything.avoiding(_avoided(everything, request)).after_serving(origin, served).reachable_from(origin)
-    goals = None if request.to is None else np.setdiff1d(find_jobs(record, request.to), [origin])
+def _from_one_job(record: Record, question: Plan) -> pd.DataFrame:
+    origin, served, everything = find_job(record, question.job), question.served_months, record.derived(Planner.of)
+    planner = everything.avoiding(_avoided(everything, question)).after_serving(origin, served).reachable_from(origin)
+    goals = None if question.goal is None else np.setdiff1d(find_jobs(record, question.goal), [origin])
     if goals is not None and not len(goals):
-        raise QueryError("--to names the job that the route starts from. Choose another goal.")
-    limit = request.months(CAREER_YEARS if goals is None else np.inf)
+        raise QueryError(Cure("{} names the job that the route starts from. Choose another goal.", "to"))
+    limit = question.months(CAREER_YEARS if goals is None else np.inf)
     labels = planner.search(origin, limit)
     ends = np.ones(len(labels.job), bool) if goals is None else np.isin(labels.job, goals)
     notes = [_cut_note(labels)]
-    if request.frontier:
-        found = _frontier(planner, labels, ends, request, notes)
+    if question.frontier:
+        found = _frontier(planner, labels, ends, question, notes)
     elif goals is None:
-        found = _open_routes(planner, labels, request)
+        found = _open_routes(planner, labels, question)
     else:
-        found = _goal_routes(planner, labels, ends, request)
+        found = _goal_routes(planner, labels, ends, question)
 
     routes = _each_once(origin, found)
     table = route_table(planner, [*routes, NamedRoute(origin, "stay", [])])
     if goals is not None:
-        table, notes = _with_goal(table, notes, planner, origin, goals, request, has_route=bool(routes))
+        table, notes = _with_goal(table, notes, planner, origin, goals, question, has_route=bool(routes))
     elif not routes:
-        notes.append(_why_stay(planner, everything, origin, request))
-    return answer(table, [*notes, *_model_notes(record, table)])
+        notes.append(_why_stay(planner, everything, origin, question))
+    return with_notes(table, [*notes, *_model_notes(record, table)])
 
 
-def plan_all(record: Record, request: Request) -> pd.DataFrame:
+def _from_every_job(record: Record, question: Plan) -> pd.DataFrame:
     """One route from every job. Where staying is best, it has only step 0."""
-    if request.to is not None or request.frontier or request.tenure or request.method == "most-likely":
-        raise QueryError("--to, --frontier, --tenure and --method most-likely need one TITLE, not --all.")
     planner = record.derived(Planner.of)
-    planner = planner.avoiding(_avoided(planner, request))
-    name, routes = _policy_routes(planner, planner.jobs["job"], request)
+    planner = planner.avoiding(_avoided(planner, question))
+    name, routes = _policy_routes(planner, planner.jobs["job"], question)
     table = route_table(planner, [NamedRoute(origin, name, route) for origin, route in enumerate(routes)])
-    return answer(table, _model_notes(record, table))
+    return with_notes(table, _model_notes(record, table))
 
 
-def _is_default(record: Record, request: Request) -> bool:
-    return (
-        request.weights is None and request.method is None and not request.frontier and not record.settings.as_published
-    )
+def _is_default(record: Record, question: Plan) -> bool:
+    has_own_choice = question.weights is not None or question.method is not None or question.frontier
+    return record.settings.choices.advice == "recommended" and not has_own_choice
 
 
-def _policy_routes(planner: Planner, origins: Array, request: Request) -> tuple[str, list[Route]]:
-    """The routes of the one policy that a request asks for, and its name."""
-    months = request.months(np.inf)
-    if request.method is not None and request.method in BASELINES:
-        routes = planner.routes(planner.baseline_policy(request.method), origins)
-        return request.method, [named_routes.in_time(planner, route, months) for route in routes]
-    if request.weights is not None:
-        return "weighted", named_routes.weighted(planner, origins, _read_weights(planner, request.weights), months)
-    if _is_default(planner.record, request):
-        return "recommended", named_routes.recommended(planner, origins, request.months(RECOMMENDED_YEARS))
+def _policy_routes(planner: Planner, origins: Array, question: Plan) -> tuple[str, list[Route]]:
+    """The routes of the one policy that a question asks for, and its name."""
+    months = question.months(np.inf)
+    if question.method is not None and question.method in BASELINES:
+        routes = planner.routes(planner.baseline_policy(question.method), origins)
+        return question.method, [named_routes.in_time(planner, route, months) for route in routes]
+    if question.weights is not None:
+        return "weighted", named_routes.weighted(planner, origins, _read_weights(planner, question.weights), months)
+    if _is_default(planner.record, question):
+        return "recommended", named_routes.recommended(planner, origins, question.months(RECOMMENDED_YEARS))
     return "balanced", named_routes.weighted(planner, origins, planner.record.facts["balanced_weights"], months)
 
 
-def _open_routes(planner: Planner, labels: Labels, request: Request) -> dict[str, Route]:
-    if request.method == "most-likely":
+def _open_routes(planner: Planner, labels: Labels, question: Plan) -> dict[str, Route]:
+    if question.method == "most-likely":
         return {"most-likely": likeliest(labels, named_routes.real_steps_up(planner, labels))}
-    if _is_default(planner.record, request):
+    if _is_default(planner.record, question):
         return named_routes.open_routes(
-            planner, labels, request.months(RECOMMENDED_YEARS), request.months(CAREER_YEARS)
+            planner, labels, question.months(RECOMMENDED_YEARS), question.months(CAREER_YEARS)
         )
-    name, (route,) = _policy_routes(planner, labels.job[:1], request)
+    name, (route,) = _policy_routes(planner, labels.job[:1], question)
     return {name: route}
 
 
-def _goal_routes(planner: Planner, labels: Labels, ends: Array, request: Request) -> dict[str, Route]:
-    if request.method == "most-likely":
+def _goal_routes(planner: Planner, labels: Labels, ends: Array, question: Plan) -> dict[str, Route]:
+    if question.method == "most-likely":
         return {"most-likely": likeliest(labels, ends)}
-    if request.method is not None:
-        raise QueryError(f"--method {request.method} has no goal. Leave out --to, or use --method most-likely.")
-    if request.weights is not None:
-        scores = planner.scores(labels, _read_weights(planner, request.weights))
+    if question.method is not None:
+        raise QueryError(
+            f"The method {question.method} has no goal.", Cure("Leave out {}, or use {} most-likely.", "to", "method")
+        )
+    if question.weights is not None:
+        scores = planner.scores(labels, _read_weights(planner, question.weights))
         return {"weighted": best(labels, ends, -scores, labels.rarity)}
     return named_routes.goal_routes(planner, labels, ends)
 
 
 def _frontier(
-    planner: Planner, labels: Labels, ends: Array, request: Request, notes: list[str | None]
+    planner: Planner, labels: Labels, ends: Array, question: Plan, notes: list[str | None]
 ) -> dict[str, Route]:
-    names = name_list(request.criteria or PAPER_CRITERIA)
-    criteria.check_criteria(names, list(planner.scale), "--criteria")
+    names = name_list(question.criteria or PAPER_CRITERIA)
+    criteria.check_criteria(names, list(planner.scale), "criteria")
     for name in {name.removeprefix("-") for name in names} - {*criteria.COSTS, "level", "desirability"}:
         # A job whose value is unknown cannot be said to beat any other.
         known = ~np.isnan(planner.jobs["pay" if name == "pay" else criteria.VALUE_PREFIX + name][labels.job])
@@ -139,7 +116,8 @@ def _frontier(
     candidates = np.flatnonzero(ends)
     kept, has_more = undominated(planner.gains(labels, names)[candidates])
     if has_more:
-        notes.append(f"The frontier was cut at {len(kept)} routes, the best by {names[0]}. Narrow it with --within.")
+        cut = f"The frontier was cut at {len(kept)} routes, the best by {names[0]}."
+        notes.append(Message(cut, Cure("Narrow it with {}.", "within")))
     routes = [labels.steps(int(label)) for label in np.sort(candidates[kept]) if label]
     return {f"frontier {number}": route for number, route in enumerate(routes, 1)}
 
@@ -158,13 +136,13 @@ def _read_weights(planner: Planner, given: str | Weights) -> Weights:
         pairs = [part.split("=") for part in name_list(given)] if isinstance(given, str) else given.items()
         weights = {name.strip().lower(): float(weight) for name, weight in pairs}
     except (ValueError, TypeError):
-        raise QueryError(f"--weights takes the form level=2,duration=1, not {given!r}.") from None
+        raise QueryError(Cure(f"{{}} takes the form level=2,duration=1, not {given!r}.", "weights")) from None
     criteria.check_criteria(
-        [("-" if w < 0 else "") + name for name, w in weights.items()], list(planner.scale), "--weights"
+        [("-" if w < 0 else "") + name for name, w in weights.items()], list(planner.scale), "weights"
     )
     total = sum(map(abs, weights.values()))
     if not 0 < total < np.inf:
-        raise QueryError("--weights needs finite numbers, and at least one that is not 0.")
+        raise QueryError(Cure("{} needs finite numbers, and at least one that is not 0.", "weights"))
     return {name: weight / total for name, weight in weights.items()}
 
 
@@ -174,18 +152,18 @@ def _retirements(record: Record) -> Array:
     return titles.str.contains(rf"\b(?:{'|'.join(RETIREMENT_WORDS)})\b", case=False).to_numpy(bool)
 
 
-def _avoided(planner: Planner, request: Request) -> Array:
+def _avoided(planner: Planner, question: Plan) -> Array:
     avoided: Array = planner.record.derived(_retirements) & (
-        _is_default(planner.record, request) and request.to is None
+        _is_default(planner.record, question) and question.to is None
     )
-    for text in [request.avoid] if isinstance(request.avoid, str) else request.avoid:
+    for text in [question.avoid] if isinstance(question.avoid, str) else question.avoid:
         industries = [name for name in set(planner.jobs["industry"]) if name and name_key(name) == name_key(text)]
         avoided |= np.isin(planner.jobs["industry"], industries)
         try:
             avoided[find_jobs(planner.record, JobName(text))] = True
         except QueryError as error:
             if not industries:
-                raise QueryError(f"--avoid takes a title or an industry. {error}") from None
+                raise QueryError(Cure("{} takes a title or an industry.", "avoid"), error.message) from None
     return avoided
 
 
@@ -195,42 +173,42 @@ def _with_goal(
     planner: Planner,
     origin: int,
     goals: Array,
-    request: Request,
+    question: Plan,
     has_route: bool,
 ) -> tuple[pd.DataFrame, list[str | None]]:
     from careergraph.queries.goals import reach, reach_note, why_no_route
 
     record, share = planner.record, np.nan
     longest = np.nan_to_num(table["total_months"].max()) / 12
-    months = max(round(request.months(np.clip(5 * np.ceil(longest / 5), RECOMMENDED_YEARS, 50))), 1)
+    months = max(round(question.months(np.clip(5 * np.ceil(longest / 5), RECOMMENDED_YEARS, 50))), 1)
     if not has_route:
-        notes.append(why_no_route(planner, record.derived(Planner.of), origin, goals, request.months(np.inf)))
+        notes.append(why_no_route(planner, record.derived(Planner.of), origin, goals, question.months(np.inf)))
     if record.audit["ongoing_tenure_known"]:
-        found = reach(record, origin, goals, months, served_months(request.tenure))
+        found = reach(record, origin, goals, months, question.served_months)
         share = np.nan if found.share is None else found.share
         notes.append(reach_note(found, planner.jobs["title"][goals[0]], record.settings.min_people))
     return table.assign(goal_share=share, goal_years=round(months / 12, 2)), notes
 
 
-def _why_stay(planner: Planner, everything: Planner, origin: int, request: Request) -> str:
+def _why_stay(planner: Planner, everything: Planner, origin: int, question: Plan) -> str:
     job, evidence = describe_job(planner.jobs, origin), planner.record.settings.min_evidence
     if not (everything.steps["source"] == origin).any():
         if not len(planner.record.tables.read("pairs", ("source",), source=origin)["source"]):
             return f"Nobody in this data moved on from {job}, so there is no route."
-        return (
-            f"The data is too thin: no one step from {job} was taken by {evidence} people. "
-            "Fit again with a lower --min-evidence to see rarer steps."
+        return Message(
+            f"The data is too thin: no one step from {job} was taken by {evidence} people.",
+            Cure("Fit again with a lower {} to see rarer steps.", "min_evidence"),
         )
-    if not len(planner.steps["source"]) and (request.avoid or request.tenure):
-        return f"With --avoid or --tenure, no step from {job} is left that {evidence} people took. Try without them."
+    if not len(planner.steps["source"]) and (question.avoid or question.tenure):
+        return Message(
+            f"No step from {job} is left that {evidence} people took.", Cure("Try without {} or {}.", "avoid", "tenure")
+        )
     quickest = planner.steps["months"][planner.steps["source"] == origin].min(initial=np.inf)
-    if request.months(np.inf) < quickest < np.inf:
-        return (
-            f"The quickest step from {job} typically takes {years_text(quickest)}: "
-            f"try --within {np.ceil(quickest / 12):.0f}."
-        )
-    return (
-        f"None of the steps that {evidence} or more people took from {job} beats staying. `next` shows where people go."
+    if question.months(np.inf) < quickest < np.inf:
+        return Message(f"The quickest step from {job} typically takes {years_text(quickest)}.", allow_time(quickest))
+    return Message(
+        f"None of the steps that {evidence} or more people took from {job} beats staying.",
+        Cure("`next` shows where people go."),
     )
 
 
@@ -244,12 +222,13 @@ def _cut_note(labels: Labels) -> str | None:
 
 
 def _model_notes(record: Record, table: pd.DataFrame) -> list[str | None]:
+    choices = record.settings.choices
     notes: list[str | None] = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
     if record.facts["mean_months"] is None and table["step"].any():
         notes.append("No move in this data could be timed, so there are no waits, and a time limit cannot be checked.")
-    if record.settings.as_published:
+    if choices.job_level == "experience":
         notes.append("Under the paper recipe a job's level is its holders' mean work experience, in months.")
-    if record.settings.as_published and (table["route"] == "balanced").any():
+    if choices.advice == "balanced" and (table["route"] == "balanced").any():
         if not record.facts["pim_is_positive"]:
             notes.append(
                 "No weights beat people's actual paths on every criterion, so the paper's rule chose a PIM near 0."

@@ -11,7 +11,7 @@ from careergraph.model import criteria, steps, weighing
 from careergraph.model.pay_and_grades import PAY_GAP
 from careergraph.model.record import Record
 from careergraph.queries.lookup import all_jobs
-from careergraph.queries.next_jobs import spells_in
+from careergraph.queries.next import spells_in
 from careergraph.routes import policies
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.search import Labels, search
@@ -24,10 +24,6 @@ Weights = Mapping[str, float]
 UNUSUAL_STEP_COST = 12
 _PAPER_DESIRABILITY_WEIGHT = 500
 _GREEDY = {"greedy-duration": "duration", "greedy-level": "level", "greedy-desirability": "desirability"}
-BASELINES = (
-    *("greedy-common", *_GREEDY),
-    *("utility-duration", "utility-level", "utility-desirability", "equal-weights"),
-)
 
 
 @dataclass(frozen=True)
@@ -121,7 +117,7 @@ class Planner:
     def baseline_weights(self, method: str) -> Weights:
         if method != "equal-weights":
             return {method.removeprefix("utility-"): 1}
-        raw_units = self.record.settings.as_published
+        raw_units = not self.record.settings.choices.scales_criteria
         return {"duration": 1, "level": 1, "desirability": _PAPER_DESIRABILITY_WEIGHT if raw_units else 1}
 
     def routes(self, policy: Array, origins: Array) -> list[Route]:

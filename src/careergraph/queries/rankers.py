@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from careergraph.errors import QueryError
+from careergraph.errors import Cure, QueryError
 from careergraph.ladders import baselines, gbn
 from careergraph.model.record import Record
 from careergraph.model.steps import between
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.support.arrays import Array, Columns, add_up, position_in, take
 
-DEFAULT_METHOD = "robust"
-METHODS = (DEFAULT_METHOD, "gbn", "gbn-online", "springrank", "trueskill", "agony", "dot")
 MOST_PAIRS_TO_LAYER = 200_000
 
 
@@ -47,6 +45,8 @@ def rank_with(method: str, moves: Columns, size: int, settings: Settings) -> tup
         return ranks.mean, ranks.level_sd
     pairs = add_up({"source": source, "target": target}, moves=count)
     if method != "springrank" and len(pairs["moves"]) > MOST_PAIRS_TO_LAYER:
-        raise QueryError(f"{method} takes at most {MOST_PAIRS_TO_LAYER:,} pairs of titles. Narrow it with --org.")
+        raise QueryError(
+            f"{method} takes at most {MOST_PAIRS_TO_LAYER:,} pairs of titles.", Cure("Narrow it with {}.", "org")
+        )
     solver = {"springrank": baselines.springrank, "agony": baselines.agony, "dot": baselines.dot}[method]
     return solver(pairs["source"], pairs["target"], pairs["moves"], size), np.full(size, np.nan)

@@ -36,7 +36,7 @@ def route_table(planner: Planner, routes: Sequence[NamedRoute]) -> pd.DataFrame:
 
     figures = floor.step_figures(steps)
     estimated = steps["estimated"].astype(bool)
-    if record.settings.as_published:  # the movers' mean, which has no range
+    if record.settings.choices.step_duration == "movers' mean":  # which has no range
         rests_on = np.where(estimated, steps["people"], steps["timed_people"])
         figures |= {"months_low": np.nan, "months_high": np.nan, "cut_short": False}
     else:
@@ -48,7 +48,7 @@ def route_table(planner: Planner, routes: Sequence[NamedRoute]) -> pd.DataFrame:
     def change(values: np.ndarray) -> np.ndarray:
         return np.where(is_step, values - np.roll(values, 1), np.nan)
 
-    level = floor.job_level(rows, record.settings.as_published)
+    level = floor.job_level(rows, record.settings.choices)
     table = pd.DataFrame(
         {
             "origin": origin,

@@ -5,7 +5,8 @@ import pandas as pd
 
 from careergraph.errors import QueryError
 from careergraph.model.record import Record
-from careergraph.queries.answers import answer
+from careergraph.options.questions import Translate
+from careergraph.queries.answers import with_notes
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.ladder import rung_table
 from careergraph.queries.lookup import find_organization, find_rung
@@ -16,10 +17,10 @@ MOST_MATCHES = 6
 _KINSHIP_LEVELS = 0.6  # how far off in level a title in the same line of work may be, and still come first
 
 
-def translate(record: Record, title: str, org: str | None, to_org: str) -> pd.DataFrame:
+def answer(record: Record, question: Translate) -> pd.DataFrame:
     """The titles at another organization that stand nearest on the market scale, and the same title if it has one."""
-    floor, here = Floor.of(record), record.tables.read("rungs", rung=find_rung(record, title, org))
-    there = record.tables.read("rungs", organization_id=find_organization(record, to_org))
+    floor, here = Floor.of(record), record.tables.read("rungs", rung=find_rung(record, question.title, question.org))
+    there = record.tables.read("rungs", organization_id=find_organization(record, question.to_org))
     own = {name: column[0] for name, column in here.items()}
     movers = _checked_links(record, here, there, f"{own['title']} at {own['organization']}")
     there = take(there | {"linking": movers}, movers > 0)
@@ -53,7 +54,7 @@ def translate(record: Record, title: str, org: str | None, to_org: str) -> pd.Da
     notes.append("Titles in the same line of work come first. A gap smaller than its ± is a tie.")
     if (premium := record.facts["premium"]) is not None:
         notes.append(f"People who change employer gain {premium:.1f} of a level on average, and that is allowed for.")
-    return answer(table | {"people": floor.count(table["people"])}, notes)
+    return with_notes(table | {"people": floor.count(table["people"])}, notes)
 
 
 def side_by_side(record: Record, org: str, to_org: str) -> pd.DataFrame:
@@ -62,7 +63,7 @@ def side_by_side(record: Record, org: str, to_org: str) -> pd.DataFrame:
     here, there = (take(rungs, rungs["ladder"] == rungs["ladder"].min()) for rungs in sides)
     movers = _checked_links(record, take(here, slice(1)), there, here["organization"][0])[0]
     note = f"The comparison rests on {movers:,} people who moved between them, directly or through one other employer."
-    return answer(rung_table(record, concatenate([here, there])), [note])
+    return with_notes(rung_table(record, concatenate([here, there])), [note])
 
 
 def _checked_links(record: Record, own: Columns, there: Columns, name: str) -> Array:

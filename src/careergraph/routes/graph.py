@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from careergraph.errors import ConvergenceError
+from careergraph.errors import ConvergenceError, Cure
 from careergraph.support.arrays import Array, offsets, ratio, sum_by
 
 
@@ -38,4 +38,4 @@ def pagerank(source: Array, target: Array, volume: Array, jobs: int, jump: float
         rank += (1 - rank.sum()) / max(jobs, 1)
         if np.abs(rank - previous).sum() < 1e-12:
             return rank
-    raise ConvergenceError("PageRank did not settle. Raise --jump.")
+    raise ConvergenceError("PageRank did not settle.", Cure("Raise {}.", "jump"))

@@ -48,7 +48,7 @@ def pim(improvements: Array) -> Array:
     return product
 
 
-def best_vector(improvements: Array, as_published: bool) -> int:
+def best_vector(improvements: Array, takes_highest: bool) -> int:
     """With no positive PIM the paper's rule picks a product near zero. We then take the best worst improvement."""
     products = pim(improvements)
-    return int(np.argmax(products if as_published or products.max() > 0 else improvements.min(axis=1)))
+    return int(np.argmax(products if takes_highest or products.max() > 0 else improvements.min(axis=1)))

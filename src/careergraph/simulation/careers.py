@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from careergraph.inputs.dates import DAYS_PER_MONTH, day_number, year_of
-from careergraph.options import check_range
+from careergraph.options.declaring import check_range
 from careergraph.simulation.market import FAMILIES, FAMILY_SHARES, INDUSTRIES, RUNGS, Market, make_market
 from careergraph.support.arrays import Array, Columns, concatenate, sort_order, take
 
@@ -46,8 +46,8 @@ def simulate(people: int = 10_000, seed: int = 0) -> pd.DataFrame:
 
 
 def simulated_batches(people: int, seed: int) -> Iterator[pa.RecordBatch]:
-    check_range("--people", people, 1, MOST_PEOPLE)
-    check_range("--seed", seed, 0, 2**32 - 1)
+    check_range("people", people, 1, MOST_PEOPLE)
+    check_range("seed", seed, 0, 2**32 - 1)
     market = make_market(people, seed)
 
     def batch(first: int) -> pa.RecordBatch:

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from careergraph.model.pay_and_grades import PAY_GAP, grade_gaps
+from careergraph.options.questions import Plan
 from careergraph.queries.answers import percent_text as percent
+from careergraph.queries.asking import ask
 from careergraph.queries.lookup import all_jobs
-from careergraph.queries.plan import Request, plan_all
 from careergraph.studies.calibration import calibration
 from careergraph.studies.findings import Findings
 from careergraph.studies.trial import Trial
@@ -119,7 +120,7 @@ def _routes(trial: Trial) -> Figures:
     first = trial.move[run_starts(spells["person"][trial.move])]
     origin, person = spells["job"][first], spells["person"][first]
     taken = pair_key(spells["job"][trial.move], spells["job"][trial.move + 1])
-    table = plan_all(trial.fitted, Request())
+    table = ask(trial.fitted, Plan(all=True))
     job, owner = table["job"].to_numpy(int), table["origin"].to_numpy()
     is_step = table["step"].to_numpy() > 0
     steps, recurring = (

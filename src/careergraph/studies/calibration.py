@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from careergraph.model import steps
-from careergraph.queries.next_jobs import spells_in
+from careergraph.queries.next import spells_in
 from careergraph.studies.trial import LEAST_JUDGED, Trial
 from careergraph.support.arrays import Array, add_up, heaviest_by, look_up, pair_key, position_in, take
 from careergraph.tallies.outcomes import LEFT, ONGOING

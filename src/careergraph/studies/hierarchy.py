@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from careergraph.errors import InputError
+from careergraph.errors import InputError, under
 from careergraph.inputs.lists import read_list
 from careergraph.ladders import gbn
 from careergraph.model.record import Record
-from careergraph.options import Settings
+from careergraph.options.questions import RANKERS
+from careergraph.options.settings import Settings
 from careergraph.queries.disclosure import Floor
-from careergraph.queries.rankers import METHODS, rank_with
+from careergraph.queries.rankers import rank_with
 from careergraph.studies.findings import Findings
 from careergraph.studies.paper_model import PaperModel
 from careergraph.studies.tenures import tenure_study
@@ -45,12 +46,12 @@ def read_references(ladders: Any, waits: Any) -> References:
         "organization": _ORGANIZATION,
     }
     given = References(
-        None if ladders is None else read_list(ladders, ladder_columns, ("title",), "--reference-ladders")[0],
-        None if waits is None else read_list(waits, wait_columns, ("from", "to", "months"), "--reference-waits")[0],
+        None if ladders is None else read_list(ladders, ladder_columns, ("title",), "reference_ladders")[0],
+        None if waits is None else read_list(waits, wait_columns, ("from", "to", "months"), "reference_waits")[0],
     )
     for text in given.waits["months"] if given.waits else ():
         if not text.replace(",", ".").replace(".", "", 1).isdecimal():
-            raise InputError(f"--reference-waits: {text!r} is not a number of months.")
+            raise InputError(under("reference_waits"), f"{text!r} is not a number of months.")
     return given
 
 
@@ -119,7 +120,7 @@ def _mean_months(moves: Columns) -> Columns:
     return pairs | {"months": pairs["months"] / pairs["moves"]}
 
 
-def _rank(moves: Columns, size: int, settings: Settings, methods: tuple[str, ...] = METHODS[1:]) -> dict[str, Array]:
+def _rank(moves: Columns, size: int, settings: Settings, methods: tuple[str, ...] = RANKERS[1:]) -> dict[str, Array]:
     touched = np.isin(np.arange(size), np.r_[moves["source"], moves["target"]])
     counted = moves | {"moves": np.ones(len(moves["source"]), int)}
     return {method: np.where(touched, rank_with(method, counted, size, settings)[0], np.nan) for method in methods}
@@ -154,7 +155,7 @@ def _side_by_side(record: Record, rungs: Columns, levels: dict[str, Array], orga
         own = np.flatnonzero((rungs["organization_id"] == organization) & (rungs["movers"] >= floor.people))
         own = own[np.argsort(-rungs["movers"][own], kind="stable")[:13]]
         rows += own[np.argsort(levels["robust"][own], kind="stable")].tolist()
-    shown = {method: floor.level(levels[method][rows], rungs["movers"][rows]) for method in METHODS}
+    shown = {method: floor.level(levels[method][rows], rungs["movers"][rows]) for method in RANKERS}
     return pd.DataFrame({"organization": rungs["organization"][rows], "title": rungs["title"][rows], **shown})
 
 
@@ -174,7 +175,7 @@ def _against_ladders(record: Record, levels: dict[str, Array], given: dict[str, 
     rows = []
     for (name, place), ladder in table.groupby(["ladder", "organization"], sort=False):
         for rungs in _rungs_by_organization(record, ladder["title"].tolist(), str(place)):
-            for method in METHODS:
+            for method in RANKERS:
                 level = look_up(levels[method], np.array(rungs), np.nan)
                 level = level[~np.isnan(level)]
                 if len(level) >= 3:
@@ -201,7 +202,7 @@ def _implied_months(moves: Columns, truth: Columns, size: int, settings: Setting
         implied[f"{method}, {transform}"] = gbn.INVERSES[transform](level[target] - level[source])
     # As in the paper, the other rankers' gaps are taken as months just as they are.
     implied |= {
-        method: level[target] - level[source] for method, level in _rank(moves, size, settings, METHODS[3:]).items()
+        method: level[target] - level[source] for method, level in _rank(moves, size, settings, RANKERS[3:]).items()
     }
     own, known = _mean_months(moves), ~np.isnan(implied["gbn, log"])
     if known.sum() < 3 or own["moves"].sum() < LEAST_MOVES:

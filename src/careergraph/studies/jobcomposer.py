@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.options import PAPER_CRITERIA
+from careergraph.options.questions import BASELINES
+from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.queries.answers import describe_job
-from careergraph.queries.planner import BASELINES, Planner
+from careergraph.queries.planner import Planner
 from careergraph.routes import mul_d, policies
 from careergraph.routes.selection import pim, tractable_grid
 from careergraph.studies.findings import Findings

@@ -10,7 +10,8 @@ from careergraph.histories.clean.spells import read_batch
 from careergraph.histories.rules import Rules
 from careergraph.model.fit import build_record, tally_histories
 from careergraph.model.record import Record
-from careergraph.options import PAPER_CRITERIA, Settings
+from careergraph.options.recipes import RECIPES
+from careergraph.options.settings import PAPER_CRITERIA, Settings
 from careergraph.studies.sample import Sample, gather, spell_columns
 from careergraph.support.arrays import Columns
 from careergraph.tallies.catalog import Catalog
@@ -46,7 +47,7 @@ def fit_paper_model(sample: Sample, settings: Settings, support: int | None) -> 
 
 def _spells(cells: pa.RecordBatch, rules: Rules, catalog: Catalog) -> Columns:
     batch = read_batch(cells, rules)
-    careers = read_careers(batch, catalog, as_published=True)
-    is_step, begins_path = route_steps(careers, as_published=True)
+    careers = read_careers(batch, catalog, RECIPES["paper"])
+    is_step, begins_path = route_steps(careers, RECIPES["paper"])
     own = {"rung": careers.spells.rung, "job": careers.job, "is_step": is_step, "begins_path": begins_path}
     return spell_columns(rules, careers.spells, batch.person_ids().take(careers.last)) | own

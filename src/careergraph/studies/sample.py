@@ -17,7 +17,7 @@ from careergraph.histories.outputs import stream
 from careergraph.histories.rules import Rules
 from careergraph.inputs.columns import ROLES
 from careergraph.inputs.dates import whole_months
-from careergraph.options import ReadOptions
+from careergraph.options.reading import ReadOptions
 from careergraph.support.arrays import Array, Columns
 from careergraph.tallies.counting import timing
 

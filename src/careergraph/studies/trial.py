@@ -14,7 +14,7 @@ from careergraph.errors import InputError
 from careergraph.inputs.dates import iso_date, option_date
 from careergraph.model.fit import build_record, tally_histories
 from careergraph.model.record import Record
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.queries.locate import locate
 from careergraph.studies.sample import Sample, gather, plain_spells
 from careergraph.studies.statistics import resampled_ratios
@@ -77,7 +77,7 @@ def set_up_trial(sample: Sample, settings: Settings, until: str | date | None) -
         known, judged, first_day = sample.part(0, 0.5), sample.part(0.5, 1), -np.inf
         later, description = judged, "fitted on half of the people and judged on the other half"
     else:
-        last_day = option_date("--until", until, sample.options.day_first, date.today()).last
+        last_day = option_date("until", until, sample.options.day_first, date.today()).last
         known, judged, first_day = sample.having(as_of=iso_date(last_day)), sample, last_day + 1
         later, description = (
             sample.having(observed_from=iso_date(last_day + 1)),

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError
 from careergraph.support.saving import replacing
 
 FILE_FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet"}
@@ -34,7 +34,7 @@ class RowStream:
 
 def format_of(path: Path) -> str:
     if path.suffix.lower() in (".png", ".svg"):
-        raise InputError(f"-o writes a table. For a picture, use --chart {path}.")
+        raise InputError(f"{path} would hold a table.", Cure("For a picture, use {}.", "chart", value=path))
     if path.suffix.lower() not in FILE_FORMATS:
         raise InputError(f"Cannot tell what kind of file {path} should be. End its name with .csv, .json or .parquet.")
     return FILE_FORMATS[path.suffix.lower()]

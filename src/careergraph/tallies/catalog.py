@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError
 from careergraph.histories.infer.reading import Reading
 from careergraph.histories.pay import PayIndex, fit_pay_index
-from careergraph.options import Settings
+from careergraph.options.settings import Settings
 from careergraph.support.arrays import (
     Array,
     Columns,
@@ -61,25 +61,25 @@ def make_catalog(reading: Reading, settings: Settings) -> Catalog:
     title_holders = sum_by(posts.title[held], counted["of_title"], len(names.titles.keys))
 
     title = posts.title
-    if not settings.as_published:
+    if settings.choices.pools_rare_jobs:
         title = look_up(pool_titles(names.titles.shown, names.titles.keys, title_holders), title).astype(np.int32)
         title_holders = sum_by(title[held], counted["of_title"], len(title_holders))
     attributes = take({"title": title, "organization": organization, "industry": industry, "size": size}, held)
-    if not settings.as_published:
+    if settings.choices.pools_rare_jobs:
         _pool_attributes(attributes, counted["of_rung"], HOLDERS_TO_SPLIT * settings.min_evidence)
 
     supported = title_holders[attributes["title"]] >= settings.min_title_support
     if not supported.any():
         raise InputError(
-            f"No title has {settings.min_title_support} holders, so there are no jobs to plan routes over. "
-            "Lower --min-title-support."
+            f"No title has {settings.min_title_support} holders, so there are no jobs to plan routes over.",
+            Cure("Lower {}.", "min_title_support"),
         )
     job = np.full(len(held), -1, np.int32)
     job[supported], member = group_ids(*take(attributes, supported).values())
     rungs = add_up({"organization": posts.organization[held], "title": title[held]})
     rung = position_in(pair_key(rungs["organization"], rungs["title"]), pair_key(posts.organization, title))
 
-    jobs_held = np.r_[job, np.full(len(held) if settings.as_published else 0, -1)]
+    jobs_held = np.r_[job, np.full(len(held) if settings.choices.routes_graduates_only else 0, -1)]
     rungs_held = np.resize(rung[held], len(jobs_held))
     position_held, position_member = group_ids(rungs["title"][rungs_held], jobs_held, rungs_held)
     position, unrouted = blank.copy(), blank.copy()

@@ -11,6 +11,7 @@ from careergraph.histories.clean.overlaps import ADJACENT_DAYS
 from careergraph.histories.clean.spells import MAX_MONTHS, Batch, Spells, first_for_person, latest_date, read_batch
 from careergraph.histories.rules import Rules
 from careergraph.inputs.dates import UNREADABLE, whole_months
+from careergraph.options.recipes import Recipe
 from careergraph.support.arrays import Array, Columns, add_up, pair_key, take
 from careergraph.tallies.catalog import Catalog
 from careergraph.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
@@ -44,27 +45,30 @@ class Careers:
     career_start: Array
 
 
-def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, as_published: bool) -> dict[str, Columns]:
+def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, recipe: Recipe) -> dict[str, Columns]:
     batch = read_batch(cells, rules)
-    careers = read_careers(batch, catalog, as_published)
+    careers = read_careers(batch, catalog, recipe)
     return {
         "fates": {"fate": np.arange(fates.FATE_COUNT), "rows": np.bincount(batch.fate, minlength=fates.FATE_COUNT)},
         "figures": {"figure": np.arange(len(FIGURES)), "count": _figures(batch.spells)},
-        "positions": _count_positions(careers, rules, as_published),
+        "positions": _count_positions(careers, rules, recipe),
         "pay": _count_pay(batch, careers, catalog),
         "grades": _count_grades(batch, careers),
-        "spells": _count_spells(careers, rules, as_published),
+        "spells": _count_spells(careers, rules, recipe),
     }
 
 
-def read_careers(batch: Batch, catalog: Catalog, as_published: bool) -> Careers:
+def read_careers(batch: Batch, catalog: Catalog, recipe: Recipe) -> Careers:
     spells, last = join_pooled(batch.spells, catalog.rung)
     position = catalog.position[spells.post]
     career_start = spells.first_start()
     if "graduation" in batch.rules.cells.dates:
         graduation = latest_date(batch.cells, batch.rules, batch.rows, "graduation")[batch.head[last]]
         career_start = np.where(graduation == UNREADABLE, career_start, graduation)
-        if as_published and (batch.rules.cells.dates["graduation"].first <= batch.rules.window.as_of).any():
+        if (
+            recipe.routes_graduates_only
+            and (batch.rules.cells.dates["graduation"].first <= batch.rules.window.as_of).any()
+        ):
             as_graduate = (graduation != UNREADABLE) & (spells.start >= graduation)
             position = np.where(as_graduate, position, catalog.unrouted_position[spells.post])
     return Careers(spells, last, position, catalog.positions["job"][position], catalog.title[spells.post], career_start)
@@ -89,11 +93,11 @@ def _figures(spells: Spells) -> Array:
     return np.array([np.count_nonzero(which) for which in counted])
 
 
-def route_steps(careers: Careers, as_published: bool) -> tuple[Array, Array]:
+def route_steps(careers: Careers, recipe: Recipe) -> tuple[Array, Array]:
     """Which spells end in a route step, and which of those begin a path. A job that is filtered out breaks a path."""
     spells, job = careers.spells, careers.job
     linked = spells.continues & (job >= 0) & (np.roll(job, -1) >= 0)
-    identity = job if as_published else careers.title
+    identity = careers.title if recipe.step_needs_new_title else job
     is_step = linked & spells.moved & (identity != np.roll(identity, -1))
     steps = np.flatnonzero(is_step)
     begins = np.zeros(len(job), bool)
@@ -101,7 +105,7 @@ def route_steps(careers: Careers, as_published: bool) -> tuple[Array, Array]:
     return is_step, begins
 
 
-def _count_positions(careers: Careers, rules: Rules, as_published: bool) -> Columns:
+def _count_positions(careers: Careers, rules: Rules, recipe: Recipe) -> Columns:
     spells = careers.spells
     every, moving = np.ones(len(spells.person), bool), spells.moved | np.roll(spells.moved, 1)
     rung, job = spells.rung.astype(np.int64), careers.job.astype(np.int64)
@@ -113,7 +117,7 @@ def _count_positions(careers: Careers, rules: Rules, as_published: bool) -> Colu
         rung_movers=first_for_person(spells.person, rung, moving),
         job_movers=first_for_person(spells.person, job, moving),
         first_jobs=spells.entering,
-        path_origins=route_steps(careers, as_published)[1],
+        path_origins=route_steps(careers, recipe)[1],
         experience=np.maximum(whole_months(spells.end - careers.career_start), 0),
         age=whole_months(rules.window.as_of - spells.start),
     )
@@ -146,7 +150,7 @@ def timing(spells: Spells, rules: Rules) -> tuple[Array, Array]:
     return months, np.where(counts, entry, UNKNOWN)
 
 
-def _count_spells(careers: Careers, rules: Rules, as_published: bool) -> Columns:
+def _count_spells(careers: Careers, rules: Rules, recipe: Recipe) -> Columns:
     spells = careers.spells
     person, moved = spells.person, spells.moved
     months, entry = timing(spells, rules)
@@ -172,7 +176,7 @@ def _count_spells(careers: Careers, rules: Rules, as_published: bool) -> Columns
     for mark, (key, counted) in firsts.items():
         marks += first_for_person(person, key, counted) * np.int32(mark)
     gap = np.zeros(len(person), np.int32)
-    if as_published:  # the hierarchy paper's tenure runs until the next job starts
+    if recipe.tenure_runs_to_next_start:
         until_next = np.minimum(whole_months(np.roll(spells.start, -1) - spells.start), MAX_MONTHS)
         gap = np.where(moved & (months > 0), np.maximum(until_next - months, 0), 0)
     return {

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from careergraph.errors import InputError
+from careergraph.errors import InputError, under
 from careergraph.histories.infer.renames import Rename
 from careergraph.histories.names import Names
 from careergraph.inputs.lists import read_list
-from careergraph.options import PathName
+from careergraph.options.declaring import PathName
 from careergraph.titles.spelling import name_key, title_key
 
 Alias = tuple[str, str, str]  # old title, new title (blank for a veto), organization (blank for all)
@@ -25,7 +25,7 @@ _COLUMNS = {
 def read_aliases(given: PathName | Mapping[str, str | None] | None) -> list[Alias]:
     if given is None or isinstance(given, Mapping):
         return [(old, new or "", "") for old, new in (given or {}).items()]
-    known, _ = read_list(Path(given), _COLUMNS, required=("from", "to"), option="--aliases")
+    known, _ = read_list(Path(given), _COLUMNS, required=("from", "to"), option="aliases")
     return list(zip(known["from"], known["to"], known.get("organization", [""] * len(known["to"])), strict=True))
 
 
@@ -51,7 +51,7 @@ def apply_aliases(found: Sequence[Rename], aliases: Sequence[Alias], names: Name
     unmatched = []
     for old, new, organization in sorted(aliases, key=lambda alias: bool(alias[2])):
         if said.setdefault((title_key(old), name_key(organization)), title_key(new)) != title_key(new):
-            raise InputError(f"--aliases gives {old!r} two different new names. Keep one.")
+            raise InputError(under("aliases"), f"{old!r} has two different new names. Keep one.")
         old_id, new_id = title_id.get(title_key(old), -2), title_id.get(title_key(new))
         matching = [
             place

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.engines.protocol import Tally, collect
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError
 from careergraph.histories.clean.rows import read_rows
 from careergraph.histories.rules import Rules
 from careergraph.histories.table import Table
@@ -33,8 +33,8 @@ def stated_layout(table: Table, chosen: str | None) -> tuple[str | None, str]:
     if date_header in AS_OF_HEADERS and "person" in roles:
         if {"start", "end"} <= roles:
             raise InputError(
-                f"The rows have a start and an end, and also several dates in {table.header('date')!r}. "
-                "Say which dates each job with --layout spells or --layout snapshots."
+                f"The rows have a start and an end, and also several dates in {table.header('date')!r}.",
+                Cure("Say which dates each job with {} spells or {} snapshots.", "layout", "layout"),
             )
         return "snapshots", by_date
     if "end" in roles:
@@ -47,8 +47,8 @@ def stated_layout(table: Table, chosen: str | None) -> tuple[str | None, str]:
         return "snapshots", by_date
     if {"start", "date"} <= roles:
         raise InputError(
-            f"Either {table.header('start')!r} or {table.header('date')!r} could date each row. "
-            "Ignore one with --column start= or --column date=."
+            f"Either {table.header('start')!r} or {table.header('date')!r} could date each row.",
+            Cure("Ignore one with {} start= or {} date=.", "column", "column"),
         )
     return None, by_date
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.engines.protocol import Tally, collect
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError, under
 from careergraph.histories import fates
 from careergraph.histories.cells import Cells, read_cells
 from careergraph.histories.clean.overlaps import ADJACENT_DAYS
@@ -27,7 +27,7 @@ from careergraph.histories.rules import Rules, Window, read_posts
 from careergraph.histories.table import Table, open_table
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.dates import OPEN, UNREADABLE, day_number, iso_date, option_date
-from careergraph.options import ReadOptions
+from careergraph.options.reading import ReadOptions
 from careergraph.support.arrays import Array, Columns, add_up
 
 FREE_TEXT_TITLES = 50
@@ -140,17 +140,19 @@ def _stated_window(cells: Cells, options: ReadOptions) -> Window:
     last_day = window.last_day({role: dates for role, dates in cells.dates.items() if role != "graduation"}, today)
     stated = Window(as_of=last_day, last_day=last_day)
     if options.as_of is not None:
-        as_of = option_date("--as-of", options.as_of, cells.day_first, today)
+        as_of = option_date("as_of", options.as_of, cells.day_first, today)
         if as_of.first > day_number(today):
-            raise InputError(f"--as-of {options.as_of} is in the future. Give the date on which the data was taken.")
+            raise InputError(
+                under("as_of"), f"{options.as_of} is in the future. Give the date on which the data was taken."
+            )
         as_of_day = min(as_of.last, day_number(today))
         stated = Window(as_of=as_of_day, last_day=max(last_day, as_of_day))
     elif "end" in cells.dates and window.ends_mark_the_export(cells.dates["end"], last_day):
         stated = replace(stated, last_day_is_open=True)
     if options.observed_from is not None:
-        observed_from = option_date("--observed-from", options.observed_from, cells.day_first, today).first
+        observed_from = option_date("observed_from", options.observed_from, cells.day_first, today).first
         if observed_from > stated.as_of:
-            raise InputError(f"--observed-from must not be after the as-of date, {iso_date(stated.as_of)}.")
+            raise InputError(Cure(f"{{}} must not be after the as-of date, {iso_date(stated.as_of)}.", "observed_from"))
         stated = replace(stated, observed_from=observed_from, drops_earlier=True)
     return stated
 
@@ -220,7 +222,12 @@ def _by_day(**days: Array) -> Columns:
 
 @contextmanager
 def read(
-    source: Any, options: ReadOptions, one_person_allowed: bool = True, find_renames: bool = True
+    source: Any,
+    options: ReadOptions,
+    one_person_allowed: bool = True,
+    find_renames: bool = True,
+    earlier: Mapping[str, Any] | None = None,
 ) -> Iterator[Reading]:
-    with open_table(source, options, one_person_allowed) as table:
+    """`earlier` is a model's audit, whose reading applies again to the same kind of export."""
+    with open_table(source, options, one_person_allowed, earlier) as table:
         yield survey(table, options, find_renames)

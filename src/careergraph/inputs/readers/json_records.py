@@ -13,11 +13,11 @@ from careergraph.errors import InputError
 from careergraph.inputs.readers.parts import Part, cell_text, stage, text_rows
 from careergraph.inputs.readers.text import TextFile
 
-Record = tuple[int, dict[str, Any]]
+NumberedRow = tuple[int, dict[str, Any]]
 
 
 def stage_json_lines(file: TextFile, destination: Path) -> Part:
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[NumberedRow]:
         with file.open() as text:
             for line, content in enumerate(text, 1):
                 if content.strip():
@@ -65,7 +65,7 @@ def _as_row(file: TextFile, value: object, number: int) -> dict[str, Any]:
     return value
 
 
-def _stage(file: TextFile, records: Callable[[], Iterable[Record]], destination: Path) -> Part:
+def _stage(file: TextFile, records: Callable[[], Iterable[NumberedRow]], destination: Path) -> Part:
     # Any record may be the first to have a field, so they are read twice.
     headers = list({key: None for _, row in records() for key in row})
     if not headers:

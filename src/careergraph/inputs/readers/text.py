@@ -8,7 +8,7 @@ from pathlib import Path
 import charset_normalizer
 import pyarrow as pa
 
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError, under
 
 _CHUNK_BYTES = 1 << 20
 
@@ -50,11 +50,11 @@ def inspect_text(path: Path, encoding: str | None) -> TextFile:
     try:
         return TextFile(path, codecs.lookup(encoding).name, size, last_bytes)
     except LookupError:
-        raise InputError(f"--encoding: {encoding!r} is not an encoding. Try utf-8, utf-16 or cp1252.") from None
+        raise InputError(under("encoding"), f"{encoding!r} is not an encoding. Try utf-8, utf-16 or cp1252.") from None
 
 
 def not_text(path: Path) -> InputError:
     return InputError(
-        f"{path} is not text in UTF-8, UTF-16 or Windows-1252, nor Parquet or a workbook. "
-        "If it is text in another encoding, name that with --encoding."
+        f"{path} is not text in UTF-8, UTF-16 or Windows-1252, nor Parquet or a workbook.",
+        Cure("If it is text in another encoding, name that with {}.", "encoding"),
     )

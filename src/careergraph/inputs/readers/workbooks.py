@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
-from careergraph.errors import InputError, quoted
+from careergraph.errors import Cure, InputError, quoted
 from careergraph.inputs.readers.parts import HEADER_SEARCH_ROWS, Part, cell_text, header_position, stage, text_rows
 
 
@@ -17,7 +17,9 @@ def stage_workbook(path: Path, sheet: str | None, named: Mapping[str, str | None
     # Three roles make a history: a person, a title and a date.
     candidates = [name for name, (_, roles) in found.items() if roles >= min(most_roles, 3)]
     if len(candidates) > 1:
-        raise InputError(f"{path}: the sheets {quoted(candidates)} could each hold histories. Choose with --sheet.")
+        raise InputError(
+            f"{path}: the sheets {quoted(candidates)} could each hold histories.", Cure("Choose with {}.", "sheet")
+        )
     rows, header = sheets[candidates[0]], found[candidates[0]][0]
     table = text_rows(rows[header + 1 :], np.arange(header + 2, len(rows) + 1), len(rows[header]))
     return stage(str(path), rows[header], [table], destination)

@@ -8,12 +8,12 @@ import pandas as pd
 from careergraph.ui.charts.drawing import BLUE, DASHES, FAINT, MUTED, ORANGE, ChartRows, Drawing, layer, plain
 from careergraph.ui.text import wording as words
 
-_FATES = {"still_there": "Still there", "moved": "Moved on", "left": "Left"}
+_OUTCOMES = {"still_there": "Still there", "moved": "Moved on", "left": "Left"}
 MOST_ROUTES = 6
 
 
 def _curve_design() -> Any:
-    names = list(_FATES.values())
+    names = list(_OUTCOMES.values())
     lines = layer().encode(
         alt.X(
             "years:Q", title="Years in the job", axis=alt.Axis(tickMinStep=1, format="d"), scale=alt.Scale(nice=False)
@@ -22,9 +22,9 @@ def _curve_design() -> Any:
     )
     return alt.layer(
         lines.mark_line(strokeWidth=2.5).encode(
-            alt.Color("fate:N", scale=alt.Scale(domain=names, range=[MUTED, BLUE, ORANGE])),
+            alt.Color("outcome:N", scale=alt.Scale(domain=names, range=[MUTED, BLUE, ORANGE])),
             alt.StrokeDash(
-                "fate:N",
+                "outcome:N",
                 scale=alt.Scale(domain=names, range=[DASHES[2], DASHES[0], DASHES[1]]),
                 legend=alt.Legend(symbolType="stroke", symbolSize=500),
             ),
@@ -38,13 +38,37 @@ def curve_drawing(curve: pd.DataFrame, job: str) -> Drawing | None:
         {
             "years": row["months"] / 12,
             "share": row[column],
-            "fate": name,
+            "outcome": name,
             "about": f"{name} after {row['months']:.0f} months: {words.percent(row[column])}",
         }
         for row in words.records(curve)
-        for column, name in _FATES.items()
+        for column, name in _OUTCOMES.items()
     ]
     return Drawing(_curve_design, {"rows": rows}, plain(f"What became of people in {job}")) if len(curve) > 1 else None
+
+
+def _feeders_design() -> Any:
+    rows = layer().encode(
+        alt.X("share:Q", title="Share of those who moved here", axis=alt.Axis(format="%", tickCount=5)),
+        alt.Y("job:N", sort=None, title=None, axis=alt.Axis(labelLimit=260)),
+    )
+    return rows.mark_bar(color=BLUE).encode(tooltip="about:N")
+
+
+def feeders_drawing(feeders: pd.DataFrame, job: str) -> Drawing | None:
+    rows = [
+        {
+            "job": plain(words.destination(row)),
+            "share": row["share_of_arrivals"],
+            "about": f"{words.count(row['people'])} people",
+        }
+        for row in words.records(feeders.dropna(subset="share_of_arrivals"))
+    ]
+    return (
+        Drawing(_feeders_design, {"rows": rows}, plain(f"Where people came from, to {job}"), 26 * len(rows))
+        if rows
+        else None
+    )
 
 
 def _timeline_design() -> Any:

@@ -1,11 +1,13 @@
 """A ladder drawn as a ladder, and two employers' ladders side by side."""
 
+from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
+from careergraph.options.questions import RANKERS
 from careergraph.ui.charts.drawing import BLUE, DASHES, FAINT, MUTED, ORANGE, ChartRows, Drawing, layer, plain
 from careergraph.ui.charts.layout import LANES, assign_lanes, first_apart, spread
 from careergraph.ui.text import wording as words
@@ -25,9 +27,11 @@ def _y(field: str, title: str) -> alt.Y:
     return alt.Y(f"{field}:Q", title=title, scale=ends, axis=alt.Axis(tickMinStep=1, format="d", grid=False))
 
 
-def _ladder_design() -> Any:
+def _ladder_design(ranker: str) -> Any:
     def y(field: str = "level") -> alt.Y:
-        return _y(field, "Level (a typical promotion is 1)")
+        return _y(
+            field, "Level (a typical promotion is 1)" if ranker == "robust" else f"Level, in the units of {ranker}"
+        )
 
     titles, steps = layer("titles"), layer("steps")
     tones = alt.Scale(domain=["up", "sideways", "down"], range=["#6d9fd1", "#98a4b0", "#d9a05f"])
@@ -98,6 +102,9 @@ def _ladder_design() -> Any:
     ).resolve_scale(fill="independent")
 
 
+_LADDER_DESIGNS = {ranker: partial(_ladder_design, ranker) for ranker in RANKERS}
+
+
 def _frame(levels: list[float], margins: list[float], count: int) -> tuple[float, float, int, float]:
     """The bottom and top of the axis, the height in pixels, and the levels that one label takes."""
     bottom, top = min(levels) - max(margins) - 0.2, max(levels) + max(margins) + 0.2
@@ -129,7 +136,7 @@ def drawn_titles(titles: pd.DataFrame, focus: str | None = None) -> pd.DataFrame
 
 
 def ladder_drawing(
-    titles: pd.DataFrame, steps: pd.DataFrame, focus: str | None = None, link: Any = None
+    titles: pd.DataFrame, steps: pd.DataFrame, ranker: str, focus: str | None = None, link: Any = None
 ) -> Drawing | None:
     drawn = drawn_titles(titles, focus)
     steps = steps[
@@ -200,7 +207,7 @@ def ladder_drawing(
     ]
     title = ", ".join(filter(None, [nodes[0]["organization"], focus and f"around {focus}"])) or "The ladder"
     return Drawing(
-        _ladder_design, {"titles": points, "steps": rows}, plain(title), height, {"bottom": bottom, "top": top}
+        _LADDER_DESIGNS[ranker], {"titles": points, "steps": rows}, plain(title), height, {"bottom": bottom, "top": top}
     )
 
 

@@ -6,17 +6,19 @@ from typing import Any
 
 import pandas as pd
 
-from careergraph.errors import QueryError
+from careergraph.errors import Cure, QueryError
 from careergraph.model.record import Record
-from careergraph.options import check_choice
-from careergraph.queries import jobs, ladder, next_jobs, translate
+from careergraph.options.questions import Ladder, Next, Plan, Question, Translate
+from careergraph.queries import ladder, translate
 from careergraph.queries.answers import describe_job
-from careergraph.queries.lookup import JobName, all_jobs, find_job, find_rung
+from careergraph.queries.asking import ask
+from careergraph.queries.lookup import all_jobs, find_job, find_rung
+from careergraph.queries.next import curve
+from careergraph.queries.organizations import largest_organizations
 from careergraph.ui.charts import careers, ladders
 from careergraph.ui.charts.drawing import Drawing
 
 LISTED_TITLES = 40
-CHARTS = ("ladder", "next", "plan", "translate")
 
 
 def for_sharing(record: Record) -> Record:
@@ -27,54 +29,57 @@ def _shared(record: Record) -> Record:
     return replace(record, for_sharing=True)
 
 
-def largest_organizations(record: Record, most: int) -> list[str | None]:
-    return [name or "" for name in record.derived(jobs.list_organizations)["organization"].head(most).fillna("")]
-
-
 @dataclass(frozen=True)
 class LadderView:
     organization: str | None
     focus: str | None
+    ranker: str
     titles: pd.DataFrame
     steps: pd.DataFrame
 
     def drawing(self, link: Callable[[Any], str] | None = None) -> Drawing | None:
-        return ladders.ladder_drawing(self.titles, self.steps, self.focus, link)
+        return ladders.ladder_drawing(self.titles, self.steps, self.ranker, self.focus, link)
 
 
-def ladder_view(record: Record, org: str | None, around: str | None, family: str | None = None) -> LadderView:
-    """One organization's ladder under the default ranker: the largest one's, unless a name or a title says which."""
-    focus = None
-    if around:
-        rung = record.tables.read("rungs", ("organization", "title"), rung=find_rung(record, around, org))
+def ladder_view(record: Record, question: Ladder) -> LadderView:
+    """One organization's ladder: the largest one's, unless a name or a title says which."""
+    org, focus = question.org, None
+    if question.around:
+        rung = record.tables.read("rungs", ("organization", "title"), rung=find_rung(record, question.around, org))
         org, focus = rung["organization"][0] or "", rung["title"][0]
     org = largest_organizations(record, 1)[0] if org is None else org
-    titles, steps = ladder.titles_and_steps(record, org, around or None, family or None, LISTED_TITLES)
-    return LadderView(
-        titles["organization"].dropna().iloc[0] if org and len(titles) else org or None, focus, titles, steps
-    )
+    titles, steps = ladder.titles_and_steps(record, replace(question, org=org), LISTED_TITLES)
+    name = titles["organization"].dropna().iloc[0] if org and len(titles) else org or None
+    return LadderView(name, focus, ladder.ranker_for(record, question), titles, steps)
 
 
-def curve_drawing(record: Record, name: JobName, tenure: float = 0) -> Drawing | None:
-    return careers.curve_drawing(
-        next_jobs.curve(record, name, tenure), describe_job(record.derived(all_jobs), find_job(record, name))
-    )
+def curve_drawing(record: Record, question: Next) -> Drawing | None:
+    return careers.curve_drawing(curve(record, question), _job_text(record, question))
 
 
-def draw(record: Record, kind: str, plan: Callable[..., pd.DataFrame], *arguments: Any, **options: Any) -> Drawing:
-    """The chart of a query, from that query's own arguments. Thin levels are rounded, as in the report."""
-    check_choice("A chart", kind, CHARTS)
-    record = for_sharing(record)
-    drawers: dict[str, Callable[..., Drawing | None]] = {
-        "ladder": lambda org=None, around=None, family=None: ladder_view(record, org, around, family).drawing(),
-        "next": lambda title, tenure=0, **where: curve_drawing(record, JobName(title, **where), tenure),
-        "plan": lambda *given, **named: (
-            careers.frontier_drawing if named.get("frontier") else careers.timeline_drawing
-        )(plan(*given, **named)),
-        "translate": lambda title, org=None, to_org="": ladders.comparison_drawing(
-            translate.side_by_side(record, ladder_view(record, org, title).organization or "", to_org)
-        ),
-    }
-    if (drawing := drawers[kind](*arguments, **options)) is None:
+def _job_text(record: Record, question: Next) -> str:
+    return describe_job(record.derived(all_jobs), find_job(record, question.job))
+
+
+def draw(record: Record, question: Question) -> Drawing:
+    """The chart of a question's answer. Thin levels are rounded, as in the report."""
+    record, drawing = for_sharing(record), None
+    match question:
+        case Ladder():
+            drawing = ladder_view(record, question).drawing()
+        case Next(feeders=True):
+            drawing = careers.feeders_drawing(ask(record, question), _job_text(record, question))
+        case Next():
+            drawing = curve_drawing(record, question)
+        case Plan(all=True):
+            raise QueryError(Cure("A chart shows the routes from one job. Give a TITLE in place of {}.", "all"))
+        case Plan():
+            drawing = (careers.frontier_drawing if question.frontier else careers.timeline_drawing)(
+                ask(record, question)
+            )
+        case Translate():
+            org = ladder_view(record, Ladder(question.org, around=question.title, method="robust")).organization
+            drawing = ladders.comparison_drawing(translate.side_by_side(record, org or "", question.to_org))
+    if drawing is None:
         raise QueryError("There is nothing to draw: too few people made these moves, or could be timed.")
     return drawing

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from careergraph.errors import Cure, Message
+
 Audit = Mapping[str, Any]
 
 _LAYOUTS = {
@@ -41,14 +43,16 @@ def rows(audit: Audit) -> list[str]:
 
 
 def window(audit: Audit) -> list[str]:
-    lines = [f"The data runs to {audit['as_of']} (--as-of)."]
-    if audit["last_day_means_ongoing"]:
-        lines[0] += " Jobs that end on that day are taken as ongoing."
+    ongoing = "Jobs that end on that day are taken as ongoing." if audit["last_day_means_ongoing"] else ""
+    lines: list[str] = [Message(f"The data runs to {audit['as_of']}.", ongoing, Cure("{} sets another date.", "as_of"))]
     if not audit["ongoing_tenure_known"]:
         lines.append("The profiles differ in age, so shares are among those who moved, and there are none over time.")
     elif audit["observed_from"]:
         lines.append(
-            f"Leavers are seen from {audit['observed_from']} (--observed-from), so shares and waits count from then."
+            Message(
+                f"Leavers are seen from {audit['observed_from']}, so shares and waits count from then.",
+                Cure("{} sets another date.", "observed_from"),
+            )
         )
     if audit["left"] == 0 and (audit["people"] or 0) >= 50:
         lines.append("Nobody leaves in this data. If leavers were left out of the export, its shares are too high.")

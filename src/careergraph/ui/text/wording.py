@@ -99,29 +99,6 @@ def most_held(frame: pd.DataFrame, most: int) -> pd.DataFrame:
     return frame.loc[frame["people"].fillna(0).sort_values(ascending=False, kind="stable").index[:most].sort_values()]
 
 
-_FIELD_NAMES = {
-    "avoid": "“Avoid”",
-    "to": "The goal",
-    "within": "The years",
-    "tenure": "Years served",
-    "weights": "The weighting",
-}
-_FOR_READERS: tuple[tuple[str, Any], ...] = (
-    (r" \(--[a-z-]+\)", ""),
-    (r"--within (\d+)", r"\1 years"),
-    (r"--avoid or --tenure", "what you avoid or your years served"),
-    (r"--(avoid|to|within|tenure|weights)\b", lambda option: _FIELD_NAMES[option[1]]),
-    (r" (Fit again|List the\w* (titles )?with|`next` shows)[^.]*\.?", ""),
-)
-
-
-def without_options(message: str) -> str:
-    """A message for somebody who has no command line."""
-    for pattern, replacement in _FOR_READERS:
-        message = re.sub(pattern, replacement, message)
-    return message
-
-
 def destination(row: Row, beside: Row | None = None) -> str:
     """What a row of `next` is."""
     if row["outcome"] != "moved":

@@ -1,7 +1,9 @@
 """The explorer's server. It is read-only, answers only to the names it was given, and loads nothing from elsewhere."""
 
 import socket
+import time
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -11,7 +13,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
 from starlette.exceptions import HTTPException
 
 from careergraph import __version__
-from careergraph.errors import CareerGraphError, InputError
+from careergraph.errors import CareerGraphError, Cure, InputError, Message
 from careergraph.model.record import Record
 from careergraph.support import progress
 from careergraph.ui.charts.subjects import for_sharing
@@ -53,13 +55,13 @@ def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:
         return response
 
     def explain(request: Request, error: Exception) -> Response:
-        status, message = 400, str(error)
+        status, message = 400, error.message if isinstance(error, CareerGraphError) else str(error)
         if isinstance(error, RequestValidationError):
             message = " ".join(f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors())
         elif isinstance(error, HTTPException):
             status, message = error.status_code, "There is no such page." if error.status_code == 404 else error.detail
         if request.url.path.startswith("/api/"):
-            return JSONResponse({"error": message}, status)
+            return JSONResponse({"error": Message(message).worded(api.OPTION_NAMES)}, status)
         return HTMLResponse(render("problem.html", record=record, message=message), status)
 
     for kind in (CareerGraphError, RequestValidationError, HTTPException):
@@ -93,13 +95,13 @@ def _host_name(header: str) -> str | None:
 def serve(record: Record, host: str, port: int, allow_host: Sequence[str], open_browser: bool) -> None:
     import webbrowser
 
-    import uvicorn
-
     is_ipv6, is_everywhere = ":" in host, host in ("0.0.0.0", "::")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        raise InputError(f"Cannot listen on {host}, port {port} ({error}). Choose another with --port.") from error
+        raise InputError(
+            f"Cannot listen on {host}, port {port} ({error}).", Cure("Choose another with {}.", "port")
+        ) from error
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = make_app(record, [*allow_host, *([] if is_everywhere else [host])])
@@ -112,6 +114,19 @@ def serve(record: Record, host: str, port: int, allow_host: Sequence[str], open_
         progress.announce(f"The explorer is at {address} (Ctrl-C stops it)")
         if open_browser:
             webbrowser.open(address)
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False, limit_concurrency=500)).run(
-            [listener]
-        )
+        _run_until_interrupted(app, listener)
+
+
+def _run_until_interrupted(app: FastAPI, listener: socket.socket) -> None:
+    """The server has a thread of its own, since a notebook's thread already runs an event loop."""
+    import uvicorn
+
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False, limit_concurrency=500))
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(server.run, [listener])
+        try:
+            while not running.done():
+                time.sleep(0.1)  # a lock, unlike a sleep, cannot be interrupted on Windows
+            running.result()
+        finally:
+            server.should_exit = True

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from careergraph.options import PAPER_CRITERIA
+from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.ui.charts.drawing import Drawing, plain
 from careergraph.ui.charts.studies import DESIGNS
 from careergraph.ui.text.wording import Row, records

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,10 +11,13 @@ from fastapi.responses import HTMLResponse
 
 from careergraph.errors import CareerGraphError, QueryError
 from careergraph.model.record import Record
-from careergraph.queries import jobs, next_jobs, plan, translate
+from careergraph.options.questions import JobName, Jobs, Ladder, Next, Plan
+from careergraph.queries import jobs, translate
 from careergraph.queries import ladder as ladder_queries
+from careergraph.queries.asking import ask
 from careergraph.queries.disclosure import Floor
-from careergraph.queries.lookup import JobName, find_job, find_jobs
+from careergraph.queries.lookup import find_job, find_jobs
+from careergraph.queries.organizations import largest_organizations
 from careergraph.queries.planner import Planner
 from careergraph.ui.charts import careers, ladders, subjects
 from careergraph.ui.text import wording
@@ -62,7 +66,7 @@ def routes(record: Record) -> APIRouter:
 def warm_up(record: Record) -> None:
     """Load the compiled code, the templates and the tables that pages share, so that the
     first visitor need not wait."""
-    commonest = jobs.list_jobs(record, most=1)
+    commonest = jobs.answer(record, Jobs(), most=1)
     search_page(record, "a")
     ladder_page(record, "", "", "")
     for job, title in zip(commonest["job"], commonest["title"], strict=True):
@@ -75,7 +79,7 @@ def warm_up(record: Record) -> None:
 
 
 def search_page(record: Record, text: str) -> str:
-    found = jobs.list_jobs(record, text, most=LISTED_JOBS)
+    found = jobs.answer(record, Jobs(text), most=LISTED_JOBS)
     audit = Floor.of(record).audit(record.audit)
     return render(
         "search.html", record=record, audit=audit, text=text, jobs=wording.records(found), notes=found.attrs["notes"]
@@ -83,29 +87,28 @@ def search_page(record: Record, text: str) -> str:
 
 
 def job_page(record: Record, job: int) -> str:
-    name = JobName(job)
     return render(
         "job.html",
         record=record,
-        job=wording.records(jobs.describe_jobs(record, find_jobs(record, name)))[0],
-        destinations=next_jobs.destinations(record, name),
-        feeders=next_jobs.feeders(record, name),
-        curve=subjects.curve_drawing(record, name),
+        job=wording.records(jobs.describe_jobs(record, find_jobs(record, JobName(job))))[0],
+        destinations=ask(record, Next(job)),
+        feeders=ask(record, Next(job, feeders=True)),
+        curve=subjects.curve_drawing(record, Next(job)),
         employers=jobs.employers_of(record, job)[:6],
     )
 
 
 def ladder_page(record: Record, org: str, around: str, family: str) -> str:
-    names = subjects.largest_organizations(record, LISTED_ORGANIZATIONS)
-    org, view, drawing, problem = org or names[0] or "", None, None, None
+    names = largest_organizations(record, LISTED_ORGANIZATIONS)
+    org, view, drawing, problem = org or names[0], None, None, None
     try:
-        view = subjects.ladder_view(record, org, around, family)
+        view = subjects.ladder_view(record, Ladder(org, around=around or None, family=family, method="robust"))
         drawing = view.drawing(lambda row: url("/ladder", org=org, around=row["title"]))
     except QueryError as error:
-        problem = str(error)
+        problem = error.message
     against = None
     if view and not (around or family) and ladder_queries.has_pay_or_grades(record):
-        against = ladder_queries.ladder(record, org, method="robust", disagreements=True).nlargest(20, "contrary_moves")
+        against = ask(record, Ladder(org, method="robust", disagreements=True)).nlargest(20, "contrary_moves")
     form = {"org": org, "around": around, "family": family}
     return render(
         "ladder.html",
@@ -120,7 +123,7 @@ def ladder_page(record: Record, org: str, around: str, family: str) -> str:
 
 
 def compare_page(record: Record, org: str, to_org: str) -> str:
-    names = [name for name in subjects.largest_organizations(record, LISTED_ORGANIZATIONS) if name]
+    names = [name for name in largest_organizations(record, LISTED_ORGANIZATIONS) if name]
     titles, problem = None, None
     if len(names) > 1:
         org = org or names[0]
@@ -128,7 +131,7 @@ def compare_page(record: Record, org: str, to_org: str) -> str:
         try:
             titles = translate.side_by_side(record, org, to_org)
         except QueryError as error:
-            problem = str(error)
+            problem = error.message
     drawing = None if titles is None else ladders.comparison_drawing(titles)
     form = {"org": org, "to_org": to_org}
     return render(
@@ -150,8 +153,8 @@ def plan_page(record: Record, given: Mapping[str, str]) -> str:
                 candidates = jobs.describe_jobs(record, found).sort_values("people", ascending=False, kind="stable")
                 shown["candidates"] = wording.records(candidates.head(2 * LISTED_JOBS))
         except CareerGraphError as error:
-            shown["problem"] = wording.without_options(str(error))
-    common = wording.records(jobs.list_jobs(record, most=6)) if not form["from"] else []
+            shown["problem"] = error.message
+    common = wording.records(jobs.answer(record, Jobs(), most=6)) if not form["from"] else []
     return render("plan.html", record=record, form=form, sliders=sliders, common=common, **shown)
 
 
@@ -162,16 +165,12 @@ def _planned(record: Record, form: Mapping[str, str], sliders: Mapping[str, str]
         raise QueryError("Years must be numbers.") from None
     origin = find_job(record, JobName(form["from"]))
     weights = ",".join(f"{name}={weight}" for name, weight in sliders.items() if weight != "0") if form["own"] else None
-    goal, avoid = JobName(form["to"]) if form["to"] else None, [form["avoid"]] if form["avoid"] else []
-    routes = plan.plan(record, JobName(origin), plan.Request(goal, within, tenure, avoid, weights))
+    avoid = [form["avoid"]] if form["avoid"] else []
+    question = Plan(origin, to=form["to"] or None, within=within, tenure=tenure, avoid=avoid, weights=weights)
+    routes = ask(record, question)
     # With a goal the level is fixed. What is left to trade is time and likelihood, as the named routes show.
-    frontier = (
-        None
-        if goal
-        else plan.plan(
-            record, JobName(origin), plan.Request(None, within, tenure, avoid, frontier=True, criteria="duration,level")
-        )
-    )
+    trade_off = replace(question, weights=None, frontier=True, criteria="duration,level")
+    frontier = None if question.goal else ask(record, trade_off)
     query = {"job": origin, "to": form["to"], "within": within, "tenure": tenure or None, "avoid": avoid}
     download = url("/api/plan", **query, weights=weights, format="csv")
     if frontier is not None and pick and (frontier["route"] == pick).any():

@@ -9,8 +9,22 @@ import jinja2
 from markupsafe import Markup
 
 from careergraph import __version__
+from careergraph.errors import Message
 from careergraph.ui.charts.drawing import Drawing
 from careergraph.ui.text import audit_words, wording
+
+_FIELD_NAMES = {
+    "avoid": "“Avoid”",
+    "to": "“Goal”",
+    "within": "“Within years”",
+    "tenure": "“Years served”",
+    "weights": "“What matters to you”",
+}
+
+
+def _for_page(message: str) -> str:
+    """Worded for somebody who has a form, and no command line."""
+    return Message(message).worded(_FIELD_NAMES)
 
 
 def url(path: str, **query: Any) -> str:
@@ -41,6 +55,7 @@ def _environment() -> jinja2.Environment:
         words=wording,
         audit_words=audit_words,
         url=url,
+        for_page=_for_page,
         svg=_svg,
         version=__version__,
         style=Markup(static_text("style.css")),

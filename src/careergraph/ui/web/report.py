@@ -1,11 +1,15 @@
 """One offline file to send to a manager or a client."""
 
+from dataclasses import asdict, replace
 from typing import Any
 
 from careergraph.model.record import Record
-from careergraph.queries import jobs, ladder, next_jobs, plan
+from careergraph.options.questions import JobName, Jobs, Ladder, Next, Plan
+from careergraph.queries import jobs, ladder
+from careergraph.queries.asking import ask
 from careergraph.queries.disclosure import Floor
-from careergraph.queries.lookup import JobName, all_jobs, find_job
+from careergraph.queries.lookup import all_jobs, find_job
+from careergraph.queries.organizations import largest_organizations
 from careergraph.ui.charts import subjects
 from careergraph.ui.charts.careers import timeline_drawing
 from careergraph.ui.charts.ladders import MOST_TITLES, drawn_titles
@@ -18,19 +22,19 @@ MOST_ROUTES = 8
 
 def report(record: Record, org: str | None = None, job: JobName | None = None, note: str | None = None) -> str:
     record = subjects.for_sharing(record)
-    common = jobs.list_jobs(record, org=org, most=4 * MOST_ROUTES)
+    common = jobs.answer(record, Jobs(org=org), most=4 * MOST_ROUTES)
     focus = None if job is None else _job_section(record, job)
     ladders = _ladders(record, org) if job is None else _ladders_around(record, job)
     routes = []
     for origin in common["job"] if job is None else ():
-        first = wording.routes_of(offered := plan.plan(record, JobName(int(origin)), plan.Request()))[0]
-        if first[0]["route"] == ("balanced" if record.settings.as_published else "recommended"):
+        first = wording.routes_of(offered := ask(record, Plan(int(origin))))[0]
+        if first[0]["route"] == record.settings.choices.advice:
             routes.append({"steps": first, "marks": wording.wait_marks(offered[offered["route"] == first[0]["route"]])})
         if len(routes) == MOST_ROUTES:
             break
     has_rewards = ladder.has_pay_or_grades(record)
-    against = ladder.ladder(record, org, method="robust", disagreements=True) if has_rewards and job is None else None
-    only = subjects.largest_organizations(record, 2)
+    against = ask(record, Ladder(org, method="robust", disagreements=True)) if has_rewards and job is None else None
+    only = largest_organizations(record, 2)
     return render(
         "report.html",
         subject=focus["name"] if focus else ladders[0].organization if ladders and (org or len(only) == 1) else None,
@@ -50,13 +54,13 @@ def report(record: Record, org: str | None = None, job: JobName | None = None, n
 
 def _job_section(record: Record, name: JobName) -> dict[str, Any]:
     row = wording.records(jobs.describe_jobs(record, record.derived(all_jobs)["job"][[find_job(record, name)]]))[0]
-    routes = plan.plan(record, name, plan.Request())
+    routes, moves = ask(record, Plan(**asdict(name))), Next(**asdict(name))
     return {
         "name": wording.job(row),
         "job": row,
-        "destinations": next_jobs.destinations(record, name),
-        "feeders": next_jobs.feeders(record, name),
-        "curve": subjects.curve_drawing(record, name),
+        "destinations": ask(record, moves),
+        "feeders": ask(record, replace(moves, feeders=True)),
+        "curve": subjects.curve_drawing(record, moves),
         "plan": routes,
         "timeline": timeline_drawing(routes),
     }
@@ -64,8 +68,8 @@ def _job_section(record: Record, name: JobName) -> dict[str, Any]:
 
 def _ladders(record: Record, org: str | None) -> list[subjects.LadderView]:
     """The largest employers' ladders or, for one employer, as many views as it takes to show its commonest titles."""
-    names = [org] if org else subjects.largest_organizations(record, MOST_LADDERS)
-    views = [subjects.ladder_view(record, name, None) for name in names]
+    names = [org] if org else largest_organizations(record, MOST_LADDERS)
+    views = [_view(record, name, None) for name in names]
     titles = views[0].titles.dropna(subset=["level", "people"])
     if len(views) == 1:
         views = views if len(titles) <= 2 * MOST_TITLES else []
@@ -73,12 +77,16 @@ def _ladders(record: Record, org: str | None) -> list[subjects.LadderView]:
             if len(views) < MOST_LADDERS and not any(
                 (drawn_titles(view.titles, view.focus)["title"] == title).any() for view in views
             ):
-                views.append(subjects.ladder_view(record, names[0], title))
+                views.append(_view(record, names[0], title))
     return [view for view in views if len(drawn_titles(view.titles, view.focus)) > 1]
 
 
 def _ladders_around(record: Record, name: JobName) -> list[subjects.LadderView]:
     job = find_job(record, name)
     places = [name.org] if name.org is not None else jobs.employers_of(record, job)[:2]
-    views = [subjects.ladder_view(record, place, record.derived(all_jobs)["title"][job]) for place in places]
+    views = [_view(record, place, record.derived(all_jobs)["title"][job]) for place in places]
     return [view for view in views if len(drawn_titles(view.titles, view.focus)) > 1]
+
+
+def _view(record: Record, org: str, around: str | None) -> subjects.LadderView:
+    return subjects.ladder_view(record, Ladder(org, around=around, method="robust"))

@@ -6,38 +6,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.errors import QueryError
+from careergraph.errors import Cure, QueryError
 from careergraph.ladders.directions import directions
 from careergraph.model import steps
 from careergraph.model.record import Record
-from careergraph.options import check_range, name_list
-from careergraph.queries.answers import answer, describe_job, job_names, years_text
+from careergraph.options.declaring import check_range, name_list
+from careergraph.options.questions import JobName, Next
+from careergraph.queries.answers import describe_job, job_names, with_notes, years_text
 from careergraph.queries.disclosure import Floor
-from careergraph.queries.lookup import JobName, all_jobs, find_job, find_organization
+from careergraph.queries.lookup import all_jobs, find_job, find_organization
 from careergraph.support.arrays import Array, Columns, add_up, look_up, pair_key, position_in, sum_by, take
 from careergraph.tallies.outcomes import LEFT, ONGOING, Mark, people
 
-YEARS = (1, 2, 3, 5, 10)
 MOVERS_ONLY = (
     "These profiles were written at different times, so nobody knows how long the ongoing jobs have lasted. "
     "Shares and waits are among those who moved."
 )
 
 
-def served_months(tenure: float) -> int:
-    check_range("--tenure", tenure, 0, 80)
-    return round(tenure * 12)
-
-
 def _read_years(given: str | float | Sequence[float]) -> list[float]:
     try:
         years = sorted({float(year) for year in (name_list(given) if isinstance(given, str) else np.atleast_1d(given))})
     except (TypeError, ValueError):
-        raise QueryError(f"--years takes numbers, as in 1,2,5, not {given!r}.") from None
+        raise QueryError(Cure(f"{{}} takes numbers, as in 1,2,5, not {given!r}.", "years")) from None
     for year in years or [0]:
-        check_range("--years", year, 1, 50)
+        check_range("years", year, 1, 50)
         if year != int(year):  # finer steps would show the month in which one person moved
-            raise QueryError(f"--years takes whole years, not {year:g}.")
+            raise QueryError(Cure(f"{{}} takes whole years, not {year:g}.", "years"))
     return years
 
 
@@ -66,12 +61,14 @@ def _own_rungs(record: Record, job: int, org: str | None) -> Array | None:
     return rungs
 
 
-def destinations(
-    record: Record, name: JobName, tenure: float = 0, years: str | float | Sequence[float] = YEARS
-) -> pd.DataFrame:
+def answer(record: Record, question: Next) -> pd.DataFrame:
+    return _feeders(record, question.job) if question.feeders else _destinations(record, question)
+
+
+def _destinations(record: Record, question: Next) -> pd.DataFrame:
     """A row for each job that enough people moved to, then the other moves, leaving, and still being there."""
-    job, floor, served = find_job(record, name), Floor.of(record), served_months(tenure)
-    years = _read_years(years)
+    name, served, years = question.job, question.served_months, _read_years(question.years)
+    job, floor = find_job(record, name), Floor.of(record)
     spells = spells_in(record, job, _own_rungs(record, job, name.org))
     if served:
         spells = take(spells, spells["months"] > served)
@@ -114,7 +111,7 @@ def destinations(
             f"The data is too thin here: no one move from this job was made by {floor.people} people"
             + (f" who had served {years_text(served)}." if served else ".")
         )
-    return answer(frame, notes if over_time else [MOVERS_ONLY, *notes])
+    return with_notes(frame, notes if over_time else [MOVERS_ONLY, *notes])
 
 
 def _shares_over_time(
@@ -178,7 +175,7 @@ def _still_seen(spells: Columns, months: Array) -> Array:
 def _compare(record: Record, job: int, others: Array, forwards: bool) -> dict[str, Any]:
     """The other jobs' names and levels, and the change from this job to each of them, or from each to this."""
     jobs, floor, sign = record.derived(all_jobs), Floor.of(record), 1 if forwards else -1
-    level = floor.job_level(take(jobs, np.r_[job, others]), record.settings.as_published)
+    level = floor.job_level(take(jobs, np.r_[job, others]), record.settings.choices)
     level[1:][others < 0] = np.nan
     rank_gap = sign * (look_up(jobs["rank"], others, np.nan) - jobs["rank"][job])
     same_title = (others >= 0) & (jobs["title_id"][others] == jobs["title_id"][job])
@@ -192,7 +189,7 @@ def _compare(record: Record, job: int, others: Array, forwards: bool) -> dict[st
     }
 
 
-def feeders(record: Record, name: JobName) -> pd.DataFrame:
+def _feeders(record: Record, name: JobName) -> pd.DataFrame:
     """The jobs that people came from. `share` is of each feeder's own people, as in a route's step."""
     job, floor = find_job(record, name), Floor.of(record)
     rungs = _own_rungs(record, job, name.org)
@@ -221,7 +218,7 @@ def feeders(record: Record, name: JobName) -> pd.DataFrame:
         None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY,
         None if len(source) else f"The data is too thin here: no one job sent {floor.people} people to this one.",
     ]
-    return answer(frame if row_people[-1] else frame.iloc[:-1], notes)
+    return with_notes(frame if row_people[-1] else frame.iloc[:-1], notes)
 
 
 def _main_jobs(record: Record, rungs: Array) -> Array:
@@ -231,10 +228,10 @@ def _main_jobs(record: Record, rungs: Array) -> Array:
     return np.array([job_of[rung] for rung in rungs.tolist()], np.int64)
 
 
-def curve(record: Record, name: JobName, tenure: float = 0) -> pd.DataFrame:
+def curve(record: Record, question: Next) -> pd.DataFrame:
     """Over the months, the shares that have moved, have left, and are still there."""
-    job, floor = find_job(record, name), Floor.of(record)
-    spells = steps.observed(spells_in(record, job, _own_rungs(record, job, name.org)), served_months(tenure))
+    job, floor = find_job(record, question.job), Floor.of(record)
+    spells = steps.observed(spells_in(record, job, _own_rungs(record, job, question.org)), question.served_months)
     kind = np.select([spells["target"] == ONGOING, spells["target"] == LEFT], [-1, 1], 0)
     one_group, horizon = np.zeros(len(kind), np.int32), record.settings.horizon_months
     curves, events = steps.exit_curves(spells, one_group, kind, np.zeros(2, np.int32), horizon, floor.people)
@@ -242,4 +239,6 @@ def curve(record: Record, name: JobName, tenure: float = 0) -> pd.DataFrame:
     months = months[_still_seen(spells, months) >= floor.people]
     moved, left = np.round(curves.incidence[:, months], 4)
     notes = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
-    return answer({"months": months, "moved": moved, "left": left, "still_there": np.round(1 - moved - left, 4)}, notes)
+    return with_notes(
+        {"months": months, "moved": moved, "left": left, "still_there": np.round(1 - moved - left, 4)}, notes
+    )

@@ -1,0 +1,188 @@
+"""The questions that a model answers. Each is a command, a method of `Model` and a path of the JSON API.
+
+The module of the same name in `queries` answers it. Its docstring is its help.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any, ClassVar
+
+from careergraph.errors import Cure, QueryError
+from careergraph.options.declaring import Option, Options
+
+RANKERS = ("robust", "gbn", "gbn-online", "springrank", "trueskill", "agony", "dot")
+BASELINES = (
+    *("greedy-common", "greedy-duration", "greedy-level", "greedy-desirability"),
+    *("utility-duration", "utility-level", "utility-desirability", "equal-weights"),
+)
+PLANNERS = ("mul-d", *BASELINES, "most-likely")
+
+JOB_TITLE = Option('Any spelling of a title, or a job id such as "#12".', "TITLE", argument=True)
+Org = Annotated[str | None, Option("One organization.", "NAME")]
+Industry = Annotated[str | None, Option("Narrow the title to an industry.", "NAME", served=False)]
+Size = Annotated[str | int | None, Option("Narrow the title to a company size, such as 500.", "BAND", served=False)]
+Tenure = Annotated[float, Option("Time already served in the job.", "YEARS", (0, 80))]
+
+
+@dataclass(frozen=True)
+class JobName:
+    """A title (or a job's id, as a number or "#12"), and what narrows it."""
+
+    title: str | int
+    org: str | None = None
+    industry: str | None = None
+    size: str | int | None = None
+
+
+@dataclass(frozen=True)
+class Question(Options):
+    has_chart: ClassVar[bool] = False
+
+    @classmethod
+    def name(cls) -> str:
+        return cls.__name__.lower()
+
+
+@dataclass(frozen=True)
+class Organizations(Question):
+    """Which organizations are there? The largest come first.
+
+    Example: careergraph organizations acme.cg
+    """
+
+
+@dataclass(frozen=True)
+class Jobs(Question):
+    """Which jobs are there? The commonest come first.
+
+    Example: careergraph jobs acme.cg analyst
+    """
+
+    text: Annotated[str | None, Option("Only titles that hold this.", "TEXT", argument=True)] = None
+    _: KW_ONLY
+    org: Org = None
+
+
+@dataclass(frozen=True)
+class Ladder(Question):
+    """What is our real ladder? Titles with their levels, highest first.
+
+    Example: careergraph ladder acme.cg --org "Alder Systems" --around "Data Analyst"
+    """
+
+    has_chart = True
+    org: Org = None
+    _: KW_ONLY
+    around: Annotated[str | None, Option("Only this title's surroundings.", "TITLE")] = None
+    family: Annotated[str | None, Option("Only titles that hold these words.", "TEXT")] = None
+    steps: Annotated[bool, Option("The moves between titles, with shares and waits.")] = False
+    disagreements: Annotated[bool, Option("Only titles whose pay or grade goes against how people move.")] = False
+    method: Annotated[str | None, Option("The ranker.", "NAME", choices=RANKERS, served=False)] = None
+
+
+@dataclass(frozen=True)
+class JobQuestion(Question):
+    """A question about one job."""
+
+    has_chart = True
+    title: Annotated[str | int, JOB_TITLE]
+    _: KW_ONLY
+    tenure: Tenure = 0
+    org: Org = None
+    industry: Industry = None
+    size: Size = None
+
+    @property
+    def job(self) -> JobName:
+        return JobName(self.title, self.org, self.industry, self.size)
+
+    @property
+    def served_months(self) -> int:
+        return round(self.tenure * 12)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Next(JobQuestion):
+    """Where do people go from here, how soon, and who feeds this job?
+
+    Example: careergraph next acme.cg "Staff Nurse" --org "Cedar Health"
+    """
+
+    feeders: Annotated[bool, Option("Where people came from, instead.")] = False
+    years: Annotated[str | float | Sequence[float], Option("When to take the shares.", "LIST")] = "1,2,3,5,10"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.feeders and self.tenure:
+            raise QueryError(Cure("{} is time served in this job, so it does not apply to {}.", "tenure", "feeders"))
+
+
+@dataclass(frozen=True)
+class Plan(JobQuestion):
+    """Which routes are open to me?
+
+    Example: careergraph plan acme.cg "Staff Nurse" --org "Cedar Health" --to "Nurse Manager" --within 10
+    """
+
+    title: Annotated[Any, JOB_TITLE] = None
+    _: KW_ONLY
+    all: Annotated[bool, Option("One route from every job, in place of a TITLE.", served=False)] = False
+    to: Annotated[str | int | None, Option("A goal.", "TITLE")] = None
+    to_industry: Annotated[str | None, Option("Narrow the goal to an industry.", "NAME")] = None
+    to_size: Annotated[str | int | None, Option("Narrow the goal to a company size.", "BAND")] = None
+    within: Annotated[float | None, Option("A time limit.", "YEARS", (0.05, 80))] = None
+    avoid: Annotated[str | Sequence[str], Option("A title or industry to keep out of.", "NAME", repeatable=True)] = ()
+    weights: Annotated[str | Mapping[str, float] | None, Option("A trade-off, as level=2,duration=1.", "LIST")] = None
+    frontier: Annotated[bool, Option("Every route that no other beats on all criteria.")] = False
+    criteria: Annotated[str | Sequence[str] | None, Option("What the frontier compares.", "NAMES")] = None
+    method: Annotated[str | None, Option("A fixed policy.", "NAME", choices=PLANNERS, served=False)] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.all == (self.title is not None):
+            raise QueryError(Cure("Give a TITLE to plan from, or {} for a route from every job, but not both.", "all"))
+        if self.all and (self.org or self.industry or self.size):
+            raise QueryError(Cure("{}, {} and {} narrow a TITLE.", "org", "industry", "size"))
+        if self.all and (self.to is not None or self.frontier or self.tenure or self.method == "most-likely"):
+            raise QueryError(Cure("{}, {}, {} and {} most-likely need a TITLE.", "to", "frontier", "tenure", "method"))
+        if self.to is None and (self.to_industry or self.to_size):
+            raise QueryError(Cure("{} and {} narrow {}.", "to_industry", "to_size", "to"))
+        is_choosing = {
+            "weights": self.weights is not None,
+            "method": self.method not in (None, "mul-d"),
+            "frontier": self.frontier,
+        }
+        if len(chosen := [option for option, chooses in is_choosing.items() if chooses]) > 1:
+            raise QueryError(Cure("{} and {} each choose the routes. Give only one of them.", *chosen[:2]))
+        if self.criteria is not None and not self.frontier:
+            raise QueryError(
+                Cure("{} chooses what {} compares. For one route, use {}.", "criteria", "frontier", "weights")
+            )
+
+    @property
+    def goal(self) -> JobName | None:
+        return None if self.to is None else JobName(self.to, None, self.to_industry, self.to_size)
+
+    def months(self, default_years: float) -> float:
+        return 12 * (default_years if self.within is None else self.within)
+
+
+@dataclass(frozen=True)
+class Translate(Question):
+    """What is this title worth over there? The titles at another organization that stand level with it.
+
+    Example: careergraph translate acme.cg "Senior Accountant" --org "Alder Systems" --to-org "Birch Bank"
+    """
+
+    has_chart = True
+    title: Annotated[str, Option("Any spelling of a title.", "TITLE", argument=True)]
+    org: Annotated[str | None, Option("Where the title is held.", "NAME")] = None
+    to_org: Annotated[str, Option("The other organization.", "NAME")] = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.to_org:
+            raise QueryError(Cure("Name the other organization with {}.", "to_org"))
+
+
+QUESTIONS = {question.name(): question for question in (Jobs, Organizations, Ladder, Next, Plan, Translate)}

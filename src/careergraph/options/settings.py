@@ -1,0 +1,61 @@
+"""How a model is fitted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+from careergraph.errors import Cure, InputError
+from careergraph.options.declaring import Option, Options, check_choice, name_list
+from careergraph.options.recipes import RECIPES, Recipe
+
+TRANSFORMS = ("log", "sqrt", "cbrt", "fourth-root")
+JOB_ATTRIBUTES = ("organization", "industry", "company_size")
+PAPER_CRITERIA = ("duration", "level", "desirability")
+_BY_RECIPE: Any = None
+_fitting = partial(Option, panel="Fitting")
+_count = partial(_fitting, metavar="N", range=(1, 10**9))
+_papers = partial(Option, panel="The papers' parameters")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Options):
+    recipe: Annotated[str, _fitting("paper runs both papers as published.", "NAME", choices=[*RECIPES])] = "default"
+    min_people: Annotated[int, _count("People that a shown figure needs.")] = 5
+    min_evidence: Annotated[int, _count("People that a route's step needs (5; paper 1).")] = _BY_RECIPE
+    min_title_support: Annotated[int, _count("Holders that a title needs for routes (1; paper 100).")] = _BY_RECIPE
+    job_by: Annotated[
+        Sequence[str], _fitting("What tells jobs apart: title, organization, industry, company_size.", "ROLES")
+    ] = "industry,company_size"
+    criteria: Annotated[Sequence[str], _fitting("What the balanced route weighs.", "NAMES")] = ",".join(PAPER_CRITERIA)
+    horizon: Annotated[float, _fitting("When a step's share is taken.", "YEARS", (1, 50))] = 10.0
+    transform: Annotated[str, _papers("Of tenure.", "NAME", choices=TRANSFORMS)] = "log"
+    beta: Annotated[float, _papers("Spread of a person's own rank.", range=(1e-3, 1e3))] = 1.0
+    mu0: Annotated[float, _papers("Prior mean of a rank.", range=(-1e6, 1e6))] = 0.0
+    sigma0: Annotated[float, _papers("Prior spread of a rank.", range=(1e-3, 1e3))] = 5.0
+    gamma: Annotated[float, _papers("Discount per step.", range=(1e-3, 1))] = 0.7
+    grid: Annotated[int, _papers("H, the divisions of each weight.", "N", (1, 100))] = 10
+    max_sweeps: Annotated[int, _papers("Sweeps of the plain Algorithm 1.", "N", (1, 10_000))] = 50
+    jump: Annotated[float, _papers("PageRank's jump probability.", range=(0.01, 1))] = 0.15
+    seed: Annotated[int, _fitting("For shuffles and samples.", "N", (0, 2**32 - 1))] = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._set("min_evidence", self.min_evidence or self.choices.min_evidence)
+        self._set("min_title_support", self.min_title_support or self.choices.min_title_support)
+        self._set("job_by", name_list(self.job_by))
+        self._set("criteria", name_list(self.criteria))
+        for attribute in self.job_by:
+            check_choice("job_by", attribute, ("title", *JOB_ATTRIBUTES))
+        if self.gamma > 0.999 and not self.choices.stops_at_max_sweeps:
+            raise InputError(Cure("{} must be at most 0.999, except under {} paper.", "gamma", "recipe"))
+        if not self.criteria:
+            raise InputError(Cure("{} needs at least one name, such as level.", "criteria"))
+
+    @property
+    def choices(self) -> Recipe:
+        return RECIPES[self.recipe]
+
+    @property
+    def horizon_months(self) -> int:
+        return round(self.horizon * 12)

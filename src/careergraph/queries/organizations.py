@@ -1,0 +1,25 @@
+"""Which organizations are there?"""
+
+import numpy as np
+import pandas as pd
+
+from careergraph.model.record import Record
+from careergraph.options.questions import Organizations
+from careergraph.queries.answers import with_notes
+from careergraph.support.arrays import take
+
+
+def answer(record: Record, question: Organizations) -> pd.DataFrame:
+    table = record.tables.read("organizations")
+    table = take(table, np.argsort(-table["holders"], kind="stable"))
+    return with_notes({"organization": table["organization"], "titles": table["titles"]})
+
+
+def largest_organizations(record: Record, most: int) -> list[str]:
+    """A nameless one is ""."""
+    names: list[str] = record.derived(_by_size)["organization"].head(most).fillna("").tolist()
+    return names
+
+
+def _by_size(record: Record) -> pd.DataFrame:
+    return answer(record, Organizations())
