@@ -2,14 +2,24 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet $(PIP_OPTIONS)
+LOWEST := $(VENV)/lowest/bin/python
+LOWEST_TOOLS := httpx hypothesis networkx openpyxl polars pytest pytest-xdist
+LOWEST_TESTS := command_line compiled_cache files options plans released_models spells views
 
-.PHONY: demo test lint bench validation
+.PHONY: demo test test-lowest lint bench validation
 
 demo: $(VENV)/installed
 	$(BIN)/careergraph demo
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# The quick tests that need no peers, with each dependency at the oldest release that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv $(VENV)/lowest
+	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\([0-9.]*\)".*/\1==\2.*/p' pyproject.toml > $(VENV)/lowest/pins.txt
+	$(LOWEST) -m pip install --quiet --no-compile --constraint $(VENV)/lowest/pins.txt . $(LOWEST_TOOLS)
+	$(LOWEST) -m pytest --numprocesses auto --dist loadfile $(LOWEST_TESTS:%=tests/test_%.py)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import explorer, histories, ladders, routes
+from benchmarks import explorer, histories, ladders, merging, routes
 from benchmarks.timing import in_own_process
 
 BENCHMARKS = {
@@ -10,6 +10,7 @@ BENCHMARKS = {
     "mul_d-dense": routes.dense,
     "rankers": ladders.rankers,
     "tallies": histories.tallies,
+    "merging": merging.beside_group_by,
     "fit": histories.whole_fit,
     "first-run": histories.first_run,
     "explorer": explorer.response_times,

@@ -18,7 +18,8 @@ from careergraph.histories.infer.reading import read
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
 from careergraph.tallies.catalog import make_catalog
-from careergraph.tallies.counting import TALLIES, count_batch
+from careergraph.tallies.counting import SECOND_PASS, count_batch
+from careergraph.tallies.schema import SpellCounts
 
 PLAIN_COLUMNS = ["person_id", "organization", "title", "start_date", "end_date"]
 
@@ -55,9 +56,9 @@ def our_moves(path):
         count = partial(
             count_batch, rules=reading.rules, catalog=make_catalog(reading, Settings()), recipe=Settings().choices
         )
-        totals = reading.table.engine.tally("Tallying spells", count, TALLIES)
-        chunks = (chunk for total in totals.values() for chunk in total)
-        return sum(int(chunk["spells"][chunk["outcome"] >= 0].sum()) for chunk in chunks if "outcome" in chunk)
+        totals = reading.table.engine.tally("Tallying spells", count, SECOND_PASS)
+        chunks = (chunk for kind in SECOND_PASS for chunk in totals.chunks(kind))
+        return sum(int(chunk.spells[chunk.outcome >= 0].sum()) for chunk in chunks if isinstance(chunk, SpellCounts))
 
 
 def tallies():

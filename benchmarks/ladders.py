@@ -6,10 +6,13 @@ from springrank import SpringRank
 
 import careergraph as cg
 from benchmarks.timing import best_of, report
-from careergraph.ladders import baselines, cues, variances
+from careergraph.ladders import baselines, variances
 from careergraph.ladders.graph import Graph, ladders_of
 from careergraph.model import levels
+from careergraph.model.schema import Pairs
 from careergraph.support.arrays import add_up, sum_by
+from careergraph.tallies.schema import Described, Holding
+from careergraph.titles.wording import read_wording
 
 MOVES, TITLES, ORGANIZATIONS = 3_300_000, 500_000, 10_000
 
@@ -42,13 +45,15 @@ def rankers():
     random = np.random.default_rng(1)
     titles = [tuple(words) for words in (20_000 * random.random((size, 3)) ** 3).astype(int).astype(str).tolist()]
     held = sum_by(source, np.ones(len(source), int), size) + 1
-    totals = {"age": 100 * held, "spells": held, "people": held, "first_jobs": held}
-    nodes = levels.describe_nodes(totals, np.arange(size), cues.read_wording(titles))
+    described, holding = (
+        Described.some(title_id=np.arange(size), people=held),
+        Holding.some(age=100 * held, spells=held, first_jobs=held),
+    )
+    nodes = levels.describe_nodes(described, holding, read_wording(titles))
 
     def default():
-        return levels.rank(add_up({"source": source, "target": target}, moves=np.ones(len(source), int)), nodes)[
-            "level"
-        ]
+        pairs = add_up({"source": source, "target": target}, moves=np.ones(len(source), int))
+        return levels.rank(Pairs(**pairs), nodes).level
 
     cg.gbn(source[:99], target[:99], months[:99])
     (peer_time, theirs), (gbn_time, (mean, _)), (default_time, level) = best_of(

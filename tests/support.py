@@ -49,7 +49,7 @@ def routes_of(plan):
 
 def contents(model):
     tables = model.record.tables
-    return {name: tables.arrow(name).to_pandas().to_csv() for name in tables.names()} | dict(model.record.facts)
+    return {name: table.read().to_pandas().to_csv() for name, table in tables.items()} | dict(model.record.facts)
 
 
 def run(*arguments, **keywords):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from support import careers
 
 import careergraph as cg
+from careergraph.model.schema import OrgTitleTable
 from careergraph.queries.disclosure import Floor
 
 FIGURES = r"^(people|months|share(?!_years)|total_months|pay)"
@@ -19,7 +20,7 @@ def test_figures_of_four_people_are_hidden_under_every_recipe(options):
     about_them = pd.concat([table[(table.filter(like="title") == "Spy").any(axis=1)] for table in tables])
     assert len(about_them) == 4 and about_them["level"].notna().sum() == 3
     assert about_them.filter(regex=FIGURES).isna().all(axis=None)
-    assert np.nanmax(model.record.tables.read("rungs")["pay"]) < 100_000
+    assert np.nanmax(model.record.read(OrgTitleTable).pay) < 100_000
 
 
 def test_one_person_who_repeats_a_move_is_still_one_person():

@@ -9,21 +9,21 @@ import careergraph as cg
 from careergraph.engines import duck, grouping
 
 
-def piles(people, batch_rows, folder, rows=None):
+def partitions(people, batch_rows, folder, rows=None):
     hashes = pd.util.hash_array(np.array(people, object))
     table = pa.table({"person": people, "row": np.arange(len(people)), grouping.HASH: hashes})
-    dealt = grouping.piles_of_people(table.to_batches(batch_rows), rows or len(people), batch_rows, folder, int)
-    return [grouping.grouped(pile)[0].to_pandas() for pile in dealt]
+    dealt = grouping.partitions_of_people(table.to_batches(batch_rows), rows or len(people), batch_rows, folder, int)
+    return [grouping.grouped(partition)[0].to_pandas() for partition in dealt]
 
 
-@pytest.mark.parametrize("most_piles", [3, 256])
-def test_every_row_comes_once_beside_its_persons_others_in_a_small_batch(most_piles, tmp_path, monkeypatch):
-    monkeypatch.setattr(grouping, "MOST_PILES", most_piles)
+@pytest.mark.parametrize("most_partitions", [3, 256])
+def test_every_row_comes_once_beside_its_persons_others_in_a_small_batch(most_partitions, tmp_path, monkeypatch):
+    monkeypatch.setattr(grouping, "MOST_PILES", most_partitions)
     people = [
         f"p{number}" if number < 900 else ("NULL", None)[number % 2]
         for number in np.random.default_rng(0).integers(0, 1500, 5000)
     ]
-    batches = piles(people, 200, tmp_path)
+    batches = partitions(people, 200, tmp_path)
     rows = pd.concat(batches)
     assert sorted(rows["row"]) == list(range(5000))
     assert rows["person"].isna().sum() == people.count(None) + people.count("NULL")
@@ -36,13 +36,13 @@ def test_every_row_comes_once_beside_its_persons_others_in_a_small_batch(most_pi
 @pytest.mark.parametrize("others_first", [0, 20_000])
 def test_a_person_past_the_limit_is_refused_before_their_rows_are_gathered(others_first, tmp_path):
     with pytest.raises(cg.InputError, match="'F' has over 10,000 rows"):
-        piles([*map(str, range(others_first)), *["F"] * 90_000], 20_000, tmp_path)
+        partitions([*map(str, range(others_first)), *["F"] * 90_000], 20_000, tmp_path)
     assert bool(list(tmp_path.iterdir())) == bool(others_first)
 
 
 def test_rows_that_come_or_go_between_the_scans_are_noticed(tmp_path):
     with pytest.raises(cg.InputError, match="changed while"):
-        piles(["a", "b"], 10, tmp_path, rows=3)
+        partitions(["a", "b"], 10, tmp_path, rows=3)
 
 
 def test_jobs_whose_cells_share_a_hash_stay_apart():

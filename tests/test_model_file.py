@@ -1,6 +1,11 @@
+import copy
 import json
 import os
+import pickle
+import sys
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -78,3 +83,31 @@ def test_a_model_never_replaces_its_input_or_other_data(tmp_path):
     for name in ("histories", "link", "other.csv"):
         with pytest.raises(cg.CareerGraphError, match="Choose another name"):
             model.save(tmp_path / name)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])
+@pytest.mark.parametrize("read_at_once", [2**30, 0])
+def test_a_model_can_be_copied_or_sent_to_another_process(duplicate, read_at_once, path):
+    with mock.patch.object(storage, "_READ_AT_ONCE_BYTES", read_at_once):
+        model = cg.load(path)
+    routes = model.plan("Accountant")
+    pd.testing.assert_frame_equal(duplicate(model).plan("Accountant"), routes)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the list of mapped files from /proc")
+@pytest.mark.parametrize("may_map", [True, False])
+def test_under_the_rules_of_windows_nothing_holds_a_loaded_models_file(may_map, market, path):
+    with mock.patch.multiple(storage, _READ_AT_ONCE_BYTES=0, _MAY_MAP=may_map):
+        model = cg.load(path)
+    assert (str(path) in Path("/proc/self/maps").read_text()) == may_map
+    model.save(path)
+    assert contents(cg.load(path)) == contents(model) == contents(market)
+
+
+def test_a_table_may_be_absent_and_an_unknown_one_is_kept(market, path):
+    tables = {name.replace("links", "later"): table for name, table in market.record.tables.items()}
+    cg.Model(replace(market.record, tables=tables)).save(path)
+    model = cg.load(path)
+    assert "later" in model.record.tables and len(model.jobs())
+    with pytest.raises(cg.QueryError, match=r"no table of links.*Fit it again"):
+        model.translate("Accountant", "Alder Systems", "Birch Bank")

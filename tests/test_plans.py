@@ -5,6 +5,7 @@ import pytest
 from support import careers, routes_of
 
 import careergraph as cg
+from careergraph.model.schema import WeightTable
 from careergraph.options.questions import PLANNERS
 
 
@@ -155,7 +156,7 @@ def test_six_criteria_are_weighed_through_one_mechanism(simulated):
     model = cg.fit(
         simulated, job_by="title", job_values=risks, criteria="duration,level,desirability,likelihood,pay,-risk"
     )
-    assert len(model.record.tables.read("weights")["pim"]) == 252
+    assert len(model.record.read(WeightTable)) == 252
     assert sum(model.record.facts["balanced_weights"].values()) == pytest.approx(1)
 
 

@@ -4,13 +4,13 @@
 """
 
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import careergraph as cg
-from careergraph.model.storage import VERSION
-from careergraph.ui.text.wording import records
+from careergraph.ui.text.wording import plain_rows
 
 MODELS = Path(__file__).parent / "models"
 
@@ -27,14 +27,27 @@ def answers(model):
         ),
         "translate": (model.translate("Accountant", "Alder Systems", "Birch Bank"), "title gap linking_movers"),
     }
-    return {name: records(frame[columns.split()]) for name, (frame, columns) in asked.items()}
+    return {name: plain_rows(frame[columns.split()]) for name, (frame, columns) in asked.items()}
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_a_released_model_opens_and_answers_as_it_did(version, tmp_path):
+@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_released_model_opens_and_answers_as_it_did(version, saved_again, tmp_path):
     model = cg.load(MODELS / f"format-{version}.cg")
+    if saved_again:
+        model.save(tmp_path / "migrated.cg")
+        model = cg.load(tmp_path / "migrated.cg")
     found = answers(model)
     for name, rows in json.loads((MODELS / f"format-{version}.json").read_text("utf-8")).items():
         assert found[name] == [pytest.approx(row, abs=2e-4) for row in rows]
     assert model.label(cg.simulate(50, seed=1))["level"].notna().any()
     model.report(tmp_path / "report.html")
+
+
+def test_a_migration_keeps_the_bytes_of_every_table(tmp_path):
+    def tables(path):
+        with zipfile.ZipFile(path) as archive:
+            return sorted(archive.read(name) for name in archive.namelist() if name.endswith(".parquet"))
+
+    cg.load(MODELS / "format-1.cg").save(tmp_path / "migrated.cg")
+    assert tables(tmp_path / "migrated.cg") == tables(MODELS / "format-1.cg")

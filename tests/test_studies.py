@@ -6,6 +6,7 @@ from statsmodels.stats.diagnostic import normal_ad
 from support import contents
 
 import careergraph as cg
+from careergraph.model.schema import JobTable
 from careergraph.options.questions import BASELINES
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
@@ -116,7 +117,7 @@ def test_nothing_of_the_judged_people_reaches_the_fit(simulated):
 def test_nothing_after_the_date_reaches_the_fit(simulated):
     changed = simulated.assign(title=simulated["title"].mask(simulated["start_date"] > "2015-12-31", "Cook"), salary=1)
     before, after = (
-        trial_of(rows, "2015").fitted.tables.arrow("jobs", ["title", "people", "level", "pay"]).to_pandas()
+        trial_of(rows, "2015").fitted.packed(JobTable).read("title", "people", "level", "pay").to_pandas()
         for rows in (simulated, changed)
     )
     pd.testing.assert_frame_equal(before, after)

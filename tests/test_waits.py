@@ -5,14 +5,13 @@ from lifelines import AalenJohansenFitter
 from support import careers, month
 
 import careergraph as cg
-from careergraph.estimates.waits import aalen_johansen
+from careergraph.estimates.waits import AtRisk, aalen_johansen
 
 
 def curves_of(entry, months, outcome, horizon, enough=1):
     one_group, ones = np.zeros(len(months), int), np.ones(len(months), int)
-    return aalen_johansen(
-        one_group, entry, months, outcome > 0, outcome - 1, ones, np.zeros(2, int), 1, horizon, enough
-    )
+    spells = AtRisk(group=one_group, entry=entry, months=months, exited=outcome > 0, kind=outcome - 1, count=ones)
+    return aalen_johansen(spells, np.zeros(2, int), 1, horizon, enough)
 
 
 @pytest.mark.parametrize("late", [False, True])

@@ -11,10 +11,13 @@ from careergraph.engines.protocol import Output
 from careergraph.histories.infer.reading import Reading, read
 from careergraph.histories.outputs import moves_output, set_aside_output, stream
 from careergraph.inputs.sources import is_spark_frame, resolved_paths
-from careergraph.model.fit import tally_histories
+from careergraph.model.sufficiency import judge_sufficiency
+from careergraph.model.transitions import count_transitions
 from careergraph.options.calls import Check, Histories
 from careergraph.support.saving import check_destination
 from careergraph.support.writing import format_of, write_rows
+from careergraph.tallies.catalog import make_catalog
+from careergraph.tallies.from_histories import tally_reading
 
 EXAMPLES_PER_REASON = 3
 
@@ -43,7 +46,8 @@ def check(options: Check) -> dict[str, Any]:
         format_of(Path(options.set_aside))
         check_destination(Path(options.set_aside), resolved_paths(options.source, options.aliases))
     with read(options.source, options) as reading:
-        audit = tally_histories(reading, options).audit
+        tallies = tally_reading(reading, make_catalog(reading, options), options)
+        audit = tallies.audit | judge_sufficiency(tallies, count_transitions(tallies))
         if options.set_aside is not None:
             with stream(reading, set_aside_output(reading)) as rows:
                 write_rows(rows, Path(options.set_aside))

@@ -33,17 +33,15 @@ from careergraph.support.saving import check_destination, write_text
 @takes(Fit)
 def fit(options: Fit) -> "Model":
     """Learn ladders and routes from histories: paths, or a pandas, Polars, Arrow, DuckDB or Spark table."""
-    from careergraph.histories.infer.reading import read
     from careergraph.inputs.sources import resolved_paths
-    from careergraph.model.fit import build_record, tally_histories
+    from careergraph.model.fit import fit_tallies
     from careergraph.model.job_values import read_job_values
+    from careergraph.tallies.from_histories import tally_histories
 
-    settings = options.only(Settings)
     values = None if options.job_values is None else read_job_values(options.job_values)
-    with read(options.source, options, one_person_allowed=False) as reading:
-        tallied = tally_histories(reading, settings)
+    tallies = tally_histories(options.source, options, options.only(Settings))
     inputs = resolved_paths(options.source, options.job_values, options.aliases)
-    return Model(build_record(tallied, settings, values), inputs)
+    return Model(fit_tallies(tallies, values), inputs)
 
 
 def load(path: PathName) -> "Model":

@@ -45,7 +45,7 @@ def show(frame: pd.DataFrame, question: Question, everything: bool) -> None:
         case Translate():
             translation(frame)
         case _:
-            table(list(frame.columns), [list(row.values()) for row in words.records(frame)])
+            table(list(frame.columns), [list(row.values()) for row in words.plain_rows(frame)])
 
 
 def jobs(frame: pd.DataFrame, everything: bool) -> None:
@@ -58,7 +58,7 @@ def jobs(frame: pd.DataFrame, everything: bool) -> None:
             words.level(row["level"]),
             words.count(row["pay"]),
         ]
-        for row in words.records(frame)
+        for row in words.plain_rows(frame)
     ]
     table(["Id", "Job", "People", "Level", "Pay"], rows, left=2)
     _notes(more)
@@ -68,7 +68,7 @@ def organizations(frame: pd.DataFrame, everything: bool) -> None:
     shown = frame if everything else frame.head(MOST_ROWS)
     table(
         ["Organization", "Titles"],
-        [[row["organization"] or "(none named)", row["titles"]] for row in words.records(shown)],
+        [[row["organization"] or "(none named)", row["titles"]] for row in words.plain_rows(shown)],
     )
     _notes(
         None
@@ -126,7 +126,7 @@ def _ladder_titles(frame: pd.DataFrame) -> None:
             words.years(row, "next_") if is_around else None,
             words.count(row["contrary_moves"]) if disagree else None,
         ]
-        for row in words.records(frame)
+        for row in words.plain_rows(frame)
     ]
     headers = [
         "Title",
@@ -159,7 +159,7 @@ def _ladder_steps(frame: pd.DataFrame) -> None:
             words.share_in_time(row),
             words.years(row),
         ]
-        for row in words.records(frame)
+        for row in words.plain_rows(frame)
     ]
     table(["From", "To", "Move", "People", "Share", "Wait"], rows, left=2)
 
@@ -176,7 +176,7 @@ def destinations(frame: pd.DataFrame, everything: bool) -> None:
             words.years(row),
             *([words.percent(row[name]) for name in horizons] if horizons else [words.percent(row["share_of_movers"])]),
         ]
-        for row in words.records(shown)
+        for row in words.plain_rows(shown)
     ]
     table(["Went to", "Move", "People", "Wait", *(list(horizons.values()) or ["Of movers"])], rows)
     _notes(
@@ -201,7 +201,7 @@ def feeders(frame: pd.DataFrame, everything: bool) -> None:
             words.share_in_time(row),
             words.years(row),
         ]
-        for row in words.records(frame)
+        for row in words.plain_rows(frame)
     ]
     table(["Came from", "Move", "People", "Of arrivals", "Share", "Wait"], rows)
     _notes(_STEP_LEGEND if rows else None, *words.wait_marks(frame), more)
@@ -265,7 +265,7 @@ def translation(frame: pd.DataFrame) -> None:
             words.count(row["people"]),
             words.count(row["pay"]),
         ]
-        for row in words.records(frame)
+        for row in words.plain_rows(frame)
     ]
     say(f"The nearest titles at {frame['organization'].iloc[0]}", "bold")
     table(["Title", "Market level", "Gap", "People", "Pay"], rows)

@@ -1,7 +1,7 @@
 """The DuckDB engine: one machine, spilling to a private folder beyond its memory."""
 
 import glob
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from itertools import count as counter
@@ -12,13 +12,14 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from careergraph.engines.grouping import HASH, grouped, piles_of_people, spooled
-from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Tally, Totals
+from careergraph.engines.grouping import HASH, grouped, partitions_of_people, spooled
+from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Totals
 from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import Cure, InputError
-from careergraph.inputs.readers.parts import STAGED_EXTRAS, Part
+from careergraph.inputs.readers.parts import COPY_EXTRAS, Part
 from careergraph.support import progress
 from careergraph.support.arrays import Array
+from careergraph.support.tables import Tally
 from careergraph.support.threads import CORES, working_ahead
 
 Result = TypeVar("Result")
@@ -52,9 +53,9 @@ class DuckDBEngine:
     def stack(self, parts: Sequence[Part], names: Sequence[Sequence[str]]) -> None:
         selects = []
         for number, (part, columns) in enumerate(zip(parts, names, strict=True), 1):
-            staged = part.headers is not None
-            extras = "" if staged else ", row_number() OVER () AS line, false AS misshapen"
-            aliases = ", ".join([*columns, *(STAGED_EXTRAS if staged else ())])
+            copied = part.headers is not None
+            extras = "" if copied else ", row_number() OVER () AS line, false AS misshapen"
+            aliases = ", ".join([*columns, *(COPY_EXTRAS if copied else ())])
             selects.append(f"SELECT *, {number} AS part{extras} FROM {_scan(part)} AS t({aliases})")
         self._run("CREATE VIEW input AS " + " UNION ALL BY NAME ".join(selects))
 
@@ -77,7 +78,7 @@ class DuckDBEngine:
                 self._rows = int(distinct[name]["rows"].to_numpy().sum())
                 advance(1)
         with progress.stage("Grouping rows by person", 2 * self._rows) as advance:
-            batches = working_ahead(lambda pile: _numbered(*grouped(pile)), self._piles(False, advance))
+            batches = working_ahead(lambda partition: _numbered(*grouped(partition)), self._partitions(False, advance))
             if first := next(batches, None):
                 with pa.ipc.new_stream(str(self._scratch / "grouped"), first.schema) as spool:
                     for batch in chain([first], batches):
@@ -85,26 +86,23 @@ class DuckDBEngine:
                         advance(len(batch))
         return distinct
 
-    def tally(self, label: str, count: Counter, tallies: Mapping[str, Tally]) -> Totals:
-        def runs(batch: pa.RecordBatch) -> dict[str, Run]:
-            return {name: as_run(counted, tallies[name]) for name, counted in count(batch).items()}
+    def tally(self, label: str, count: Counter, kinds: Sequence[type[Tally]]) -> Totals:
+        def runs(batch: pa.RecordBatch) -> dict[type[Tally], Run]:
+            return {type(counted): as_run(counted) for counted in count(batch)}
 
-        totals = {
-            name: RunningTotal(tally, self._scratch / f"tally{next(self._table_numbers)}")
-            for name, tally in tallies.items()
-        }
+        totals = {kind: RunningTotal(kind, self._scratch / f"tally{next(self._table_numbers)}") for kind in kinds}
         with progress.stage(label, self._rows) as advance:
             for counted in _counting(runs, spooled(self._scratch / "grouped"), advance):
-                for name, run in counted.items():
-                    totals[name].add(run)
-        return totals
+                for kind, run in counted.items():
+                    totals[kind].add(run)
+        return Totals(totals)
 
     def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
         table = f"output_{next(self._table_numbers)}"
         self._database.from_arrow(output.schema.empty_table()).create(table)
         with progress.stage("Reading each person's jobs", 2 * self._rows) as advance:
-            piles = self._piles(output.whole_rows, advance)
-            for batch in _counting(lambda pile: output.work(grouped(pile)[0]), piles, advance):
+            partitions = self._partitions(output.whole_rows, advance)
+            for batch in _counting(lambda partition: output.work(grouped(partition)[0]), partitions, advance):
                 self._append(table, pa.table(batch))
         shown = ", ".join(f'"{name}"' for name in output.shown)
         yield from self._batches(f"SELECT {shown} FROM {table} ORDER BY {', '.join(output.order)}")
@@ -113,7 +111,7 @@ class DuckDBEngine:
     def close(self) -> None:
         self._database.close()
 
-    def _piles(self, whole_rows: bool, advance: Callable[[int], None]) -> Iterator[pa.RecordBatch]:
+    def _partitions(self, whole_rows: bool, advance: Callable[[int], None]) -> Iterator[pa.RecordBatch]:
         codes = self._encoding.codes
         columns = [
             f"{self._person()} AS person",
@@ -125,7 +123,7 @@ class DuckDBEngine:
         joins = [f"JOIN codes_{name} ON {self._match(f'codes_{name}', group)}" for name, group in codes.items()]
         coded = f"SELECT {', '.join(columns)} FROM input {' '.join(joins)}"
         batches = self._batches(f"SELECT *, hash(person) AS {HASH} FROM ({coded})")
-        return piles_of_people(batches, self._rows, self._batch_rows, self._scratch, advance)
+        return partitions_of_people(batches, self._rows, self._batch_rows, self._scratch, advance)
 
     def _match(self, table: str, columns: Sequence[str]) -> str:
         """Comparing texts is slow. Every row's values are in the table, so a hash will do if no two there share one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from careergraph.errors import InputError, name_column
 from careergraph.inputs.readers.parts import Part
-from careergraph.support.arrays import Array, Columns, concatenate
+from careergraph.support.arrays import Array, Columns
+from careergraph.support.tables import Tally
 
 BATCH_ROWS = 500_000
 MAX_ROWS_PER_PERSON = 10_000
@@ -31,17 +32,21 @@ class Encoding:
     numbers: Mapping[str, str]
 
 
+Counter = Callable[[pa.RecordBatch], Sequence[Tally]]
+Counted = TypeVar("Counted", bound=Tally)
+
+
 @dataclass(frozen=True)
-class Tally:
-    """Integer columns to add up by key. Rows whose first sum is below `at_least` stay with the engine."""
+class Totals:
+    """Each kind of tally in key order. It can be read once."""
 
-    keys: tuple[str, ...]
-    sums: tuple[str, ...]
-    at_least: int = 0
+    parts: Mapping[type[Tally], Iterable[Columns]]
 
+    def chunks(self, kind: type[Counted]) -> Iterator[Counted]:
+        return (kind(**columns) for columns in self.parts[kind])
 
-Counter = Callable[[pa.RecordBatch], Mapping[str, Columns]]
-Totals = Mapping[str, Iterable[Columns]]
+    def whole(self, kind: type[Counted]) -> Counted:
+        return kind.concatenated(self.chunks(kind))
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ class Output:
 
 class Engine(Protocol):
     def headers(self, part: Part) -> list[str]:
-        """The column names of a part that was not staged."""
+        """The column names of a part that was not copied."""
 
     def stack(self, parts: Sequence[Part], names: Sequence[Sequence[str]]) -> None:
         """Put the parts one under another, with each one's columns named as given."""
@@ -71,17 +76,13 @@ class Engine(Protocol):
     def encode(self, encoding: Encoding) -> dict[str, pa.Table]:
         """For each code, its distinct values as text, in code order, and last the `rows` that have them."""
 
-    def tally(self, label: str, count: Counter, tallies: Mapping[str, Tally]) -> Totals:
-        """Run `count` on batches of whole people. Each total comes in key order, as one or more chunks."""
+    def tally(self, label: str, count: Counter, kinds: Sequence[type[Tally]]) -> Totals:
+        """Run `count` on batches of whole people. It gives a tally of each of the kinds."""
 
     def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
         """The shown columns under their own names, in order."""
 
     def close(self) -> None: ...
-
-
-def collect(chunks: Iterable[Columns]) -> Columns:
-    return concatenate(list(chunks))
 
 
 def new_person(people: pa.Array) -> Array:

@@ -1,7 +1,7 @@
 """The Spark engine. The rules run on the executors, and only distinct values and tallies come to the driver."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial, reduce
 from itertools import pairwise
@@ -17,7 +17,6 @@ from careergraph.engines.protocol import (
     Counter,
     Encoding,
     Output,
-    Tally,
     Totals,
     joined,
     person_starts,
@@ -25,9 +24,10 @@ from careergraph.engines.protocol import (
 )
 from careergraph.engines.spark_session import open_session
 from careergraph.errors import InputError
-from careergraph.inputs.readers.parts import STAGED_EXTRAS, Part
+from careergraph.inputs.readers.parts import COPY_EXTRAS, Part
 from careergraph.support import progress
 from careergraph.support.arrays import Columns, sort_order, take
+from careergraph.support.tables import Tally
 from careergraph.support.threads import CORES
 
 ROWS_PER_PARTITION = 1_000_000
@@ -58,7 +58,7 @@ class SparkEngine:
                 extras = {"line": sql.monotonically_increasing_id() + 1, "misshapen": sql.lit(False)}
                 frame = self._scan(part).toDF(*columns).withColumns(extras)
             else:
-                frame = self._scan(part).toDF(*columns, *STAGED_EXTRAS)
+                frame = self._scan(part).toDF(*columns, *COPY_EXTRAS)
             frames.append(frame.withColumn("part", sql.lit(number)))
         # Spark would settle a column's differing types by parsing its text, and that is for the rules to do.
         types = {(name, kind) for frame in frames for name, kind in frame.dtypes}
@@ -69,7 +69,7 @@ class SparkEngine:
         self._input = reduce(lambda top, bottom: top.unionByName(bottom, allowMissingColumns=True), frames)
 
     def schema(self) -> pa.Schema:
-        return self._input.drop("part", *STAGED_EXTRAS).limit(0).toArrow().schema
+        return self._input.drop("part", *COPY_EXTRAS).limit(0).toArrow().schema
 
     def encode(self, encoding: Encoding) -> dict[str, pa.Table]:
         from pyspark.sql import functions as sql
@@ -94,25 +94,27 @@ class SparkEngine:
         numbers = {name: sql.col(column).cast("double") for name, column in encoding.numbers.items()}
         self._encoded = rows.withColumns({"person": person, **numbers})
         parallelism = int(self._session.conf.get("spark.default.parallelism", str(CORES)))
-        self._partitions = max(parallelism, int(distinct["post"]["rows"].to_numpy().sum()) // ROWS_PER_PARTITION)
+        self._partitions = max(parallelism, int(distinct["raw_job"]["rows"].to_numpy().sum()) // ROWS_PER_PARTITION)
         self._grouped = self._cache(
             self._by_person(self._encoded.select("person", "misshapen", *encoding.codes, *numbers))
         )
         return distinct
 
-    def tally(self, label: str, count: Counter, tallies: Mapping[str, Tally]) -> Totals:
+    def tally(self, label: str, count: Counter, kinds: Sequence[type[Tally]]) -> Totals:
         """All the tallies go through one shuffle, as rows of one shape."""
-        keys = ["tally", *(f"key{i}" for i in range(max(len(tally.keys) for tally in tallies.values())))]
-        sums = [f"sum{i}" for i in range(max(len(tally.sums) for tally in tallies.values()))]
+        keys = ["tally", *(f"key{i}" for i in range(max(len(tally.key_names()) for tally in kinds)))]
+        sums = [f"sum{i}" for i in range(max(len(tally.sum_names()) for tally in kinds))]
         shape = ", ".join([*(f"{key} int" for key in keys), *(f"{name} long" for name in sums)])
-        counted = self._grouped.mapInArrow(partial(_count, count=count, tallies=tallies, keys=keys, sums=sums), shape)
+        counted = self._grouped.mapInArrow(partial(_count, count=count, kinds=kinds, keys=keys, sums=sums), shape)
         added = self._cache(counted.repartition(self._partitions, *keys).groupBy(keys).sum(*sums).toDF(*keys, *sums))
         with progress.stage(label), _plain_errors():
             sizes = dict(added.groupBy("tally").count().collect())
-        return {
-            name: self._total(added.where(added["tally"] == number), tally, sizes.get(number, 0))
-            for number, (name, tally) in enumerate(tallies.items())
-        }
+        return Totals(
+            {
+                kind: self._total(added.where(added["tally"] == number), kind, sizes.get(number, 0))
+                for number, kind in enumerate(kinds)
+            }
+        )
 
     def stream(self, output: Output) -> Generator[pa.RecordBatch, None, None]:
         with progress.stage("Reading each person's jobs"), _plain_errors():
@@ -162,17 +164,26 @@ class SparkEngine:
         made = rows.mapInArrow(lambda batches: map(output.work, _people(batches)), shape)
         return made.orderBy(*output.order).select(*output.shown)
 
-    def _total(self, rows: Any, tally: Tally, size: int) -> Iterator[Columns]:
+    def _total(self, rows: Any, tally: type[Tally], size: int) -> Iterator[Columns]:
         """Collected a range of the first key at a time, and sorted here."""
-        wanted = [*(f"key{i}" for i in range(len(tally.keys))), *(f"sum{i}" for i in range(len(tally.sums)))]
+        wanted = [
+            *(f"key{i}" for i in range(len(tally.key_names()))),
+            *(f"sum{i}" for i in range(len(tally.sum_names()))),
+        ]
         rows = (rows.where(rows["sum0"] >= tally.at_least) if tally.at_least else rows).select(wanted)
         with _plain_errors():
             fractions = np.linspace(0, 1, size // ROWS_PER_COLLECT + 2)[1:-1].tolist()
             cuts = sorted(set(rows.approxQuantile("key0", fractions, 0.001))) if fractions else []
             for low, high in pairwise([-(2**31), *cuts, 2**31]):
                 table = rows.where((rows["key0"] >= low) & (rows["key0"] < high)).toArrow()
-                chunk = dict(zip(tally.keys + tally.sums, (column.to_numpy() for column in table.columns), strict=True))
-                yield take(chunk, sort_order(*(chunk[key] for key in tally.keys)))
+                chunk = dict(
+                    zip(
+                        tally.key_names() + tally.sum_names(),
+                        (column.to_numpy() for column in table.columns),
+                        strict=True,
+                    )
+                )
+                yield take(chunk, sort_order(*(chunk[key] for key in tally.key_names())))
 
 
 def _text(frame: Any, name: str) -> Any:
@@ -202,14 +213,17 @@ def _people(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 
 def _count(
-    batches: Iterable[pa.RecordBatch], count: Counter, tallies: Mapping[str, Tally], keys: list[str], sums: list[str]
+    batches: Iterable[pa.RecordBatch], count: Counter, kinds: Sequence[type[Tally]], keys: list[str], sums: list[str]
 ) -> Iterator[pa.RecordBatch]:
-    for counted in map(count, _people(batches)):
-        for number, (name, tally) in enumerate(tallies.items()):
-            zeros = np.zeros(len(counted[name][tally.keys[0]]), np.int32)
-            columns = [zeros + number]
-            for own, width, dtype in ((tally.keys, len(keys) - 1, np.int32), (tally.sums, len(sums), np.int64)):
-                columns += [(counted[name][own[i]] if i < len(own) else zeros).astype(dtype) for i in range(width)]
+    for tallies in map(count, _people(batches)):
+        for tally in tallies:
+            zeros = np.zeros(len(tally), np.int32)
+            columns = [zeros + kinds.index(type(tally))]
+            for own, width, dtype in (
+                (tally.key_names(), len(keys) - 1, np.int32),
+                (tally.sum_names(), len(sums), np.int64),
+            ):
+                columns += [(tally.columns[own[i]] if i < len(own) else zeros).astype(dtype) for i in range(width)]
             yield pa.record_batch(columns, names=keys + sums)
 
 

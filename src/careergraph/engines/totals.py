@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from careergraph.engines.protocol import Tally
 from careergraph.support.arrays import Array, Columns, add_up, bit_ranges, packed, sort_order, take
 from careergraph.support.compiled import kernel
+from careergraph.support.tables import Tally
 from careergraph.support.threads import working_ahead
 
 CHUNK_ROWS = 400_000
@@ -30,8 +30,8 @@ class Run:
     fields: Array
 
 
-def as_run(counted: Columns, tally: Tally) -> Run:
-    columns = [counted[name] for name in tally.keys + tally.sums]
+def as_run(tally: Tally) -> Run:
+    columns = [tally.columns[name] for name in tally.key_names() + tally.sum_names()]
     if not len(columns[0]):
         return Run(np.zeros((0, 1), np.int64), np.zeros((len(columns), 4), np.int64))
     ranges = bit_ranges(columns)
@@ -57,7 +57,7 @@ def _first_keys(words: Array, fields: Array) -> Array:
 
 
 class RunningTotal:
-    def __init__(self, tally: Tally, path: Path) -> None:
+    def __init__(self, tally: type[Tally], path: Path) -> None:
         self._tally, self._path = tally, path
         self._fields: list[Array] = []
         self._samples: list[Array] = []
@@ -91,10 +91,11 @@ class RunningTotal:
         rows = np.empty((fields.shape[1], counts.sum()), np.int64)
         _unpack(words, counts, fields, rows)
         total = add_up(
-            dict(zip(tally.keys, rows, strict=False)), **dict(zip(tally.sums, rows[len(tally.keys) :], strict=True))
+            dict(zip(tally.key_names(), rows, strict=False)),
+            **dict(zip(tally.sum_names(), rows[len(tally.key_names()) :], strict=True)),
         )
-        total = take(total, total[tally.sums[0]] >= tally.at_least) if tally.at_least else total
-        return total | {name: total[name].astype(np.int32, copy=False) for name in tally.keys}
+        total = take(total, total[tally.sum_names()[0]] >= tally.at_least) if tally.at_least else total
+        return total | {name: total[name].astype(np.int32, copy=False) for name in tally.key_names()}
 
 
 def _read(file: pa.OSFile, starts: Array, stops: Array) -> tuple[Array, Array]:

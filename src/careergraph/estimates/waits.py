@@ -13,11 +13,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from careergraph.support.arrays import Array, ratio, sum_by
+from careergraph.support.tables import Table
 
 ENOUGH_AT_RISK = 5
 Z_90 = 1.6448536269514722
 _LONGEST_THIN_STRETCH = 12
 _NEXT_TO_NOBODY = 0.02
+
+
+class AtRisk(Table):
+    group: Array
+    entry: Array
+    months: Array
+    exited: Array
+    kind: Array  # numbers the exits whose curves are wanted, and is -1 for other exits and for ongoing spells
+    count: Array
 
 
 @dataclass(frozen=True)
@@ -67,21 +77,13 @@ def by_month(row: Array, month: Array, amount: Array, rows: int, horizon: int) -
 
 
 def aalen_johansen(
-    group: Array,
-    entry: Array,
-    months: Array,
-    exited: Array,
-    kind: Array,
-    count: Array,
-    group_of_kind: Array,
-    groups: int,
-    horizon: int,
-    enough: int = ENOUGH_AT_RISK,
+    spells: AtRisk, group_of_kind: Array, groups: int, horizon: int, enough: int = ENOUGH_AT_RISK
 ) -> Curves:
-    """`kind` numbers the exits whose curves are wanted, and is -1 for the other exits and for ongoing spells."""
-    arriving = by_month(group, entry + 1, count, groups, horizon)
+    """`enough` can only lower the number of spells that must be at risk."""
+    group, months, count, enough = spells.group, spells.months, spells.count, min(enough, ENOUGH_AT_RISK)
+    arriving = by_month(group, spells.entry + 1, count, groups, horizon)
     at_risk = np.cumsum(arriving - by_month(group, months + 1, count, groups, horizon), axis=1)
-    exits = by_month(group, months, count * exited, groups, horizon)
+    exits = by_month(group, months, count * spells.exited, groups, horizon)
     follow_up, well_followed = _follow_up(at_risk, exits, arriving, enough)
 
     month = np.arange(horizon + 1)
@@ -91,7 +93,7 @@ def aalen_johansen(
     staying = np.cumprod(1 - exits * per_spell, axis=1)
     before = np.hstack([np.ones((groups, 1)), staying[:, :-1]])
 
-    rise = by_month(kind, months, count, len(group_of_kind), horizon) * (before * per_spell)[group_of_kind]
+    rise = by_month(spells.kind, months, count, len(group_of_kind), horizon) * (before * per_spell)[group_of_kind]
     return Curves(staying, np.cumsum(rise, axis=1), follow_up, at_risk, exits, group_of_kind)
 
 
@@ -102,7 +104,7 @@ def _follow_up(at_risk: Array, exits: Array, arriving: Array, enough: int) -> tu
     unbroken = np.logical_and.accumulate(month - last_full <= _LONGEST_THIN_STRETCH, axis=1)
     well_followed = np.where(unbroken, last_full, 0).max(axis=1)
     # The last few spells are followed too if none is lost from sight, and none stands for more than two people,
-    # or if so few remain that their fate hardly moves a share.
+    # or if so few remain that their outcome hardly moves a share.
     later = month > well_followed[:, None]
     remaining = np.prod(1 - ratio(exits * ~later, np.maximum(at_risk, enough), 0), axis=1)
     seen_to_the_end = (exits * later).sum(axis=1) + (at_risk - exits)[:, -1]

@@ -1,23 +1,21 @@
 """What each distinct cell means, as arrays indexed by the engine's codes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 import numpy as np
 
 from careergraph.errors import InputError, quoted, under
-from careergraph.histories.table import Table
-from careergraph.inputs.amounts import periods_per_year, read_amounts
-from careergraph.inputs.columns import RECORD_NUMBER_HEADERS, header_key
+from careergraph.histories.table import InputTable
+from careergraph.inputs.amounts import periods_per_year
+from careergraph.inputs.columns import header_key
 from careergraph.inputs.dates import Dates, read_dates
-from careergraph.inputs.values import action_of, job_precedence
+from careergraph.inputs.roles import ROLES
+from careergraph.inputs.values import grade_names
 from careergraph.options.reading import ReadOptions
 from careergraph.support.arrays import Array
 from careergraph.titles.spelling import name_key
-
-DATE_ROLES = ("start", "end", "date", "exit", "observed", "graduation")
 
 
 @dataclass(frozen=True)
@@ -30,32 +28,16 @@ class Cells:
     pay_is_full_time: bool
 
 
-def read_cells(table: Table, options: ReadOptions, today: date) -> Cells:
-    date_roles = [role for role in DATE_ROLES if role in table.roles]
+def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
+    date_roles = [role for role in table.roles if ROLES[role].is_date]
     columns = {role: (table.texts(role), table.distinct[role]["rows"].to_numpy()) for role in date_roles}
     dates, day_first = read_dates(columns, options.day_first, today, table.earlier.get("day_first"))
-    values: dict[str, Array] = {}
-
-    def interpret(role: str, meaning: Callable[[str | None], Any], dtype: type) -> None:
-        if role in table.roles:
-            values[role] = np.array([meaning(text) for text in table.texts(role)], dtype)
-
-    is_record_number = "primary" in table.roles and header_key(table.header("primary")) in RECORD_NUMBER_HEADERS
-    interpret("action", action_of, np.int8)
-    interpret("status", action_of, np.int8)
-    interpret("primary", lambda text: job_precedence(text, is_record_number), np.int32)
-    interpret("pay_basis", periods_per_year, np.float64)
-    for role in ("salary", "fte", "sequence"):
-        if role in table.distinct:
-            values[role] = read_amounts(table.distinct[role].column(0), table.header(role), role == "fte")
-    if "fte" in values:
-        values["fte"] = np.where(values["fte"] > 2, values["fte"] / 100, values["fte"])
-
-    grades: tuple[str, ...] = ()
-    if "grade" in table.roles:
-        grades = tuple(sorted({_grade(text) for text in table.texts("grade")} - {""}))
-        number = {grade: i for i, grade in enumerate(grades)}
-        interpret("grade", lambda text: number.get(_grade(text), -1), np.int32)
+    values = {
+        role: parse(table.distinct[role].column(0), table.header(role))
+        for role in table.roles
+        if (parse := ROLES[role].parse) and role in table.distinct
+    }
+    grades = grade_names(table.distinct["grade"].column(0)) if "grade" in table.roles else ()
     if table.where:
         values["where"] = _wanted(table)
     pay_header = table.header("salary").casefold() if "salary" in table.roles else ""
@@ -66,12 +48,7 @@ def read_cells(table: Table, options: ReadOptions, today: date) -> Cells:
     return Cells(dates, values, day_first, grades, periods_per_year(pay_header), is_full_time)
 
 
-def _grade(text: str | None) -> str:
-    grade = " ".join((text or "").split()).upper().removesuffix(".0")
-    return str(int(grade)) if grade.isdecimal() else "" if grade in ("N/A", "NULL", "-") else grade
-
-
-def _wanted(table: Table) -> Array:
+def _wanted(table: InputTable) -> Array:
     combinations = table.distinct["where"]
     wanted = np.ones(len(combinations), bool)
     for column, choices in table.where.items():

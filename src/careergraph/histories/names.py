@@ -1,6 +1,6 @@
 """Ids for the organizations, titles and industries of a table.
 
-A *post* is one distinct combination of those cells and company size, as the input spells them. Ids follow the
+A *raw job* is one distinct combination of those cells and company size, as the input spells them. Ids follow the
 order of the names' keys, so they do not depend on row order, engine or spelling.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.errors import InputError, name_column
-from careergraph.histories.table import Table
+from careergraph.histories.table import InputTable
 from careergraph.inputs.values import size_band
 from careergraph.support.arrays import Array, heaviest_by, sum_by
 from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, title_key
@@ -19,7 +19,7 @@ from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, title_key
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`keys` and `shown` are per id. `spelling` and `id` are per post, and `id` is -1 for a blank."""
+    """`keys` and `shown` are per id. `spelling` and `id` are per raw job, and `id` is -1 for a blank."""
 
     keys: Sequence[str]
     shown: Sequence[str]
@@ -37,14 +37,14 @@ class Names:
     rows: Array
 
 
-def read_names(table: Table) -> Names:
-    posts = table.distinct["post"]
-    rows = posts["rows"].to_numpy()
+def read_names(table: InputTable) -> Names:
+    raw_jobs = table.distinct["raw_job"]
+    rows = raw_jobs["rows"].to_numpy()
 
     def cells(role: str) -> tuple[list[str], Array]:
         if role not in table.roles:
             return [""], np.zeros(len(rows), np.int32)
-        encoded = posts[table.roles[role]].fill_null("").cast(pa.large_string()).combine_chunks().dictionary_encode()
+        encoded = raw_jobs[table.roles[role]].fill_null("").cast(pa.large_string()).combine_chunks().dictionary_encode()
         texts = encoded.dictionary.to_pylist()
         if len(longest := max(texts, key=len)) > MAX_TITLE_LENGTH:
             raise InputError(
@@ -54,26 +54,26 @@ def read_names(table: Table) -> Names:
             )
         return texts, encoded.indices.to_numpy()
 
-    sizes, size_of_post = cells("company_size")
+    sizes, size_of_raw_job = cells("company_size")
     return Names(
         organizations=_vocabulary(*cells("organization"), rows, name_key, blank_has_id=True),
         titles=_vocabulary(*cells("title"), rows, title_key),
         industries=_vocabulary(*cells("industry"), rows, name_key),
-        size=np.array([size_band(text) for text in sizes], np.int32)[size_of_post],
+        size=np.array([size_band(text) for text in sizes], np.int32)[size_of_raw_job],
         rows=rows,
     )
 
 
 def _vocabulary(
-    texts: list[str], text_of_post: Array, rows: Array, key_of: Callable[[str], str], blank_has_id: bool = False
+    texts: list[str], text_of_raw_job: Array, rows: Array, key_of: Callable[[str], str], blank_has_id: bool = False
 ) -> Vocabulary:
     spellings = sorted({text.strip() for text in texts})
     number = {spelling: i for i, spelling in enumerate(spellings)}
-    spelling_of_post = np.array([number[text.strip()] for text in texts], np.int32)[text_of_post]
+    spelling_of_raw_job = np.array([number[text.strip()] for text in texts], np.int32)[text_of_raw_job]
     key_of_spelling = [key_of(spelling) for spelling in spellings]
     keys = sorted(set(key_of_spelling) - (set() if blank_has_id else {""}))
     id_of_key = {key: i for i, key in enumerate(keys)}
     id_of_spelling = np.array([id_of_key.get(key, -1) for key in key_of_spelling], np.int32)
-    commonest = heaviest_by(id_of_spelling + 1, sum_by(spelling_of_post, rows, len(spellings)), len(keys) + 1)[1:]
+    commonest = heaviest_by(id_of_spelling + 1, sum_by(spelling_of_raw_job, rows, len(spellings)), len(keys) + 1)[1:]
     shown = [" ".join(spellings[i].split()) for i in commonest]
-    return Vocabulary(keys, shown, spellings, spelling_of_post, id_of_spelling[spelling_of_post])
+    return Vocabulary(keys, shown, spellings, spelling_of_raw_job, id_of_spelling[spelling_of_raw_job])

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.engines.protocol import Output
-from careergraph.histories import fates
+from careergraph.histories import row_status
 from careergraph.histories.clean.spells import Batch, read_batch
 from careergraph.histories.infer.reading import Reading
 from careergraph.histories.rules import Rules
-from careergraph.histories.table import Table
+from careergraph.histories.table import InputTable
 from careergraph.support.arrays import Array
 from careergraph.support.writing import RowStream
 
@@ -45,12 +45,12 @@ def moves_output(reading: Reading) -> Output:
 
 def _moves(cells: pa.RecordBatch, rules: Rules, organizations: pa.Array, titles: pa.Array) -> pa.RecordBatch:
     batch = read_batch(cells, rules)
-    spells, posts = batch.spells, rules.posts
+    spells, raw_jobs = batch.spells, rules.raw_jobs
     move = np.flatnonzero(spells.moved)
     names = [
-        shown.take(ids[spells.post[spell]])
+        shown.take(ids[spells.raw_job[spell]])
         for spell in (move, move + 1)
-        for shown, ids in ((organizations, posts.organization), (titles, posts.title))
+        for shown, ids in ((organizations, raw_jobs.organization), (titles, raw_jobs.title))
     ]
     date = pa.array(spells.start[move + 1], pa.int32(), mask=~spells.start_known[move + 1] & (rules.layout == "spells"))
     months = pa.array(spells.months[move], mask=~spells.start_known[move])
@@ -74,10 +74,10 @@ def _annotate(
     batch = read_batch(cells, rules)
     added = notes(batch)
     columns = [(added[field.name] if field.name in added else cells[field.name]).cast(field.type) for field in schema]
-    return pa.record_batch(columns, schema=schema).filter(pa.array(wanted(batch.fate)))
+    return pa.record_batch(columns, schema=schema).filter(pa.array(wanted(batch.status)))
 
 
-def _distinct_headers(table: Table, added: Sequence[str]) -> dict[str, str]:
+def _distinct_headers(table: InputTable, added: Sequence[str]) -> dict[str, str]:
     shown: dict[str, str] = {}
     taken: set[str] = set()
     for name, header in [*table.headers.items(), *zip(added, added, strict=True)]:
@@ -89,8 +89,8 @@ def _distinct_headers(table: Table, added: Sequence[str]) -> dict[str, str]:
     return shown
 
 
-def every_row(fate: Array) -> Array:
-    is_row: Array = fate != fates.BLANK
+def every_row(status: Array) -> Array:
+    is_row: Array = status != row_status.BLANK
     return is_row
 
 
@@ -100,15 +100,17 @@ def set_aside_output(reading: Reading, most_per_reason: int | None = None) -> Ou
     return annotated_rows(reading, notes, _SET_ASIDE, partial(_set_aside, most=most_per_reason))
 
 
-def _set_aside(fate: Array, most: int | None) -> Array:
-    wanted = np.zeros(len(fate), bool)
-    for reason in fates.REASONS:
-        wanted[np.flatnonzero(fate == reason)[:most]] = True
+def _set_aside(status: Array, most: int | None) -> Array:
+    wanted = np.zeros(len(status), bool)
+    for reason in row_status.REASONS:
+        wanted[np.flatnonzero(status == reason)[:most]] = True
     return wanted
 
 
 def reason_texts(batch: Batch) -> pa.Array:
-    return pa.array([fates.REASONS.get(fate) for fate in range(fates.FATE_COUNT)], pa.string()).take(batch.fate)
+    return pa.array([row_status.REASONS.get(status) for status in range(row_status.STATUS_COUNT)], pa.string()).take(
+        batch.status
+    )
 
 
 def _reasons(batch: Batch, files: Sequence[str]) -> dict[str, pa.Array]:

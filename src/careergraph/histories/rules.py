@@ -8,28 +8,29 @@ from careergraph.histories.cells import Cells
 from careergraph.histories.names import Names
 from careergraph.inputs.dates import UNREADABLE
 from careergraph.support.arrays import Array, group_ids
-from careergraph.titles.spelling import ACTING_WORDS, plain_words
+from careergraph.titles.lexicon import ACTING_WORDS
+from careergraph.titles.spelling import plain_words
 
-ELSEWHERE = -2  # the rung of a job that --where leaves out
+ELSEWHERE = -2  # the org title of a job that --where leaves out
 
 
 @dataclass(frozen=True)
-class Posts:
-    """Per post. A *rung* is a title in one organization, and `content` is an order that breaks ties."""
+class RawJobs:
+    """Per raw job. An *org title* is a title in one organization, and `content` is an order that breaks ties."""
 
     organization: Array
     title: Array
-    rung: Array
+    org_title: Array
     content: Array
     acting: Array
 
-    def retitled(self, title: Array) -> "Posts":
-        return replace(self, title=title, rung=_rungs(self.organization, title))
+    def retitled(self, title: Array) -> "RawJobs":
+        return replace(self, title=title, org_title=_org_titles(self.organization, title))
 
-    def per_rung(self) -> tuple[Array, Array]:
-        """Each rung's organization and title."""
-        member = np.zeros(self.rung.max() + 1, np.int64)
-        member[self.rung[self.rung >= 0]] = np.flatnonzero(self.rung >= 0)
+    def per_org_title(self) -> tuple[Array, Array]:
+        """Each org title's organization and title."""
+        member = np.zeros(self.org_title.max() + 1, np.int64)
+        member[self.org_title[self.org_title >= 0]] = np.flatnonzero(self.org_title >= 0)
         return self.organization[member], self.title[member]
 
 
@@ -50,18 +51,18 @@ class Rules:
     layout: str
     start_role: str
     cells: Cells
-    posts: Posts
+    raw_jobs: RawJobs
     window: Window
     rosters: Array  # sorted pair_key(organization, day)
     unknown_start: Array  # per organization, the day on which a start says only that the data begins
 
 
-def read_posts(names: Names) -> Posts:
+def read_raw_jobs(names: Names) -> RawJobs:
     organization, title = names.organizations.id, names.titles.id
     acting = np.array([not ACTING_WORDS.isdisjoint(plain_words(text)) if _may_act(text) else False
                        for text in names.titles.spellings])  # fmt: skip
     content, _ = group_ids(organization, title, names.industries.id, names.size)
-    return Posts(organization, title, _rungs(organization, title), content, acting[names.titles.spelling])
+    return RawJobs(organization, title, _org_titles(organization, title), content, acting[names.titles.spelling])
 
 
 def _may_act(text: str) -> bool:
@@ -69,7 +70,7 @@ def _may_act(text: str) -> bool:
     return any(word in text for word in ACTING_WORDS)
 
 
-def _rungs(organization: Array, title: Array) -> Array:
-    rung = np.full(len(title), -1, np.int32)
-    rung[title >= 0] = group_ids(organization[title >= 0], title[title >= 0])[0]
-    return rung
+def _org_titles(organization: Array, title: Array) -> Array:
+    org_title = np.full(len(title), -1, np.int32)
+    org_title[title >= 0] = group_ids(organization[title >= 0], title[title >= 0])[0]
+    return org_title

@@ -11,16 +11,15 @@ import pyarrow as pa
 
 from careergraph.engines.protocol import Encoding, Engine
 from careergraph.errors import Cure, InputError, name_column, quoted
-from careergraph.inputs.columns import RESUME_HEADERS, ROLES, assign_roles, find_header, header_key
+from careergraph.inputs.columns import assign_roles, find_header, header_key
 from careergraph.inputs.readers.parts import Part
+from careergraph.inputs.roles import RESUME_HEADERS, ROLES, Grain
 from careergraph.inputs.sources import is_spark_frame, open_parts
 from careergraph.options.reading import ReadOptions
 
-POST_ROLES = ("organization", "title", "industry", "company_size")
-
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     """`headers` and `roles` are keyed by, and point to, the engine's names for the columns."""
 
     engine: Engine
@@ -42,7 +41,7 @@ class Table:
 @contextmanager
 def open_table(
     source: Any, options: ReadOptions, one_person_allowed: bool, earlier: Mapping[str, Any] | None
-) -> Iterator[Table]:
+) -> Iterator[InputTable]:
     """Everything that is copied or spilled lives in one private folder, which goes when this ends."""
     try:
         with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
@@ -78,7 +77,7 @@ def _encode(
     options: ReadOptions,
     one_person_allowed: bool,
     earlier: Mapping[str, Any] | None,
-) -> Table:
+) -> InputTable:
     headers, roles, names = _line_up(engine, parts, options, earlier)
     if "person" not in roles:
         unknown = [
@@ -98,17 +97,17 @@ def _encode(
         list(headers)[find_header(list(headers.values()), header, "where")]: wanted
         for header, wanted in options.where.items()
     }
-    codes = {"post": [roles[role] for role in POST_ROLES if role in roles]}
-    codes |= {role: [column] for role, column in roles.items() if role not in ("person", *POST_ROLES)}
+    codes = {"raw_job": [column for role, column in roles.items() if ROLES[role].grain is Grain.JOB]}
+    codes |= {role: [column] for role, column in roles.items() if ROLES[role].grain is Grain.ROW}
     codes |= {"where": list(where)} if where else {}
     numbers = {}
     if "salary" in roles and _is_number(engine.schema().field(roles["salary"]).type):
         numbers["salary"] = codes.pop("salary")[0]  # too many distinct values to list, and no need to
     distinct = engine.encode(Encoding(roles.get("person"), codes, numbers))
-    if not len(distinct["post"]):
+    if not len(distinct["raw_job"]):
         raise InputError(f"{parts[0].name} has a header but no rows.")
     earlier = earlier if earlier and _earlier_columns(earlier, headers.values()) else {}
-    return Table(engine, [part.name for part in parts], headers, roles, where, distinct, earlier)
+    return InputTable(engine, [part.name for part in parts], headers, roles, where, distinct, earlier)
 
 
 def _is_number(kind: pa.DataType) -> bool:

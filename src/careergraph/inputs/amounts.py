@@ -58,3 +58,13 @@ def read_amounts(texts: pa.ChunkedArray, header: str, marks_are_decimal: bool = 
     amounts = pc.if_else(readable, bare, None).cast(pa.float64()).to_numpy()
     signed: Array = amounts * np.where(thousands, 1000, 1) * np.where(negative, -1, 1)
     return signed
+
+
+def read_periods(texts: pa.ChunkedArray, header: str) -> Array:
+    return np.array([periods_per_year(text) for text in texts.to_pylist()], float)
+
+
+def read_fractions(texts: pa.ChunkedArray, header: str) -> Array:
+    """Of full time, written as 0.8 or as 80."""
+    amounts = read_amounts(texts, header, marks_are_decimal=True)
+    return np.where(amounts > 2, amounts / 100, amounts)

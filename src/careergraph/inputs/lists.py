@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,16 @@ import pyarrow.parquet as pq
 from careergraph.errors import InputError, quoted, under
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.readers.parts import cell_text
+from careergraph.inputs.roles import Role
 from careergraph.inputs.sources import open_parts
 from careergraph.options.reading import ReadOptions
 
 
 def read_list(
-    source: Any, columns: Mapping[str, Sequence[str]], required: Sequence[str], option: str
+    source: Any, columns: Mapping[str, Role], required: Sequence[str], option: str
 ) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The columns known by one of their headers, and all the others by their own, as text."""
-    hints = {f"{name}{i}": header for name, headers in columns.items() for i, header in enumerate(headers)}
+    hints = {f"{name}{i}": header for name, role in columns.items() for i, header in enumerate(chain(*role.tiers))}
     with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
         part = open_parts(source, ReadOptions(column=hints), Path(folder))[0]
         try:
@@ -31,14 +33,15 @@ def read_list(
         raise InputError(
             under(option), f"line {misshapen[0]} of {part.name} has more cells than the header. Quote its commas."
         )
-    known, others = {}, {}
-    for header, column in zip(headers, table.columns, strict=False):
-        texts = [(cell_text(value) or "").strip() for value in column.to_pylist()]
-        name = next((name for name, names in columns.items() if header_key(header) in names), None)
-        if name and name not in known:
-            known[name] = texts
-        elif header:
-            others[header] = texts
+    others = {
+        header: [(cell_text(value) or "").strip() for value in column.to_pylist()]
+        for header, column in zip(headers, table.columns, strict=False)
+        if header
+    }
+    known = {}
+    for name, role in columns.items():
+        if found := [header for tier in role.tiers for header in others if header_key(header) in tier]:
+            known[name] = others.pop(found[0])
     if missing := [name for name in required if name not in known]:
         raise InputError(
             under(option), f"{part.name} needs a column headed {quoted(missing)}. It has {quoted(headers)}."

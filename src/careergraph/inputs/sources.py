@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from careergraph.errors import Cure, InputError
-from careergraph.inputs.readers.delimited import stage_delimited
-from careergraph.inputs.readers.json_records import stage_json, stage_json_lines
+from careergraph.inputs.readers.delimited import copy_delimited
+from careergraph.inputs.readers.json_records import copy_json, copy_json_lines
 from careergraph.inputs.readers.parts import Part
 from careergraph.inputs.readers.text import inspect_text
 from careergraph.options.reading import ReadOptions
@@ -47,9 +47,9 @@ def open_parts(source: Any, options: ReadOptions, scratch: Path) -> list[Part]:
                 )
             parts.append(Part(item, item))
         elif not isinstance(item, str | os.PathLike):
-            from careergraph.inputs.readers.frames import stage_frame
+            from careergraph.inputs.readers.frames import copy_frame
 
-            parts.append(stage_frame(item, scratch / f"frame{i}.parquet"))
+            parts.append(copy_frame(item, scratch / f"frame{i}.parquet"))
     if not parts:
         raise InputError("No histories were given.")
     return parts
@@ -77,15 +77,15 @@ def _file_part(path: Path, options: ReadOptions, destination: Path) -> Part:
         if signature == b"PAR1":
             return Part(str(path), path)
         if signature in _WORKBOOK_SIGNATURES:
-            from careergraph.inputs.readers.workbooks import stage_workbook
+            from careergraph.inputs.readers.workbooks import copy_workbook
 
-            return stage_workbook(path, options.sheet, options.column, destination)
+            return copy_workbook(path, options.sheet, options.column, destination)
         text = inspect_text(path, options.encoding)
         if endings & {".jsonl", ".ndjson"}:
-            return stage_json_lines(text, destination)
+            return copy_json_lines(text, destination)
         if ".json" in endings:
-            return stage_json(text, destination)
-        return stage_delimited(text, options.column, destination)
+            return copy_json(text, destination)
+        return copy_delimited(text, options.column, destination)
     except (UnicodeError, pa.ArrowException, OSError) as error:
         if isinstance(error, OSError) and error.errno:
             raise

@@ -4,6 +4,9 @@ import re
 from enum import IntEnum
 
 import numpy as np
+import pyarrow as pa
+
+from careergraph.support.arrays import Array
 
 SIZE_BANDS = ("2-10", "11-50", "51-200", "201-1000", "1001-5000", "5001-10000", "10001+")
 _BAND_TOPS = (10, 50, 200, 1000, 5000, 10000)
@@ -50,9 +53,34 @@ def action_of(text: str | None) -> Action:
     return Action.CHANGE if text else Action.UNSTATED
 
 
-def job_precedence(text: str | None, is_record_number: bool) -> int:
-    """0 for a person's primary job, and more for the others."""
-    text = (text or "").strip().casefold().removesuffix(".0")
-    if text.isdecimal() and (is_record_number or int(text) > 1):
-        return min(int(text), 255)
-    return int(bool(re.fullmatch(r"no?|f(alse)?|0|s|secondary.*|additional.*|concurrent.*|non.?primary", text)))
+def read_actions(texts: pa.ChunkedArray, header: str) -> Array:
+    return np.array([action_of(text) for text in texts.to_pylist()], np.int8)
+
+
+def read_precedence(texts: pa.ChunkedArray, header: str) -> Array:
+    """0 for a person's primary job, and more for the others. The column is a flag, or numbers the job records."""
+    is_record_number = re.search("rcd|record", header, re.IGNORECASE) is not None
+
+    def precedence(text: str) -> int:
+        if text.isdecimal() and (is_record_number or int(text) > 1):
+            return min(int(text), 255)
+        return int(bool(re.fullmatch(r"no?|f(alse)?|0|s|secondary.*|additional.*|concurrent.*|non.?primary", text)))
+
+    return np.array(
+        [precedence((text or "").strip().casefold().removesuffix(".0")) for text in texts.to_pylist()], np.int32
+    )
+
+
+def read_grades(texts: pa.ChunkedArray, header: str) -> Array:
+    """Each one's place among `grade_names`, or -1."""
+    number = {grade: i for i, grade in enumerate(grade_names(texts))}
+    return np.array([number.get(_grade(text), -1) for text in texts.to_pylist()], np.int32)
+
+
+def grade_names(texts: pa.ChunkedArray) -> tuple[str, ...]:
+    return tuple(sorted(set(map(_grade, texts.to_pylist())) - {""}))
+
+
+def _grade(text: str | None) -> str:
+    grade = " ".join((text or "").split()).upper().removesuffix(".0")
+    return str(int(grade)) if grade.isdecimal() else "" if grade in ("N/A", "NULL", "-") else grade

@@ -1,6 +1,5 @@
 """What a title's words and dates hint about its level, as arrays for the ranker."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,16 +9,6 @@ from careergraph.support.arrays import Array
 
 AGE_WEIGHT = 0.75
 SENIORITY_WEIGHT = 0.2
-_SENIORITY = {
-    **dict.fromkeys(("intern", "trainee", "apprentice", "student", "junior", "aide", "assistant", "helper"), -1.0),
-    **dict.fromkeys(("associate", "deputy", "vice", "1"), -0.5),
-    **dict.fromkeys(("senior", "lead", "principal", "supervisor", "manager", "head", "4"), 1.0),
-    **dict.fromkeys(("director", "chief", "president", "executive"), 2.0),
-    "2": 0.0,
-    "3": 0.5,
-    "5": 1.5,
-}
-_RANK_ALONE = _SENIORITY.keys() - {"executive"}  # an account executive does not outrank an account manager
 
 
 @dataclass(frozen=True)
@@ -29,16 +18,6 @@ class Wording:
     words: sp.csr_matrix
     seniority: Array
     stem: Array
-
-
-def read_wording(titles: Sequence[Sequence[str]]) -> Wording:
-    numbers: dict[str, int] = {}
-    stems: dict[tuple[str, ...], int] = {}
-    columns = [numbers.setdefault(word, len(numbers)) for words in titles for word in dict.fromkeys(words)]
-    starts = np.cumsum([0, *(len(set(words)) for words in titles)])
-    table = sp.csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(titles), len(numbers)))
-    stem = [stems.setdefault(tuple(word for word in words if word not in _RANK_ALONE), len(stems)) for words in titles]
-    return Wording(table, table @ np.array([_SENIORITY.get(word, 0.0) for word in numbers]), np.array(stem, np.int32))
 
 
 def spelled_out_promotions(source: Array, target: Array, seniority: Array, stem: Array) -> Array:

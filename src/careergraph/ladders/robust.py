@@ -34,7 +34,9 @@ ROUND_TOLERANCE, FINAL_TOLERANCE = 1e-4, 1e-5
 HUGE_GRAPH_PAIRS, HUGE_GRAPH_SLACK = 1_000_000, 10
 MOVE_SD, MISFIT = 0.4, 6.0
 
-Entries = tuple[Array, Array, Array, Array, Array]  # a graph's starts, neighbours and signs; moves; whether they cross
+EntryArrays = tuple[
+    Array, Array, Array, Array, Array
+]  # a graph's starts, neighbours and signs; moves; whether they cross
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def robust_levels(
 
 
 @kernel
-def _leans(entries: Entries, cue: Array) -> Array:
+def _leans(entries: EntryArrays, cue: Array) -> Array:
     """Per entry, what the cues add to its pair's expected gap."""
     (starts, neighbour, sign, moves, _), lean = entries, np.empty(len(entries[1]), np.float32)
     for place in range(len(cue)):
@@ -98,7 +100,7 @@ def _leans(entries: Entries, cue: Array) -> Array:
 
 @kernel
 def _reweight(
-    entries: Entries, lean: Array, level: Array, premium: float, is_robust: bool, weight: Array, sums: Array,
+    entries: EntryArrays, lean: Array, level: Array, premium: float, is_robust: bool, weight: Array, sums: Array,
     low: np.uint64, high: np.uint64,
 ) -> None:  # fmt: skip
     """Set each entry's weight for the next round, and four sums for each place: B' W y with no premium, what a premium
@@ -148,7 +150,7 @@ class _WordEffects:
 
 
 @kernel
-def _promotions(entries: Entries, level: Array) -> Array:
+def _promotions(entries: EntryArrays, level: Array) -> Array:
     """The moves within employers that rise by over half a step, counted by their gap in thousandths, held near 1."""
     starts, neighbour, sign, moves, crossing = entries
     counts = np.zeros(1251)

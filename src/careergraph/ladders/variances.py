@@ -12,7 +12,7 @@ from careergraph.ladders.graph import Graph
 from careergraph.ladders.laplacian import MAX_ITERATIONS, Matrix
 from careergraph.support.arrays import Array
 from careergraph.support.compiled import vector_kernel
-from careergraph.support.simd import LANES, lane_table, largest, load, store
+from careergraph.support.simd import SIMD_WIDTH, largest, load, simd_table, store
 
 EXACT_TITLES = 2000
 _EXACT_WORK = 2e10  # the sum of the cubes of the sizes of the ladders that are solved exactly
@@ -32,8 +32,8 @@ def relative_variances(graph: Graph, weight: Array, ridge: float, exact_titles: 
     matrix, variance = (graph.starts, graph.neighbour, weight[graph.pair], float(ridge)), np.zeros(len(graph.title))
 
     def invert(spans: Array) -> None:
-        width = -(-int(np.diff(spans).max()) // LANES)
-        _exact(matrix, spans, lane_table(LANES * width**2), variance)
+        width = -(-int(np.diff(spans).max()) // SIMD_WIDTH)
+        _exact(matrix, spans, simd_table(SIMD_WIDTH * width**2), variance)
 
     def sample(spans: Array) -> None:
         for low, high in spans.tolist():
@@ -51,8 +51,8 @@ def _exact(matrix: Matrix, spans: Array, room: Array, variance: Array) -> None:
     starts, neighbour, weight, ridge = matrix
     for ladder in range(len(spans)):
         low, size = np.int64(spans[ladder, 0]), np.int64(spans[ladder, 1] - spans[ladder, 0])
-        width = -(-size // LANES)
-        table = room[: size * width].reshape(size, width * LANES)
+        width = -(-size // SIMD_WIDTH)
+        table = room[: size * width].reshape(size, width * SIMD_WIDTH)
         table[:] = 0
         for row in range(size):
             table[row, row] = ridge
@@ -74,7 +74,7 @@ def _exact(matrix: Matrix, spans: Array, room: Array, variance: Array) -> None:
 
 @vector_kernel
 def _invert(table: Array, lanes: Array) -> None:
-    """In place, by L D L' and Takahashi's recurrence. `lanes` is the same memory, LANES to a row.
+    """In place, by L D L' and Takahashi's recurrence. `lanes` is the same memory, SIMD_WIDTH to a row.
 
     Titles with few pairs come first, so most multipliers are zero, and the rows that they would add are skipped.
     """
@@ -85,14 +85,14 @@ def _invert(table: Array, lanes: Array) -> None:
         for earlier in range(k):
             rows[count], factors[count] = earlier, table[earlier, k] * pivots[earlier]
             count += factors[count] != 0
-        _take_away(lanes, table.shape[1] // LANES, k, rows, factors, count, 1.0)
+        _take_away(lanes, table.shape[1] // SIMD_WIDTH, k, rows, factors, count, 1.0)
         pivots[k] = 1 / table[k, k]
     for k in range(size - 1, -1, -1):
         count = np.int64(0)
         for later in range(k + 1, size):
             rows[count], factors[count] = later, table[k, later] * pivots[k]
             count += factors[count] != 0
-        _take_away(lanes, table.shape[1] // LANES, k, rows, factors, count, 0.0)
+        _take_away(lanes, table.shape[1] // SIMD_WIDTH, k, rows, factors, count, 0.0)
         table[k, k] = pivots[k]
         for i in range(count):
             table[k, k] -= factors[i] * table[k, rows[i]]
@@ -103,7 +103,7 @@ def _invert(table: Array, lanes: Array) -> None:
 @vector_kernel
 def _take_away(lanes: Array, width: int, k: int, rows: Array, factors: Array, count: np.int64, kept: float) -> None:
     """From the diagonal on, row k becomes `kept` times itself, less each of `rows` times its factor."""
-    for part in range(k // LANES, width):
+    for part in range(k // SIMD_WIDTH, width):
         total = kept * load(lanes, k * width + part)
         for i in range(count):
             total = total - factors[i] * load(lanes, rows[i] * width + part)
@@ -119,7 +119,7 @@ def _sampled(graph: Graph, matrix: Matrix, low: int, high: int) -> Array:
         matrix[2][entries].astype(np.float32),
         matrix[3],
     )
-    x, residual, direction, product = (lane_table(high - low, np.float32) for _ in range(4))
+    x, residual, direction, product = (simd_table(high - low, np.float32) for _ in range(4))
     diagonal = _shake(own, graph.pair[entries], graph.sign[entries], residual)
     residual -= residual.mean(axis=0, dtype=float).astype(np.float32)
     if not _solve_samples(own, diagonal, x, residual, direction, product):
@@ -128,7 +128,7 @@ def _sampled(graph: Graph, matrix: Matrix, low: int, high: int) -> Array:
     x -= x.mean(axis=0, dtype=float).astype(np.float32)
     _multiply(own, x, product)
     x -= product / diagonal[:, None]
-    variance: Array = np.einsum("ij,ij->i", x, x) / LANES + 1 / diagonal
+    variance: Array = np.einsum("ij,ij->i", x, x) / SIMD_WIDTH + 1 / diagonal
     return variance
 
 

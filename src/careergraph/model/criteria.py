@@ -8,26 +8,38 @@ from collections.abc import Sequence
 import numpy as np
 
 from careergraph.errors import QueryError, quoted, under
+from careergraph.model.schema import VALUE_PREFIX, Ends, JobTable, Pairs, Steps, TimedPairs
 from careergraph.options.settings import Settings
-from careergraph.support.arrays import Array, Columns, ratio
+from careergraph.support.arrays import Array, ratio
 
 COSTS = {"duration": "cost_months", "likelihood": "rarity"}
-VALUE_PREFIX = "value:"
 PRIOR_PEOPLE = 5  # how many people's worth of pull a thin estimate feels
 _MONTHS_IF_NONE_IS_KNOWN = 24.0
 
 
-def criterion_values(jobs: Columns) -> dict[str, Array]:
+class Costs(Ends):
+    """As the optimiser sees them."""
+
+    cost_months: Array
+    rarity: Array  # -log share
+
+
+class CostedSteps(Steps, Costs):
+    months: Array
+    estimated: Array
+    shrunk_share: Array
+
+
+def criterion_values(jobs: JobTable) -> dict[str, Array]:
     """Each per-job criterion, with gaps filled so that an unknown value is neither sought nor shunned."""
-    rank = np.nan_to_num(jobs["rank"])
-    values = {"level": np.nan_to_num(jobs["level"]), "desirability": jobs["desirability"]}
-    if (paid := ~np.isnan(jobs["pay"])).any():
-        log_pay = np.log(jobs["pay"])
+    rank = np.nan_to_num(jobs.rank)
+    values = {"level": np.nan_to_num(jobs.level), "desirability": jobs.desirability}
+    if (paid := ~np.isnan(jobs.pay)).any():
+        log_pay = np.log(jobs.pay)
         by_level = np.linalg.lstsq(np.c_[np.ones(paid.sum()), rank[paid]], log_pay[paid])[0]
         values["pay"] = np.where(paid, log_pay, by_level[0] + by_level[1] * rank)
-    for name, column in jobs.items():
-        if name.startswith(VALUE_PREFIX):
-            values[name.removeprefix(VALUE_PREFIX)] = np.nan_to_num(column, nan=float(np.nanmedian(column)))
+    for name, column in jobs.prefixed(VALUE_PREFIX).items():
+        values[name] = np.nan_to_num(column, nan=float(np.nanmedian(column)))
     return values
 
 
@@ -43,15 +55,15 @@ def check_criteria(names: Sequence[str], available: Sequence[str], option: str) 
             raise QueryError(under(option), f"{name[1:]} cannot be reversed. Quicker and likelier are always better.")
 
 
-def payoffs(names: Sequence[str], steps: Columns, values: dict[str, Array]) -> Array:
+def payoffs(names: Sequence[str], steps: Costs, values: dict[str, Array]) -> Array:
     """(steps, criteria), in each criterion's own units."""
     columns = []
     for name in names:
         if name in COSTS:
-            columns.append(-steps[COSTS[name]])
+            columns.append(-steps.columns[COSTS[name]])
         else:
             value = -values[name[1:]] if name.startswith("-") else values[name]
-            columns.append(value[steps["target"]] - value[steps["source"]])
+            columns.append(value[steps.target] - value[steps.source])
     return np.column_stack(columns).astype(float)
 
 
@@ -61,37 +73,40 @@ def spreads(raw: Array, moves: Array) -> Array:
     return np.where(spread > 1e-12, spread, 1.0)
 
 
-def mean_months(pairs: Columns, floor: int) -> float | None:
-    timed = int(pairs["timed_moves"].sum())
-    return float(pairs["total_months"].sum() / timed) if timed >= floor else None
+def mean_months(pairs: TimedPairs, floor: int) -> float | None:
+    timed = int(pairs.timed_moves.sum())
+    return float(pairs.total_months.sum() / timed) if timed >= floor else None
 
 
-def with_costs(steps: Columns, leavers: Array, overall_months: float | None, settings: Settings) -> Columns:
-    """Add each step's `months`, whether they are `estimated`, and the shrunk costs that the optimiser sees.
+def crude_costs(pairs: TimedPairs, leavers: Array, overall_months: float | None) -> Costs:
+    """From plain means, for pairs too thin to be steps. `leavers` counts, per job, those whom a share is out of."""
+    mean = ratio(pairs.total_months, pairs.timed_moves, overall_months or _MONTHS_IF_NONE_IS_KNOWN)
+    rarity = -np.log(np.maximum(_crude_share(pairs, leavers), 1e-12))
+    return Costs(source=pairs.source, target=pairs.target, cost_months=mean, rarity=rarity)
 
-    `leavers` counts, per job, those whom a step's share is out of.
-    """
+
+def _crude_share(pairs: Pairs, leavers: Array) -> Array:
+    share: Array = np.minimum(pairs.people / np.maximum(leavers[pairs.source], 1), 1)
+    return share
+
+
+def with_costs(steps: Steps, leavers: Array, overall_months: float | None, settings: Settings) -> CostedSteps:
+    """Each step's months, whether they are estimated, and its costs, shrunk where they rest on few people."""
     typical = overall_months or _MONTHS_IF_NONE_IS_KNOWN
-    pair_mean = ratio(steps["total_months"], steps["timed_moves"], typical)
-    crude_share = np.minimum(steps["people"] / np.maximum(leavers[steps["source"]], 1), 1)
-    if "wait" not in steps:  # a pair too thin to be a step, which only people's actual paths use
-        return steps | {"cost_months": pair_mean, "rarity": -np.log(np.maximum(crude_share, 1e-12))}
-    seen = steps["observed_people"]
+    pair_mean, crude_share = ratio(steps.total_months, steps.timed_moves, typical), _crude_share(steps, leavers)
+    seen = steps.observed_people
     has_wait = seen >= settings.min_people
-    share = (seen * steps["share"] + PRIOR_PEOPLE * crude_share) / (seen + PRIOR_PEOPLE)
+    share = (seen * steps.share + PRIOR_PEOPLE * crude_share) / (seen + PRIOR_PEOPLE)
     if settings.choices.step_duration == "movers' mean":
-        months, estimated, cost = pair_mean, steps["timed_moves"] == 0, pair_mean
+        months, estimated, cost = pair_mean, steps.timed_moves == 0, pair_mean
     else:
-        has_mean = steps["timed_people"] >= settings.min_people
-        seen_at_least = steps["months_seen"] / steps["moves"] * (steps["people"] >= settings.min_people)
+        has_mean = steps.timed_people >= settings.min_people
+        seen_at_least = steps.months_seen / steps.moves * (steps.people >= settings.min_people)
         estimate = np.rint(np.maximum(np.where(has_mean, pair_mean, typical), seen_at_least))
-        months, estimated = np.where(has_wait, steps["wait"], estimate), ~has_wait
-        weight = np.where(has_wait, seen, steps["people"])
+        months, estimated = np.where(has_wait, steps.wait, estimate), ~has_wait
+        weight = np.where(has_wait, seen, steps.people)
         cost = np.exp((weight * np.log(months) + PRIOR_PEOPLE * np.log(typical)) / (weight + PRIOR_PEOPLE))
-    return steps | {
-        "months": months,
-        "estimated": estimated,
-        "cost_months": cost,
-        "shrunk_share": share,
-        "rarity": -np.log(np.clip(share, 1e-12, 1)),
-    }
+    rarity = -np.log(np.clip(share, 1e-12, 1))
+    return CostedSteps(
+        **steps.columns, months=months, estimated=estimated, cost_months=cost, shrunk_share=share, rarity=rarity
+    )

@@ -1,6 +1,5 @@
 """The user's own values per job, such as benefits or automation risk."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,17 +8,22 @@ import pyarrow as pa
 from careergraph.errors import InputError, under
 from careergraph.inputs.amounts import read_amounts
 from careergraph.inputs.lists import read_list
+from careergraph.inputs.roles import ROLES, Role
 from careergraph.inputs.values import SIZE_BANDS, size_band
+from careergraph.options.settings import JOB_ATTRIBUTES
 from careergraph.support.arrays import Array
+from careergraph.tallies.schema import DescribedJobs
+from careergraph.titles.resolver import NameTable, resolve
 from careergraph.titles.spelling import name_key, plain_words, title_key
 
 MOST_VALUES = 12
 _RESERVED = ("duration", "level", "desirability", "likelihood", "pay")
+# Any other column is a value, so only the plainest headers name an industry or a size.
 _COLUMNS = {
-    "title": ("title", "jobtitle", "job"),
-    "organization": ("organization", "organisation", "employer", "company"),
-    "industry": ("industry",),
-    "company_size": ("companysize", "size"),
+    "title": ROLES["title"],
+    "organization": ROLES["organization"],
+    "industry": Role("industry"),
+    "company_size": Role("companysize size"),
 }
 
 JobValues = tuple[dict[str, list[str]], dict[str, Array]]
@@ -44,11 +48,11 @@ def read_job_values(source: Any) -> JobValues:
     return known, values
 
 
-def match_job_values(
-    given: JobValues, title_of_key: Mapping[str, int], title: Array, attributes: Mapping[str, Sequence[str | None]]
-) -> dict[str, Array]:
+def match_job_values(given: JobValues, names: NameTable, jobs: DescribedJobs) -> dict[str, Array]:
     """Each job's values. A row that also names an employer, industry or size overrides one that does not."""
-    known, values = given
+    (known, values), title = given, jobs.title_id
+    title_of_row = resolve(names, [title_key(text) for text in known["title"]]).title.tolist()
+    attributes = {role: jobs.columns[role].to_pylist() for role in JOB_ATTRIBUTES}
     jobs_of_title: dict[int, list[int]] = {}
     for job, job_title in enumerate(title.tolist()):
         jobs_of_title.setdefault(job_title, []).append(job)
@@ -59,7 +63,7 @@ def match_job_values(
         first = seen.setdefault((title_key(text), *stated.items()), row)
         if not all(np.array_equal(column[row], column[first], equal_nan=True) for column in values.values()):
             raise InputError(under("job_values"), f"there are two different rows for {text!r}. Keep one.")
-        for job in jobs_of_title.get(title_of_key.get(title_key(text), -1), ()):
+        for job in jobs_of_title.get(title_of_row[row], ()):
             if len(stated) > precision[job] and all(
                 name_key(attributes[role][job]) == key for role, key in stated.items()
             ):

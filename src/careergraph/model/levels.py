@@ -1,4 +1,4 @@
-"""Running the default ranker on rungs, across employers, and on jobs."""
+"""Running the default ranker on org titles, across employers, and on jobs."""
 
 from dataclasses import dataclass
 
@@ -6,63 +6,63 @@ import numpy as np
 
 from careergraph.ladders import cues, robust
 from careergraph.ladders.graph import Graph
-from careergraph.support.arrays import Array, Columns, add_up, quantile_by, take
+from careergraph.model.schema import Links, Pairs, Ranking
+from careergraph.support.arrays import Array, add_up, quantile_by
+from careergraph.tallies.schema import Described, Holding
 
 SPELLED_OUT_WEIGHT = 3
 
 
 @dataclass(frozen=True)
 class Nodes:
-    """What the ranker knows of each rung or job."""
+    """What the ranker knows of each org title or job."""
 
     cue: Array
     wording: cues.Wording
     people: Array
     first_jobs: Array
 
-    def evidence(self, pairs: Columns) -> Array:
+    def evidence(self, pairs: Pairs) -> Array:
         """Moves, with those that the titles themselves call promotions counting several times."""
-        spelled_out = cues.spelled_out_promotions(
-            pairs["source"], pairs["target"], self.wording.seniority, self.wording.stem
-        )
-        return np.where(spelled_out, SPELLED_OUT_WEIGHT * pairs["moves"], pairs["moves"])
+        spelled_out = cues.spelled_out_promotions(pairs.source, pairs.target, self.wording.seniority, self.wording.stem)
+        return np.where(spelled_out, SPELLED_OUT_WEIGHT * pairs.moves, pairs.moves)
 
 
-def describe_nodes(totals: Columns, title: Array, of_titles: cues.Wording) -> Nodes:
+def describe_nodes(described: Described, holding: Holding, of_titles: cues.Wording) -> Nodes:
+    title = described.title_id
     wording = cues.Wording(cues.shared_words(of_titles.words[title]), of_titles.seniority[title], of_titles.stem[title])
-    cue = cues.level_cue(wording.seniority, totals["age"], totals["spells"])
-    return Nodes(cue, wording, totals["people"], totals["first_jobs"])
+    cue = cues.level_cue(wording.seniority, holding.age, holding.spells)
+    return Nodes(cue, wording, described.people, holding.first_jobs)
 
 
-def rank(pairs: Columns, nodes: Nodes) -> Columns:
-    """`ladder`, `level` and `level_sd`. A title that no move touches is a ladder of its own, and has no level."""
-    source, target, moves = pairs["source"], pairs["target"], pairs["moves"]
+def rank(pairs: Pairs, nodes: Nodes) -> Ranking:
+    """A title that no move touches is a ladder of its own, and has no level."""
+    source, target, moves = pairs.source, pairs.target, pairs.moves
     graph = Graph.of(source, target, len(nodes.cue))
     ladder = _numbered_by_size(graph.ladder, nodes.people)
     level = robust.robust_levels(graph, nodes.evidence(pairs), nodes.cue, nodes.wording.words).level
     level_sd = robust.level_sd(graph, source, target, moves, level)
     level = _from_entry(level, ladder, nodes)
-    return {"ladder": ladder, "level": level, "level_sd": np.where(np.isnan(level), np.nan, level_sd)}
+    return Ranking(ladder=ladder, level=level, level_sd=np.where(np.isnan(level), np.nan, level_sd))
 
 
 def rank_market(
-    pairs: Columns, crossing: Array, nodes: Nodes, own: Columns, premium: float | None = None
-) -> tuple[Columns, float | None]:
-    """Every employer's rungs on one scale, and the movers' premium. `market` says which are comparable."""
+    pairs: Pairs, crossing: Array, nodes: Nodes, own: Ranking, premium: float | None = None
+) -> tuple[Ranking, float | None]:
+    """Every employer's org titles on one scale, and the movers' premium."""
     if not crossing.any():
-        return {"market": own["ladder"], "market_level": own["level"]}, None
-    graph = Graph.of(pairs["source"], pairs["target"], len(nodes.cue))
+        return own, None
+    graph = Graph.of(pairs.source, pairs.target, len(nodes.cue))
     market = _numbered_by_size(graph.ladder, nodes.people)
     fitted = robust.robust_levels(graph, nodes.evidence(pairs), nodes.cue, nodes.wording.words, crossing, premium)
-    return {"market": market, "market_level": _from_entry(fitted.level, market, nodes)}, fitted.premium
+    return Ranking.some(ladder=market, level=_from_entry(fitted.level, market, nodes)), fitted.premium
 
 
-def links_between_ladders(pairs: Columns, crossing: Array, ladder: Array) -> Columns:
-    """How many people moved, either way, between ladders of different employers."""
-    pairs = take({name: pairs[name] for name in ("source", "target", "people")}, crossing)
-    ends = ladder[pairs["source"]], ladder[pairs["target"]]
-    links = add_up({"low": np.minimum(*ends), "high": np.maximum(*ends)}, movers=pairs["people"])
-    return {name: column.astype(np.int32) for name, column in links.items()}
+def links_between_ladders(pairs: Pairs, crossing: Array, ladder: Array) -> Links:
+    pairs = pairs.select("source", "target", "people").take(crossing)
+    ends = ladder[pairs.source], ladder[pairs.target]
+    links = add_up({"low": np.minimum(*ends), "high": np.maximum(*ends)}, movers=pairs.people)
+    return Links(**{name: column.astype(np.int32) for name, column in links.items()})
 
 
 def _numbered_by_size(ladder: Array, people: Array) -> Array:

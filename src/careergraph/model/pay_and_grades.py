@@ -1,63 +1,24 @@
-"""Each title's usual pay and grade, and whether they agree with how people move."""
+"""Whether pay and grades agree with how people move."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from careergraph.histories.pay import BINS_PER_LOG
 from careergraph.ladders.directions import REAL_STEP
+from careergraph.model.schema import Pairs
 from careergraph.support.arrays import (
     Array,
-    Columns,
-    add_up,
-    group_ids,
-    heaviest_by,
     look_up,
-    quantile_by,
     ratio,
     sum_by,
 )
-from careergraph.support.threads import working_ahead
-from careergraph.tallies.catalog import Catalog, whole_titles
 from careergraph.titles.spelling import title_words
 
 PAY_GAP = 0.02
-_TWO_MIDDLES = np.array([[0.5], [0.5 + 2e-8]])  # an even number of people has two
 
 
-def median_pay(chunks: Iterable[Columns], catalog: Catalog, floor: int) -> Columns:
-    """For each "rung" and each "job", in the last year's money. Pay that rests on fewer people than the floor is
-    NaN."""
-    pay = {"rung": np.full(len(catalog.rungs["title"]), np.nan), "job": np.full(len(catalog.jobs["title"]), np.nan)}
-
-    def fill(tally: Columns) -> None:
-        for grain, medians in pay.items():
-            place = catalog.positions[grain][tally["position"]]
-            (group, member), people = group_ids(place), tally[f"{grain}_people"]
-            middle = quantile_by(group, tally["bin"], people, len(member), _TWO_MIDDLES).mean(axis=0)
-            shown = (place[member] >= 0) & (sum_by(group, people, len(member)) >= floor)
-            medians[place[member[shown]]] = _three_digits(np.exp(middle[shown] / BINS_PER_LOG))
-
-    for _ in working_ahead(fill, whole_titles(chunks, catalog)):
-        pass
-    return pay
-
-
-def _three_digits(pay: Array) -> Array:
-    unit = 10 ** (np.floor(np.log10(pay)) - 2)
-    rounded: Array = np.round(np.round(pay / unit) * unit, 6)
-    return rounded
-
-
-def usual_grade(rung: Array, grade: Array, people: Array, rungs: int, floor: int) -> Array:
-    """The commonest grade, or -1 where fewer people than the floor have it."""
-    counts = add_up({"rung": rung, "grade": grade}, people=people)
-    row = heaviest_by(counts["rung"], counts["people"], rungs)
-    return np.where(look_up(counts["people"], row, 0) >= floor, look_up(counts["grade"], row), -1)
-
-
-def grade_gaps(grades: Sequence[str], grade: Array, level: Array, pairs: Columns) -> Array:
+def grade_gaps(grades: Sequence[str], grade: Array, level: Array, pairs: Pairs) -> Array:
     """Per pair, how far the grade rises, or NaN between scales such as P and M. The moves say which way is up."""
     scales: dict[str, int] = {}
     parsed = [_scale_and_step(text) for text in grades]
@@ -67,9 +28,9 @@ def grade_gaps(grades: Sequence[str], grade: Array, level: Array, pairs: Columns
         sum_by(grade[placed], level[placed], len(grades)), np.bincount(grade[placed], minlength=len(grades))
     )
     steps = np.array([mean_level[i] if step is None else step for i, (_, step) in enumerate(parsed)], float)
-    step, source, target = look_up(steps, grade, np.nan), pairs["source"], pairs["target"]
+    step, source, target = look_up(steps, grade, np.nan), pairs.source, pairs.target
     gap = np.where(scale[source] == scale[target], step[target] - step[source], np.nan)
-    flow = sum_by(scale[source] + 1, np.sign(np.nan_to_num(gap)) * pairs["moves"], len(scales) + 1)
+    flow = sum_by(scale[source] + 1, np.sign(np.nan_to_num(gap)) * pairs.moves, len(scales) + 1)
     return np.where(flow[scale[source] + 1] < 0, -gap, gap)
 
 
@@ -83,14 +44,14 @@ def _scale_and_step(grade: str) -> tuple[str, float | None]:
     return "", None
 
 
-def contrary_moves(pairs: Columns, level: Array, reward_gap: Array, floor: int) -> Array:
+def contrary_moves(pairs: Pairs, level: Array, reward_gap: Array, floor: int) -> Array:
     """Per title, the people whose clear moves up or down went against its pay or grade, if they are most of them.
 
     It is positive where the title is rewarded above its level, negative where below, and otherwise 0.
     """
-    source, target = pairs["source"], pairs["target"]
+    source, target = pairs.source, pairs.target
     level_gap = level[target] - level[source]
-    compared = pairs["people"] * ((np.abs(level_gap) >= REAL_STEP) & ~np.isnan(reward_gap))
+    compared = pairs.people * ((np.abs(level_gap) >= REAL_STEP) & ~np.isnan(reward_gap))
     falls = compared * ((level_gap > 0) & (reward_gap < 0))
     rises = compared * ((level_gap < 0) & (reward_gap > 0))
 
@@ -103,6 +64,6 @@ def contrary_moves(pairs: Columns, level: Array, reward_gap: Array, floor: int) 
     return np.where(above >= enough, above, np.where(below >= enough, -below, 0))
 
 
-def pay_gaps(pay: Array, pairs: Columns) -> Array:
-    gap = np.log(pay[pairs["target"]] / pay[pairs["source"]])
+def pay_gaps(pay: Array, pairs: Pairs) -> Array:
+    gap = np.log(pay[pairs.target] / pay[pairs.source])
     return np.where(np.abs(gap) <= PAY_GAP, 0, gap)

@@ -1,24 +1,27 @@
 """The model file: an uncompressed zip of `manifest.json` and one Parquet file per table."""
 
 import json
+import os
 import struct
 import zipfile
 import zlib
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from careergraph.errors import CareerGraphError, ModelFileError
-from careergraph.model.record import TABLES, Record
-from careergraph.model.tables import Tables
+from careergraph.model.migrations import VERSION, migrated
+from careergraph.model.record import Record
 from careergraph.options.settings import Settings
+from careergraph.support.packed import PackedTable
 from careergraph.support.saving import replacing
 
 FORMAT = "careergraph model"
-VERSION = 1
 _READ_AT_ONCE_BYTES = 32 << 20  # larger tables are mapped, and checked when first used
+_MAY_MAP = os.name != "nt"  # Windows lets nobody replace a mapped file, so a model could not be saved over itself
 _LARGEST_MANIFEST_BYTES = 256 << 20
 _SIGNS_OF_DAMAGE = (KeyError, TypeError, ValueError, EOFError, OSError, RuntimeError)
 _DATA_ENDINGS = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx", ".xls", ".json", ".jsonl")
@@ -43,9 +46,12 @@ def save(record: Record, path: Path) -> None:
         "settings": asdict(record.settings),
         "audit": record.audit,
         "facts": record.facts,
+        "tables": {
+            name: {"file": f"{name}.parquet", "old_names": table.old_names} for name, table in record.tables.items()
+        },
     }
     members = {"manifest.json": json.dumps(manifest, indent=1, allow_nan=False).encode()}
-    members |= {f"{name}.parquet": record.tables.buffer(name) for name in TABLES}
+    members |= {f"{name}.parquet": table.verified_buffer() for name, table in record.tables.items()}
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), memoryview(content))  # undated, so equal models are equal files
@@ -56,23 +62,15 @@ def load(path: Path) -> Record:
         raise ModelFileError(f"There is no model file {path}. Make one with: careergraph fit HISTORIES -o MODEL")
     try:
         with zipfile.ZipFile(path) as archive:
-            manifest = _manifest(archive, path)
-            members = {name: archive.getinfo(f"{name}.parquet") for name in TABLES}
-            buffers = {name: _member_bytes(archive, member, path) for name, member in members.items()}
-        settings = Settings(**manifest["settings"])
-        audit, facts = manifest["audit"], manifest["facts"]
+            manifest = migrated(_manifest(archive, path))
+            tables = {name: _table(archive, entry, path) for name, entry in manifest["tables"].items()}
+        return Record(Settings(**manifest["settings"]), manifest["audit"], manifest["facts"], tables)
     except ModelFileError:
         raise
     except PermissionError as error:
         raise ModelFileError(f"Cannot read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, CareerGraphError, zlib.error, struct.error, *_SIGNS_OF_DAMAGE) as error:
         raise (_damaged(path) if _begins_like_a_model(path) else _not_a_model(path)) from error
-
-    def verify(name: str) -> None:
-        if members[name].file_size > _READ_AT_ONCE_BYTES and zlib.crc32(buffers[name]) != members[name].CRC:
-            raise _damaged(path)
-
-    return Record(settings, audit, facts, Tables(buffers, verify))
 
 
 def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
@@ -89,13 +87,19 @@ def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
     return manifest
 
 
-def _member_bytes(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> pa.Buffer:
-    if member.file_size <= _READ_AT_ONCE_BYTES or member.compress_type != zipfile.ZIP_STORED:
-        return pa.py_buffer(archive.read(member))
+def _table(archive: zipfile.ZipFile, entry: dict[str, Any], path: Path) -> PackedTable:
+    member = archive.getinfo(entry["file"])
+    if member.file_size <= _READ_AT_ONCE_BYTES or member.compress_type != zipfile.ZIP_STORED or not _MAY_MAP:
+        return PackedTable(pa.py_buffer(archive.read(member)), entry["old_names"])
     with pa.memory_map(str(path)) as file:
         name_length, extra_length = struct.unpack("<HH", file.read_at(4, member.header_offset + 26))
         file.seek(member.header_offset + 30 + name_length + extra_length)
-        return file.read_buffer(member.file_size)
+        return PackedTable(file.read_buffer(member.file_size), entry["old_names"], partial(_verify, member.CRC, path))
+
+
+def _verify(checksum: int, path: Path, buffer: pa.Buffer) -> None:
+    if zlib.crc32(buffer) != checksum:
+        raise _damaged(path)
 
 
 def _not_a_model(path: Path) -> ModelFileError:

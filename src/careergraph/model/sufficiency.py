@@ -4,28 +4,28 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.model.transitions import Digest
+from careergraph.model.transitions import Transitions
 from careergraph.model.weighing import usable_steps
-from careergraph.options.settings import Settings
-from careergraph.support.arrays import Columns, sum_by
-from careergraph.tallies.catalog import Catalog
+from careergraph.support.arrays import sum_by
+from careergraph.tallies.schema import Tallies
 
 MOVES_TO_PLACE = 5
 
 
-def sufficiency(catalog: Catalog, digest: Digest, rungs: Columns, jobs: Columns, settings: Settings) -> dict[str, Any]:
-    pairs, organization = digest.rung_pairs, catalog.rungs["organization"]
-    inside = pairs["people"] * (organization[pairs["source"]] == organization[pairs["target"]])
-    placed = sum(sum_by(pairs[end], inside, len(organization)) for end in ("source", "target")) >= MOVES_TO_PLACE
-    steps = usable_steps(digest.job_steps, catalog.jobs["title"], settings)
-    origins = np.unique(steps["source"])
-    ladder_coverage = float(rungs["people"][placed].sum() / rungs["people"].sum())
-    route_coverage = float(jobs["people"][origins].sum() / max(jobs["people"].sum(), 1))
+def judge_sufficiency(tallies: Tallies, transitions: Transitions) -> dict[str, Any]:
+    pairs, org_titles, jobs = transitions.org_title_pairs, tallies.org_titles, tallies.jobs
+    organization = org_titles.organization_id
+    inside = pairs.people * (organization[pairs.source] == organization[pairs.target])
+    placed = sum(sum_by(end, inside, len(organization)) for end in (pairs.source, pairs.target)) >= MOVES_TO_PLACE
+    steps = usable_steps(transitions.job_steps, jobs.title_id, tallies.settings)
+    origins = np.unique(steps.source)
+    ladder_coverage = float(org_titles.people[placed].sum() / org_titles.people.sum())
+    route_coverage = float(jobs.people[origins].sum() / max(jobs.people.sum(), 1))
     return {
         "titles_placed": int(np.count_nonzero(placed)),
         "ladder_coverage": round(ladder_coverage, 2),
         "enough_for_ladders": _verdict(ladder_coverage),
-        "route_steps": len(steps["source"]),
+        "route_steps": len(steps.source),
         "jobs_with_a_step": len(origins),
         "route_coverage": round(route_coverage, 2),
         "enough_for_routes": _verdict(route_coverage),

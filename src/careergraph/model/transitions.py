@@ -1,66 +1,59 @@
-"""One walk through the tally of spells, which may be large: it is stored, and reduced to pairs and steps."""
+"""One walk through the tally of spells, which may be large, that reduces it to pairs and steps."""
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from careergraph.model.schema import OrgTitleSteps, Pairs, Steps, TimedPairs
 from careergraph.model.steps import between, count_pairs, with_waits
-from careergraph.model.tables import pack_chunks
-from careergraph.options.settings import Settings
-from careergraph.support.arrays import Array, Columns, sort_order, take
+from careergraph.support import progress
+from careergraph.support.arrays import Array, Columns, sort_order
 from careergraph.support.threads import working_ahead
-from careergraph.tallies.catalog import Catalog, whole_titles
+from careergraph.tallies.catalog import whole_titles
 from careergraph.tallies.outcomes import Mark
+from careergraph.tallies.schema import SpellCounts, Tallies
 
-_STORED_TYPES = {"months": np.int16, "entry": np.int16, "gap": np.int16, "marks": np.int8, "spells": np.int32}
-_SLIM = ("source", "target", "moves", "people", "arrivals")
+CHUNK_ROWS = 400_000
+_PAIR_COLUMNS = list(Pairs.names())
 
 
 @dataclass(frozen=True)
-class Digest:
-    """Pairs are all that anybody moved between. Steps are the pairs with enough people, and have waits."""
-
-    spells: pa.Buffer
-    job_pairs: Columns
-    job_steps: Columns
-    rung_pairs: Columns
-    rung_steps: Columns
+class Transitions:
+    job_pairs: TimedPairs
+    job_steps: Steps
+    org_title_pairs: Pairs  # between organizations too
+    org_title_steps: OrgTitleSteps
 
 
-def digest_spells(
-    chunks: Iterable[Columns], catalog: Catalog, settings: Settings, over_time: bool, advance: Callable[[int], None]
-) -> Digest:
-    positions, organization = catalog.positions, catalog.rungs["organization"]
-    parts: dict[str, list[pa.Buffer]] = {"job_pairs": [], "job_steps": [], "rung_pairs": [], "rung_steps": []}
+def count_transitions(tallies: Tallies) -> Transitions:
+    org_jobs, organization, settings = tallies.org_jobs, tallies.org_titles.organization_id, tallies.settings
+    over_time = tallies.audit["ongoing_tenure_known"]
 
-    def reduce(tally: Columns) -> tuple[Columns, dict[str, pa.Buffer]]:
-        by_job, by_rung = between(tally, positions["job"]), between(tally, positions["rung"])
-        job_pairs, rung_pairs = count_pairs(by_job, Mark.JOB_PAIR), count_pairs(by_rung, Mark.RUNG_PAIR)
-        job_steps = take(job_pairs, job_pairs["people"] >= min(settings.min_evidence, settings.min_people))
-        inside = organization[rung_pairs["source"]] == organization[rung_pairs["target"]]
-        rung_steps = take(rung_pairs, inside & (rung_pairs["people"] >= settings.min_people))
-        reduced = {
-            "job_pairs": _narrow(job_pairs, (*_SLIM, "timed_moves", "total_months")),
-            "job_steps": with_waits(job_steps, by_job, settings, over_time),
-            "rung_pairs": _narrow(rung_pairs, _SLIM),
-            "rung_steps": with_waits(rung_steps, by_rung, settings, over_time),
-        }
-        narrowed = {name: column.astype(_STORED_TYPES.get(name, np.int32)) for name, column in tally.items()}
-        return narrowed, {name: _compressed(part) for name, part in reduced.items()}
+    def reduce(spells: SpellCounts) -> tuple[int, list[pa.Buffer]]:
+        by_job, by_org_title = between(spells, org_jobs.job), between(spells, org_jobs.org_title)
+        of_jobs, of_org_titles = count_pairs(by_job, Mark.JOB_PAIR), count_pairs(by_org_title, Mark.ORG_TITLE_PAIR)
+        job_steps = of_jobs.take(of_jobs.people >= min(settings.min_evidence, settings.min_people))
+        inside = organization[of_org_titles.source] == organization[of_org_titles.target]
+        org_title_steps = of_org_titles.take(inside & (of_org_titles.people >= settings.min_people))
+        parts = (
+            _narrow(of_jobs.select(*_PAIR_COLUMNS, "timed_moves")) | {"total_months": of_jobs.total_months},
+            with_waits(job_steps, by_job, settings, over_time).columns,
+            _narrow(of_org_titles.select(*_PAIR_COLUMNS)),
+            with_waits(org_title_steps, by_org_title, settings, over_time).columns,
+        )
+        return int(spells.spells.sum()), [_compressed(part) for part in parts]
 
-    def narrowed_spells() -> Iterator[Columns]:
-        for spells, reduced in working_ahead(reduce, whole_titles(chunks, catalog)):
-            for name, part in reduced.items():
-                parts[name].append(part)
-            advance(int(spells["spells"].sum()))
-            yield spells
-
-    stored = pack_chunks(narrowed_spells())
-    digest = Digest(stored, **{name: _in_order(parts.pop(name)) for name in list(parts)})
+    chunks, reduced = (SpellCounts(**chunk) for chunk in tallies.spells.chunks(CHUNK_ROWS)), []
+    with progress.stage("Working out waits and shares", tallies.audit["spells"]) as advance:
+        for spells, parts in working_ahead(
+            reduce, whole_titles(chunks, tallies.org_titles.title_id[org_jobs.org_title])
+        ):
+            reduced.append(parts)
+            advance(spells)
+    job_pairs, job_steps, pairs, steps = (_in_order([parts.pop(0) for parts in reduced]) for _ in range(4))
     pa.default_memory_pool().release_unused()  # what follows allocates through NumPy, which cannot reuse it
-    return digest
+    return Transitions(TimedPairs(**job_pairs), Steps(**job_steps), Pairs(**pairs), OrgTitleSteps(**steps))
 
 
 def _compressed(part: Columns) -> pa.Buffer:
@@ -82,5 +75,5 @@ def _in_order(parts: list[pa.Buffer]) -> Columns:
     return {name: column(number)[order] for number, name in enumerate(names)}
 
 
-def _narrow(pairs: Columns, names: Iterable[str]) -> Columns:
-    return {name: pairs[name].astype(np.int64 if name == "total_months" else np.int32) for name in names}
+def _narrow(pairs: Pairs) -> Columns:
+    return {name: column.astype(np.int32) for name, column in pairs.columns.items()}

@@ -1,30 +1,32 @@
 """Solving routes under a recipe, and choosing the balanced weights at fit time."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from careergraph.model import criteria
+from careergraph.model.schema import Ends, JobTable, Pairs, Steps, TimedPairs, WeightTable
 from careergraph.options.settings import Settings
 from careergraph.routes import mul_d, selection
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.policies import best_steps
 from careergraph.support import progress
-from careergraph.support.arrays import Array, Columns, pair_key, take
+from careergraph.support.arrays import Array, pair_key
 
 _VECTORS_AT_ONCE = 64
+SomePairs = TypeVar("SomePairs", bound=Pairs)
 
 
-def changes_job(pairs: Columns, title: Array, settings: Settings) -> Array:
+def changes_job(pairs: Ends, title: Array, settings: Settings) -> Array:
     """The same title at a new employer is no route step, unless the paper's jobs tell the two apart."""
     identity = title if settings.choices.step_needs_new_title else np.arange(len(title))
-    changes: Array = identity[pairs["source"]] != identity[pairs["target"]]
+    changes: Array = identity[pairs.source] != identity[pairs.target]
     return changes
 
 
-def usable_steps(steps: Columns, title: Array, settings: Settings) -> Columns:
-    return take(steps, changes_job(steps, title, settings) & (steps["people"] >= settings.min_evidence))
+def usable_steps(steps: SomePairs, title: Array, settings: Settings) -> SomePairs:
+    return steps.take(changes_job(steps, title, settings) & (steps.people >= settings.min_evidence))
 
 
 def scales(raw: Array, moves: Array, settings: Settings) -> Array:
@@ -53,21 +55,23 @@ def policies(
 
 
 def choose_weights(
-    jobs: Columns, steps: Columns, pairs: Columns, overall_months: float | None, settings: Settings
-) -> tuple[Columns, dict[str, Any]]:
+    jobs: JobTable, every_step: Steps, pairs: TimedPairs, overall_months: float | None, settings: Settings
+) -> tuple[WeightTable, dict[str, Any]]:
     """The table of every weight vector with its improvements and PIM, and the facts about the one chosen."""
     names, values = settings.criteria, criteria.criterion_values(jobs)
     criteria.check_criteria(names, [*criteria.COSTS, *values], "criteria")
-    steps = usable_steps(steps, jobs["title_id"], settings)
-    is_step = np.isin(pair_key(pairs["source"], pairs["target"]), pair_key(steps["source"], steps["target"]))
-    thin = take(pairs, changes_job(pairs, jobs["title_id"], settings) & ~is_step)
-    thin = criteria.with_costs(thin, jobs["leavers"], overall_months, settings)
+    steps = criteria.with_costs(
+        usable_steps(every_step, jobs.title_id, settings), jobs.leavers, overall_months, settings
+    )
+    is_step = np.isin(pair_key(pairs.source, pairs.target), pair_key(steps.source, steps.target))
+    thin = pairs.take(changes_job(pairs, jobs.title_id, settings) & ~is_step)
+    thin_costs = criteria.crude_costs(thin, jobs.leavers, overall_months)
     raw = criteria.payoffs(names, steps, values)
-    actual = steps["moves"] @ raw + np.array([thin["moves"] @ criteria.payoffs([n], thin, values)[:, 0] for n in names])
-    scale = scales(raw, steps["moves"], settings)
+    actual = steps.moves @ raw + np.array([thin.moves @ criteria.payoffs([n], thin_costs, values)[:, 0] for n in names])
+    scale = scales(raw, steps.moves, settings)
 
-    graph = StepGraph.of(steps["source"], steps["target"], len(jobs["title_id"]))
-    grid, paths = selection.tractable_grid(len(names), settings.grid), jobs["path_origins"]
+    graph = StepGraph.of(steps.source, steps.target, len(jobs.title_id))
+    grid, paths = selection.tractable_grid(len(names), settings.grid), jobs.path_origins
     residuals: list[float] = []
     with progress.stage("Weighing routes", len(grid)) as advance:
         solved = policies(graph, raw / scale, grid, settings, settings.choices.may_stay, residuals)
@@ -76,7 +80,7 @@ def choose_weights(
     table = {f"weight:{name}": grid[:, i] for i, name in enumerate(names)}
     table |= {f"improvement:{name}": improvements[:, i] for i, name in enumerate(names)}
     table["pim"] = selection.pim(improvements)
-    return table, {
+    return WeightTable(**table), {
         "balanced_weights": dict(zip(names, grid[best].tolist(), strict=True)),
         "pim_is_positive": bool(table["pim"][best] > 0),
         "residual": max(residuals, default=None),

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from careergraph.errors import Cure
-from careergraph.support.arrays import Columns, look_up
-
-JOB_LABELS = ("organization", "industry", "company_size")
+from careergraph.model.schema import JobTable
+from careergraph.options.settings import JOB_ATTRIBUTES
+from careergraph.support.arrays import look_up
 
 
 def with_notes(columns: Mapping[str, Any] | pd.DataFrame, notes: Iterable[str | None] = ()) -> pd.DataFrame:
@@ -23,16 +23,16 @@ def spelling_lists(column: Any) -> Any:
     return pd.Series([list(spellings) for spellings in column], dtype=object)
 
 
-def job_names(jobs: Columns, job: Any) -> dict[str, Any]:
+def job_names(jobs: JobTable, job: Any) -> dict[str, Any]:
     """The id, title and other labels of some jobs. An id of -1 gives blanks."""
     job = np.asarray(job, np.int64)
-    names = {name: pd.array(look_up(jobs[name], job, None), "str") for name in ("title", *JOB_LABELS)}
+    names = {name: text_column(look_up(jobs.columns[name], job, None)) for name in ("title", *JOB_ATTRIBUTES)}
     return {"job": pd.arrays.IntegerArray(job, job < 0), **names}
 
 
-def describe_job(jobs: Columns, job: int) -> str:
-    details = [jobs[label][job] for label in JOB_LABELS if jobs[label][job]]
-    return f"{jobs['title'][job]} ({', '.join(details)})" if details else str(jobs["title"][job])
+def describe_job(jobs: JobTable, job: int) -> str:
+    details = [jobs.columns[label][job] for label in JOB_ATTRIBUTES if jobs.columns[label][job]]
+    return f"{jobs.title[job]} ({', '.join(details)})" if details else str(jobs.title[job])
 
 
 def years_text(months: float) -> str:
@@ -49,3 +49,8 @@ def percent_text(share: float) -> str:
 
 def allow_time(months: float) -> Cure:
     return Cure("Try {}.", "within", value=math.ceil(months / 12))
+
+
+def text_column(values: Any) -> Any:
+    """Text that may be missing. Before pandas 3, the dtype "str" would spell that as "None"."""
+    return pd.array(values, pd.StringDtype(na_value=np.nan))

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from careergraph.model.record import Record
+from careergraph.model.schema import JobTable, Steps
 from careergraph.options.recipes import Recipe
-from careergraph.support.arrays import Array, Columns
+from careergraph.support.arrays import Array
 
 SHARE_DIGITS = 4
 LEVEL_DIGITS = 4
@@ -55,23 +56,23 @@ class Floor:
         coarse = self.rounds_levels & (resting_on < self.people)
         return np.where(coarse, np.ceil(values * 2) / 2, np.round(values, LEVEL_DIGITS))
 
-    def job_level(self, jobs: Columns, recipe: Recipe) -> Array:
-        resting_on = jobs["movers"] if recipe.job_level == "rank" else jobs["people"]
-        return self.level(jobs["level"], resting_on, recipe.job_level_step)
+    def job_level(self, jobs: JobTable, recipe: Recipe) -> Array:
+        resting_on = jobs.movers if recipe.job_level == "rank" else jobs.people
+        return self.level(jobs.level, resting_on, recipe.job_level_step)
 
-    def step_figures(self, steps: Columns) -> dict[str, Any]:
+    def step_figures(self, steps: Steps) -> dict[str, Any]:
         """A step's people, its share with an interval, and its wait with the middle half's range."""
-        seen = np.minimum(steps["observed_people"], steps["people"])
+        seen = np.minimum(steps.observed_people, steps.people)
         return {
-            "months": self.figure(steps["wait"], seen),
-            "months_low": self.figure(steps["wait_low"], seen),
-            "months_high": self.figure(steps["wait_high"], seen),
-            "cut_short": (steps["cut_short"] == 1) & (seen >= self.people),
-            "share": self.figure(steps["share"], seen),
-            "share_low": self.figure(steps["share_low"], seen),
-            "share_high": self.figure(steps["share_high"], seen),
-            "share_years": self.figure(steps["share_months"] / 12, seen, 1),
-            "people": self.count(steps["people"]),
+            "months": self.figure(steps.wait, seen),
+            "months_low": self.figure(steps.wait_low, seen),
+            "months_high": self.figure(steps.wait_high, seen),
+            "cut_short": (steps.cut_short == 1) & (seen >= self.people),
+            "share": self.figure(steps.share, seen),
+            "share_low": self.figure(steps.share_low, seen),
+            "share_high": self.figure(steps.share_high, seen),
+            "share_years": self.figure(steps.share_months / 12, seen, 1),
+            "people": self.count(steps.people),
         }
 
     def shares_of_listed(self, people: Array, resting_on: Array) -> Array:

@@ -10,12 +10,14 @@ from careergraph.errors import Cure, Message
 from careergraph.estimates import waits
 from careergraph.model import steps
 from careergraph.model.record import Record
+from careergraph.model.schema import Ends, Pairs
+from careergraph.model.steps import PlacedSpells
 from careergraph.queries.answers import allow_time, describe_job, percent_text, years_text
 from careergraph.queries.lookup import all_jobs
 from careergraph.queries.next import spells_in
 from careergraph.queries.planner import Planner
 from careergraph.routes.reach import share_reaching
-from careergraph.support.arrays import Array, Columns, add_up, concatenate, ratio, take
+from careergraph.support.arrays import Array, add_up, ratio
 from careergraph.tallies.outcomes import LEFT, ONGOING
 
 MOST_SPELLS = 1_500_000  # the jobs on the likeliest ways to a goal are read until they hold this many people
@@ -31,11 +33,18 @@ class Reach:
     at_least: bool
 
 
+class _Flows(Ends):
+    """The share of a source's entrants who move to the target in exactly that month."""
+
+    month: Array
+    share: Array
+
+
 def _ways(record: Record) -> sp.csr_matrix:
     """Every pair that anybody moved between, at the cost of -log of the share of holders who did."""
-    pairs, holders = record.tables.read("pairs", ("source", "target", "people")), record.derived(all_jobs)["people"]
-    rarity = 1e-9 - np.log(np.clip(pairs["people"] / holders[pairs["source"]], 1e-9, 1))
-    return sp.csr_matrix((rarity, (pairs["source"], pairs["target"])), shape=(len(holders),) * 2)
+    pairs, holders = record.read(Pairs, "source", "target", "people"), record.derived(all_jobs).people
+    rarity = 1e-9 - np.log(np.clip(pairs.people / holders[pairs.source], 1e-9, 1))
+    return sp.csr_matrix((rarity, (pairs.source, pairs.target)), shape=(len(holders),) * 2)
 
 
 def _ways_back(record: Record) -> sp.csr_matrix:
@@ -48,7 +57,7 @@ def _rarity_to(record: Record, goals: Array) -> Array:
 
 
 def reach(record: Record, origin: int, goals: Array, months: int, served: int = 0) -> Reach:
-    holders = record.derived(all_jobs)["people"]
+    holders = record.derived(all_jobs).people
     through = dijkstra(record.derived(_ways), indices=origin, limit=-np.log(LEAST_LIKELY_WAY)) + _rarity_to(
         record, goals
     )
@@ -61,45 +70,43 @@ def reach(record: Record, origin: int, goals: Array, months: int, served: int = 
     spells, here = _spells_among(record, on_the_way, places), int(np.searchsorted(places, origin))
     flows, followed = _flows(record, spells, len(places), months)
     start = len(places)  # the person asking, whose clock has already run
-    own = steps.observed(take(spells, spells["source"] == here), served)
-    first, first_followed = _flows(record, own | {"source": own["source"] - here}, 1, months)
-    first["source"] = np.full(len(first["source"]), start, np.int32)
-    flows = concatenate([flows, first])
+    own = steps.observed(spells.take(spells.source == here), served)
+    first, first_followed = _flows(record, own.replace(source=own.source - here), 1, months)
+    flows = _Flows.concatenated([flows, first.replace(source=np.full(len(first), start, np.int32))])
     is_goal = np.r_[np.isin(places, goals), False]
-    share = float(
-        share_reaching(flows["source"], flows["target"], flows["month"], flows["share"], is_goal, months)[start, -1]
-    )
+    share = float(share_reaching(flows.source, flows.target, flows.month, flows.share, is_goal, months)[start, -1])
 
     followed[here] = first_followed[0]
     likely = through[places] <= np.min(through[places][places != origin], initial=np.inf) + np.log(10)
     cut_short = bool((followed[likely & ~is_goal[:-1]] < months).any() or not affordable.all())
-    seen = own["spells"].sum()
+    seen = own.spells.sum()
     return Reach(round(share, 4) if share * seen >= record.settings.min_people - 1e-9 else None, months, cut_short)
 
 
-def _spells_among(record: Record, jobs: Array, places: Array) -> Columns:
+def _spells_among(record: Record, jobs: Array, places: Array) -> PlacedSpells:
     """The observed spells in some jobs, with jobs numbered as in `places`. To move anywhere else is to leave."""
     spells = spells_in(record, jobs)
     # The codes of endings are negative, so they index its far end.
-    number = np.full(len(record.derived(all_jobs)["job"]) - ONGOING, LEFT, np.int32)
+    number = np.full(len(record.derived(all_jobs).job) - ONGOING, LEFT, np.int32)
     number[places], number[ONGOING] = np.arange(len(places)), ONGOING
-    keys = {name: number.take(spells[name]) for name in ("source", "target")}
-    return steps.observed(add_up(keys | {name: spells[name] for name in ("months", "entry")}, spells=spells["spells"]))
+    keys = {
+        "source": number[spells.source],
+        "target": number[spells.target],
+        "months": spells.months,
+        "entry": spells.entry,
+    }
+    return steps.observed(PlacedSpells(**add_up(keys, spells=spells.spells)))
 
 
-def _flows(record: Record, spells: Columns, sources: int, months: int) -> tuple[Columns, Array]:
-    """The share of each source's entrants who move to each place in each month, and how long each is followed."""
-    source, target, month, count = (spells[name] for name in ("source", "target", "months", "spells"))
-    curves = waits.aalen_johansen(
-        source, spells["entry"], month, target != ONGOING, np.full(len(source), -1), count, np.zeros(0, int), sources,
-        months, min(waits.ENOUGH_AT_RISK, record.settings.min_people),
-    )  # fmt: skip
+def _flows(record: Record, spells: PlacedSpells, sources: int, months: int) -> tuple[_Flows, Array]:
+    """The flows out of each source, and how long each is followed."""
+    at_risk = spells.at_risk(spells.source, np.full(len(spells), -1))
+    curves = waits.aalen_johansen(at_risk, np.zeros(0, int), sources, months, record.settings.min_people)
     # Each exit in a month takes an equal part of the fall in that month's share still there.
     per_exit = ratio(-np.diff(curves.staying, axis=1, prepend=1), curves.exits, 0)
-    flows = take(
-        {"source": source, "target": target, "month": month, "share": count}, (target >= 0) & (month <= months)
-    )
-    return flows | {"share": flows["share"] * per_exit[flows["source"], flows["month"]]}, curves.follow_up
+    moves = spells.take((spells.target >= 0) & (spells.months <= months))
+    share = moves.spells * per_exit[moves.source, moves.months]
+    return _Flows(source=moves.source, target=moves.target, month=moves.months, share=share), curves.follow_up
 
 
 def reach_note(found: Reach, goal: str, floor: int) -> str:
@@ -117,7 +124,7 @@ def reach_note(found: Reach, goal: str, floor: int) -> str:
 def why_no_route(planner: Planner, unrestricted: Planner, origin: int, goals: Array, within_months: float) -> str:
     """The cause, and what would give a route."""
     record, jobs = planner.record, planner.jobs
-    goal, evidence = jobs["title"][goals[0]], record.settings.min_evidence
+    goal, evidence = jobs.title[goals[0]], record.settings.min_evidence
     labels = planner.search(origin, np.inf)
     arriving = np.flatnonzero(np.isin(labels.job, goals))
     rarity = _rarity_to(record, goals)
@@ -140,6 +147,6 @@ def why_no_route(planner: Planner, unrestricted: Planner, origin: int, goals: Ar
     reached = np.setdiff1d(labels.job[labels.months <= within_months], [origin])
     if not len(reached):
         return cause
-    level_gap = np.nan_to_num(np.abs(jobs["rank"][reached] - jobs["rank"][goals[0]]), nan=np.inf)
+    level_gap = np.nan_to_num(np.abs(jobs.rank[reached] - jobs.rank[goals[0]]), nan=np.inf)
     nearest = reached[np.lexsort((level_gap, rarity[reached]))[0]]
     return Message(cause, f"The nearest job that can be reached is {describe_job(jobs, nearest)}.")

@@ -1,61 +1,66 @@
-"""Finding the posts of some other table among a model's rungs and jobs."""
+"""Finding the raw jobs of some other table among a model's org titles and jobs."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from careergraph.histories.infer.reading import Reading
+from careergraph.histories.names import Names
 from careergraph.histories.rules import Rules
 from careergraph.inputs.values import SIZE_BANDS
 from careergraph.model.record import Record
+from careergraph.options.settings import JOB_ATTRIBUTES
 from careergraph.queries.lookup import all_jobs
-from careergraph.support.arrays import Array, group_ids
-from careergraph.tallies.naming import title_of_each_key
+from careergraph.support.arrays import Array, group_ids, look_up
+from careergraph.tallies.schema import OrganizationTable
+from careergraph.titles.resolver import NameTable, resolve
 from careergraph.titles.spelling import name_key
 
 
 @dataclass(frozen=True)
 class Located:
-    """Per post, its rung and job or -1. Under `rules`, titles that the model renamed or pooled are one."""
+    """Per raw job, its org title and job or -1. Under `rules`, titles that the model renamed or pooled are one."""
 
     rules: Rules
-    rung: Array
+    org_title: Array
     job: Array
 
 
 def locate(record: Record, reading: Reading) -> Located:
-    names, posts = reading.names, reading.rules.posts
-    index, organizations = record.tables.read("names"), record.tables.read("organizations")
-    title_of_key = title_of_each_key(index)
-    row_of = {
-        key: row for row, key in enumerate(zip(index["organization"].tolist(), index["key"].tolist(), strict=True))
-    }
-    id_of_key = dict(zip(organizations["key"].tolist(), organizations["id"].tolist(), strict=True))
-    # Where either side names no employer and the model has just one, there is nothing to tell apart.
-    only = len(id_of_key) == 1 and ("" in id_of_key or "organization" not in reading.table.roles)
-    organization_of = [organizations["id"][0] if only else id_of_key.get(key, -1) for key in names.organizations.keys]
+    names, raw_jobs, known = reading.names, reading.rules.raw_jobs, record.read(NameTable)
+    kind, member = group_ids(raw_jobs.organization, raw_jobs.title, names.industries.id, names.size)
+    own_title, employer = raw_jobs.title[member], raw_jobs.organization[member]
+    keys = look_up(np.array(names.titles.keys, object), own_title, "").tolist()
+    here, anywhere = resolve(known, keys, _organizations(record, reading)[employer]), resolve(known, keys)
+    unseen = np.where(own_title >= 0, known.title.max() + 1 + own_title, -1)  # still told apart from each other
+    title = np.select([here.title >= 0, anywhere.title >= 0], [here.title, anywhere.title], unseen)
+    job = _jobs(record, names, member, title)
+    title, org_title, job = (ids[kind].astype(np.int32) for ids in (title, here.org_title, job))
+    return Located(replace(reading.rules, raw_jobs=raw_jobs.retitled(title)), org_title, job)
 
-    jobs = record.derived(all_jobs)
-    labels = [[name_key(text) for text in jobs[label]] for label in ("organization", "industry", "company_size")]
-    job_of = {key: job for job, key in enumerate(zip(jobs["title_id"].tolist(), *labels, strict=True))}
-    # With no industry or size to go by, a title stands for its largest job.
-    by_size = np.argsort(jobs["people"], kind="stable")
-    largest_job = dict(zip(jobs["title_id"][by_size].tolist(), by_size.tolist(), strict=True))
+
+def _organizations(record: Record, reading: Reading) -> Array:
+    """The model's id for each of the table's organizations, or -1."""
+    known, keys = record.read(OrganizationTable), reading.names.organizations.keys
+    if len(known) == 1 and (known.key[0] == "" or "organization" not in reading.table.roles):
+        return np.full(len(keys), known.id[0])  # one side names no employer, so there is nothing to tell apart
+    return look_up(known.id, pd.Index(known.key).get_indexer(pd.Index(keys)))
+
+
+def _jobs(record: Record, names: Names, raw_jobs: Array, titles: Array) -> Array:
+    """The narrowest job that fits each raw job. With no industry or size to go by, a title's largest."""
+    jobs, by_employer = record.derived(all_jobs), "organization" in record.settings.job_by
+    labels = [map(name_key, jobs.columns[label]) for label in JOB_ATTRIBUTES]
+    job_of = {key: job for job, key in enumerate(zip(jobs.title_id.tolist(), *labels, strict=True))}
+    by_size = np.argsort(jobs.people, kind="stable")
+    largest_job = dict(zip(jobs.title_id[by_size].tolist(), by_size.tolist(), strict=True))
     sizes, industries = [*map(name_key, SIZE_BANDS), ""], [*names.industries.keys, ""]
-    by_employer, unseen = "organization" in record.settings.job_by, int(index["title"].max()) + 1
 
-    kind, member = group_ids(posts.organization, posts.title, names.industries.id, names.size)
-    found = np.full((len(member), 3), -1, np.int32)
-    for i, post in enumerate(member):
-        if posts.title[post] < 0:
-            continue
-        key, employer = names.titles.keys[posts.title[post]], posts.organization[post]
-        row = row_of.get((organization_of[employer], key))
-        title = title_of_key.get(key, unseen + posts.title[post]) if row is None else index["title"][row]
-        place = (title, names.organizations.keys[employer] if by_employer else "")
-        industry, size = industries[names.industries.id[post]], sizes[names.size[post]]
+    def narrowest(raw_job: int, title: int) -> int:
+        place = (title, names.organizations.keys[names.organizations.id[raw_job]] if by_employer else "")
+        industry, size = industries[names.industries.id[raw_job]], sizes[names.size[raw_job]]
         wider = ((*place, industry, size), (*place, industry, ""), (*place, "", size), (*place, "", ""))
-        job = next((job_of[cell] for cell in wider if cell in job_of), largest_job.get(title, -1))
-        found[i] = title, -1 if row is None else index["rung"][row], job
-    title, rung, job = found[kind].T.copy()
-    return Located(replace(reading.rules, posts=posts.retitled(title)), rung, job)
+        return next((job_of[cell] for cell in wider if cell in job_of), largest_job.get(title, -1))
+
+    return np.array(list(map(narrowest, raw_jobs.tolist(), titles.tolist())))

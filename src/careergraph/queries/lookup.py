@@ -1,60 +1,33 @@
 """From the names that a user types to ids. Nothing is guessed: a miss gets near matches, and a tie the candidates."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from careergraph.errors import Cure, QueryError, quoted
 from careergraph.inputs.values import SIZE_BANDS, size_band
 from careergraph.model.record import Record
+from careergraph.model.schema import JobTable, OrgTitleTable
 from careergraph.options.questions import JobName
 from careergraph.queries.answers import describe_job
-from careergraph.support.arrays import Array, Columns
-from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, plain_words, title_key, title_words
+from careergraph.support.arrays import Array
+from careergraph.support.packed import as_arrays
+from careergraph.tallies.schema import OrganizationTable, OrgJobTable
+from careergraph.titles.resolver import NameTable, preferred
+from careergraph.titles.search import near_matches
+from careergraph.titles.spelling import name_key, title_key
 
 _LIST_JOBS = Cure("List the titles with: careergraph jobs MODEL")
 
 
-def all_jobs(record: Record) -> Columns:
-    table = record.tables.arrow("jobs")
-    return {name: table[name].to_numpy() for name in table.schema.names if name != "spellings"}
+def all_jobs(record: Record) -> JobTable:
+    """Without their spellings, which are slow to decode."""
+    return JobTable(**as_arrays(record.packed(JobTable).read().drop_columns("spellings")))
 
 
-def _title_keys(record: Record) -> pa.Table:
-    return record.tables.arrow("names", ("key", "title")).group_by(["key", "title"]).aggregate([])
-
-
-def titles_holding(record: Record, text: str) -> Array:
-    """The titles with a spelling that holds every word of a text, as it was typed or spelled out."""
-    found = []
-    for words in {title_words(text), tuple(plain_words(text))} - {()}:
-        keys = record.derived(_title_keys)
-        for word in words:
-            keys = keys.filter(pc.match_substring(keys["key"], word))
-        found += keys["title"].to_pylist()
-    return np.array(found, np.int64)
-
-
-def near_matches(text: str, choices: Sequence[str], weight: Array | None = None, most: int = 5) -> list[int]:
-    """The positions of the choices most like a text. Between similar scores the weightier comes first."""
-    from rapidfuzz import fuzz, process, utils
-
-    found = process.extract(
-        text[:MAX_TITLE_LENGTH],
-        choices,
-        scorer=fuzz.WRatio,
-        processor=utils.default_process,
-        limit=200,
-        score_cutoff=65,
-    )
-    scores = {
-        index: score + fuzz.ratio(text.lower(), choice.lower()) / 4 + (0 if weight is None else np.log1p(weight[index]))
-        for choice, score, index in found
-    }
-    return sorted(scores, key=lambda index: -scores[index])[:most]
+def title_keys(record: Record) -> pa.Table:
+    return record.packed(NameTable).read("key", "title").group_by(["key", "title"]).aggregate([])
 
 
 def _suggestion(text: str, choices: Array, weight: Array, otherwise: str | Cure) -> str | Cure:
@@ -63,35 +36,35 @@ def _suggestion(text: str, choices: Array, weight: Array, otherwise: str | Cure)
 
 
 def find_organization(record: Record, name: str) -> int:
-    organizations = record.tables.read("organizations")
-    match = np.flatnonzero(organizations["key"] == name_key(name))
+    organizations = record.read(OrganizationTable)
+    match = np.flatnonzero(organizations.key == name_key(name))
     if len(match):
-        return int(organizations["id"][match[0]])
-    named = np.flatnonzero(organizations["key"] != "")
+        return int(organizations.id[match[0]])
+    named = np.flatnonzero(organizations.key != "")
     if not len(named):
         raise QueryError("These histories name no organizations.", Cure("Leave out {}.", "org"))
-    names, holders = organizations["organization"][named], organizations["holders"][named]
+    names, holders = organizations.organization[named], organizations.holders[named]
     largest = f"The largest are {quoted(names[np.argsort(-holders, kind='stable')], 5)}."
     raise QueryError(f"There is no organization {quoted([name])}.", _suggestion(name, names, holders, largest))
 
 
-def find_rungs(record: Record, title: str, org: str | None = None) -> Columns:
-    """The rungs that a spelling leads to. A current name hides the same spelling as a former or pooled one."""
+def find_org_titles(record: Record, title: str, org: str | None = None) -> NameTable:
+    """The org titles that a spelling leads to."""
     where = {} if org is None else {"organization": find_organization(record, org)}
-    found = record.tables.read("names", key=title_key(title), **where)
-    if not len(found["key"]):
+    found = record.read(NameTable, key=title_key(title), **where)
+    if not len(found.key):
         own = {"organization_id": where["organization"]} if where else {}
-        rungs = record.tables.read("rungs", ("title", "people"), **own)
-        hint = _suggestion(title, rungs["title"], rungs["people"], _LIST_JOBS)
+        org_titles = record.read(OrgTitleTable, "title", "people", **own)
+        hint = _suggestion(title, org_titles.title, org_titles.people, _LIST_JOBS)
         raise QueryError(f"There is no title {quoted([title])}{f' at {org}' if org else ''}.", hint)
-    return {name: column[found["kind"] == found["kind"].min()] for name, column in found.items()}
+    return preferred(found, np.zeros(len(found), int))
 
 
-def find_rung(record: Record, title: str, org: str | None) -> int:
-    found = find_rungs(record, title, org)["rung"]
+def find_org_title(record: Record, title: str, org: str | None) -> int:
+    found = find_org_titles(record, title, org).org_title
     if len(found) > 1:
-        rungs = record.tables.read("rungs", ("organization", "people"), rung=found)
-        largest = rungs["organization"][np.argsort(-rungs["people"], kind="stable")]
+        org_titles = record.read(OrgTitleTable, "organization", "people", org_title=found)
+        largest = org_titles.organization[np.argsort(-org_titles.people, kind="stable")]
         raise QueryError(
             f"{len(found):,} organizations have {title!r}: {quoted(largest, 8)}.", Cure("Choose one with {}.", "org")
         )
@@ -103,14 +76,14 @@ def find_jobs(record: Record, name: JobName) -> Array:
     jobs = record.derived(all_jobs)
     if not isinstance(name.title, str) or re.fullmatch(r"#\d{1,12}", name.title):
         job = int(str(name.title).removeprefix("#"))
-        if not 0 <= job < len(jobs["job"]):
+        if not 0 <= job < len(jobs.job):
             raise QueryError(f"There is no job with the id {job}.", _LIST_JOBS)
         return np.array([job])
-    rungs = find_rungs(record, name.title, name.org)
+    org_titles = find_org_titles(record, name.title, name.org)
     if name.org is None:
-        found = np.flatnonzero(np.isin(jobs["title_id"], rungs["title"]))
+        found = np.flatnonzero(np.isin(jobs.title_id, org_titles.title))
     else:
-        found = np.setdiff1d(record.tables.read("positions", ("job",), rung=rungs["rung"])["job"], [-1])
+        found = np.setdiff1d(record.read(OrgJobTable, "job", org_title=org_titles.org_title).job, [-1])
     if not len(found):
         raise QueryError(
             f"{name.title!r} has fewer than {record.settings.min_title_support} holders, so this model has no routes "
@@ -128,12 +101,12 @@ def find_jobs(record: Record, name: JobName) -> Array:
     return found
 
 
-def _narrow(jobs: Columns, found: Array, label: str, wanted: str, name: JobName) -> Array:
+def _narrow(jobs: JobTable, found: Array, label: str, wanted: str, name: JobName) -> Array:
     """The jobs with that label, or else the pooled job that stands for it. "other" asks for the pooled job."""
-    keys = np.array([name_key(text) for text in jobs[label][found]])
+    keys = np.array([name_key(text) for text in jobs.columns[label][found]])
     if (keys == name_key(wanted)).any():
         return found.compress(keys == name_key(wanted))
-    known = sorted({text for text in jobs[label] if text})
+    known = sorted({text for text in jobs.columns[label] if text})
     option = "industry" if label == "industry" else "size"
     if not known:
         raise QueryError(
@@ -142,14 +115,14 @@ def _narrow(jobs: Columns, found: Array, label: str, wanted: str, name: JobName)
     is_real = label == "company_size" or name_key(wanted) in ("other", *map(name_key, known))
     if is_real and (keys == "").any():
         return found.compress(keys == "")
-    own = sorted({text or "other" for text in jobs[label][found]}) if is_real else known
+    own = sorted({text or "other" for text in jobs.columns[label][found]}) if is_real else known
     raise QueryError(f"{name.title!r} has no job with the {option} {wanted!r}. Choose from {quoted(own, 30)}.")
 
 
 def find_job(record: Record, name: JobName) -> int:
     jobs, found = record.derived(all_jobs), find_jobs(record, name)
     if len(found) > 1:
-        found = found[np.argsort(-jobs["people"][found], kind="stable")]
+        found = found[np.argsort(-jobs.people[found], kind="stable")]
         listed = "".join(f"\n  #{job}  {describe_job(jobs, job)}" for job in found[:12])
         raise QueryError(
             f"{name.title!r} could be any of {len(found)} jobs.",

@@ -39,8 +39,8 @@ def weighted(planner: Planner, origins: Array, weights: Weights, months: float) 
 
 def recommended(planner: Planner, origins: Array, months: float) -> list[Route]:
     planner = planner.favouring_usual_steps()
-    rank, source = planner.jobs["rank"], planner.steps["source"]
-    has_step_up = np.isin(origins, source[rank[planner.steps["target"]] - rank[source] >= REAL_STEP])
+    rank, source = planner.jobs.rank, planner.steps.source
+    has_step_up = np.isin(origins, source[rank[planner.steps.target] - rank[source] >= REAL_STEP])
     routes = []
     for origin, whole, can_rise in zip(
         origins.tolist(), _mul_d(planner, origins, RECOMMENDED_WEIGHTS), has_step_up, strict=True
@@ -59,9 +59,9 @@ def _while_travelled(planner: Planner, origin: int, route: Route) -> Route:
     """The longest start of a route that is progress, and is either well travelled or no more than one real step up."""
     if not route:
         return route
-    steps, rank = np.array(route), planner.jobs["rank"]
+    steps, rank = np.array(route), planner.jobs.rank
     progress = planner.is_progress(origin, steps)
-    steps_up = progress & (rank[planner.steps["target"][steps]] - rank[origin] >= REAL_STEP)
+    steps_up = progress & (rank[planner.steps.target[steps]] - rank[origin] >= REAL_STEP)
     travelled = np.exp(-np.cumsum(planner.shown_rarity[steps])) >= LEAST_TRAVELLED
     stops = np.flatnonzero(progress & (travelled | (np.cumsum(steps_up) - steps_up == 0)))
     return route[: stops[-1] + 1] if len(stops) else []
@@ -70,7 +70,7 @@ def _while_travelled(planner: Planner, origin: int, route: Route) -> Route:
 def in_time(planner: Planner, route: Route, months: float) -> Route:
     if not route:
         return route
-    return route[: int(np.searchsorted(np.cumsum(planner.steps["months"][route]), months + 1e-9, "right"))]
+    return route[: int(np.searchsorted(np.cumsum(planner.steps.months[route]), months + 1e-9, "right"))]
 
 
 def best(labels: Labels, allowed: Array, *costs: Array) -> Route:
@@ -85,14 +85,14 @@ def likeliest(labels: Labels, allowed: Array) -> Route:
 
 
 def real_steps_up(planner: Planner, labels: Labels) -> Array:
-    rank = planner.jobs["rank"][labels.job]
+    rank = planner.jobs.rank[labels.job]
     rising: Array = (rank - rank[0] >= REAL_STEP) & planner.ends_in_progress(labels)
     return rising
 
 
 def open_routes(planner: Planner, labels: Labels, recommended_months: float, months: float) -> dict[str, Route]:
-    origin, rank, pay = labels.job[:1], planner.jobs["rank"], np.log(planner.jobs["pay"])
-    steps_up, estimated = real_steps_up(planner, labels), labels.any_step(planner.steps["estimated"])
+    origin, rank, pay = labels.job[:1], planner.jobs.rank, np.log(planner.jobs.pay)
+    steps_up, estimated = real_steps_up(planner, labels), labels.any_step(planner.steps.estimated)
     worth = {unit: price * labels.rarity for unit, price in _WORTH_OF_RARITY.items()}
     found = {
         "recommended": recommended(planner, origin, recommended_months)[0],
@@ -104,7 +104,7 @@ def open_routes(planner: Planner, labels: Labels, recommended_months: float, mon
     }
 
     def end(route: Route) -> int:
-        return int(planner.steps["target"][route[-1]])
+        return int(planner.steps.target[route[-1]])
 
     # A name must be true of the routes shown, so it passes to any other that turns out better at it.
     rising = [route for route in found.values() if route and rank[end(route)] - rank[origin] >= REAL_STEP]
@@ -112,7 +112,7 @@ def open_routes(planner: Planner, labels: Labels, recommended_months: float, mon
     contests: dict[str, tuple[list[Route], Callable[[Route], Any]]] = {
         "fastest": (
             rising,
-            lambda route: (planner.steps["estimated"][route].any(), planner.steps["months"][route].sum()),
+            lambda route: (planner.steps.estimated[route].any(), planner.steps.months[route].sum()),
         ),
         "highest": (rising, lambda route: -rank[end(route)]),
         "best paid": (paying, lambda route: -pay[end(route)]),

@@ -10,13 +10,16 @@ from careergraph.errors import Cure, QueryError
 from careergraph.ladders.directions import directions
 from careergraph.model import steps
 from careergraph.model.record import Record
+from careergraph.model.schema import OrgTitlePairs, OrgTitleSteps, OrgTitleTable, Pairs, Steps
+from careergraph.model.steps import PlacedSpells
 from careergraph.options.declaring import check_range, name_list
 from careergraph.options.questions import JobName, Next
-from careergraph.queries.answers import describe_job, job_names, with_notes, years_text
+from careergraph.queries.answers import describe_job, job_names, text_column, with_notes, years_text
 from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import all_jobs, find_job, find_organization
-from careergraph.support.arrays import Array, Columns, add_up, look_up, pair_key, position_in, sum_by, take
-from careergraph.tallies.outcomes import LEFT, ONGOING, Mark, people
+from careergraph.support.arrays import Array, add_up, look_up, pair_key, position_in, sum_by, take
+from careergraph.tallies.outcomes import LEFT, ONGOING, Mark
+from careergraph.tallies.schema import OrgJobTable, SpellCounts
 
 MOVERS_ONLY = (
     "These profiles were written at different times, so nobody knows how long the ongoing jobs have lasted. "
@@ -36,29 +39,29 @@ def _read_years(given: str | float | Sequence[float]) -> list[float]:
     return years
 
 
-def job_of_position(record: Record) -> Array:
-    return record.tables.read("positions", ("job",))["job"]
+def job_of_org_job(record: Record) -> Array:
+    return record.read(OrgJobTable, "job").job
 
 
-def spells_in(record: Record, jobs: Any, rungs: Array | None = None) -> Columns:
+def spells_in(record: Record, jobs: Any, org_titles: Array | None = None) -> PlacedSpells:
     """The tally of spells in some jobs, with each one's source and target job."""
-    job = record.derived(job_of_position)
-    positions = np.flatnonzero(np.isin(job, jobs))
-    if rungs is not None:
-        positions = np.intersect1d(positions, record.tables.read("positions", ("position",), rung=rungs)["position"])
-    return steps.between(record.tables.read("spells", position=positions), job)
+    job = record.derived(job_of_org_job)
+    org_jobs = np.flatnonzero(np.isin(job, jobs))
+    if org_titles is not None:
+        org_jobs = np.intersect1d(org_jobs, record.read(OrgJobTable, "org_job", org_title=org_titles).org_job)
+    return steps.between(record.read(SpellCounts, org_job=org_jobs), job)
 
 
-def _own_rungs(record: Record, job: int, org: str | None) -> Array | None:
+def _own_org_titles(record: Record, job: int, org: str | None) -> Array | None:
     if org is None:
         return None
-    title = record.derived(all_jobs)["title_id"][job]
-    rungs = record.tables.read("rungs", ("rung",), organization_id=find_organization(record, org), title_id=title)[
-        "rung"
-    ]
-    if not len(rungs):
+    title = record.derived(all_jobs).title_id[job]
+    org_titles = record.read(
+        OrgTitleTable, "org_title", organization_id=find_organization(record, org), title_id=title
+    ).org_title
+    if not len(org_titles):
         raise QueryError(f"{org} has no job {describe_job(record.derived(all_jobs), job)!r}.")
-    return rungs
+    return org_titles
 
 
 def answer(record: Record, question: Next) -> pd.DataFrame:
@@ -69,11 +72,11 @@ def _destinations(record: Record, question: Next) -> pd.DataFrame:
     """A row for each job that enough people moved to, then the other moves, leaving, and still being there."""
     name, served, years = question.job, question.served_months, _read_years(question.years)
     job, floor = find_job(record, name), Floor.of(record)
-    spells = spells_in(record, job, _own_rungs(record, job, name.org))
+    spells = spells_in(record, job, _own_org_titles(record, job, name.org))
     if served:
-        spells = take(spells, spells["months"] > served)
-    distinct = people(spells, Mark.JOB_PAIR if name.org is None else Mark.RUNG_TO_JOB)
-    counts = add_up({"target": spells["target"]}, people=distinct)
+        spells = spells.take(spells.months > served)
+    distinct = spells.people(Mark.JOB_PAIR if name.org is None else Mark.ORG_TITLE_TO_JOB)
+    counts = add_up({"target": spells.target}, people=distinct)
     listed = take(counts, (counts["target"] >= 0) & (counts["people"] >= floor.people))
     targets = listed["target"][np.argsort(-listed["people"], kind="stable")]
     other, left, still = len(targets), len(targets) + 1, len(targets) + 2
@@ -82,11 +85,11 @@ def _destinations(record: Record, question: Next) -> pd.DataFrame:
         named = look_up(np.argsort(targets), position_in(np.sort(targets), target), other)
         return np.select([target == LEFT, target == ONGOING], [left, still], named)
 
-    row = row_of(spells["target"])
+    row = row_of(spells.target)
     row_people = sum_by(row, distinct, still + 1)
     resting_on = row_people.copy()
     if floor.people > 1:  # one person may have made several of the pooled moves
-        resting_on[other] = people(spells, Mark.DEPARTURE)[row == other].sum()
+        resting_on[other] = spells.people(Mark.DEPARTURE)[row == other].sum()
     target = np.r_[targets, -1, -1, -1]
     table = _compare(record, job, target, forwards=True) | {
         "people": floor.counts_of_whole(row_people, resting_on),
@@ -94,10 +97,10 @@ def _destinations(record: Record, question: Next) -> pd.DataFrame:
     }
     table = {"outcome": ["moved"] * len(targets) + ["other", "left", "still there"]} | table
 
-    held, spells = spells["spells"].sum(), steps.observed(spells, served)
+    held, spells = spells.spells.sum(), steps.observed(spells, served)
     over_time = record.audit["ongoing_tenure_known"]
-    timed, notes = _shares_over_time(record, spells, row_of(spells["target"]), still, years if over_time else [])
-    if over_time and floor.people <= (counted := spells["spells"].sum()) < 0.9 * held:
+    timed, notes = _shares_over_time(record, spells, row_of(spells.target), still, years if over_time else [])
+    if over_time and floor.people <= (counted := spells.spells.sum()) < 0.9 * held:
         notes.append(
             f"People counts everyone. Shares and waits rest on the {5 * round(20 * counted / held)}% or "
             "so who could be timed: those with a known "
@@ -115,7 +118,7 @@ def _destinations(record: Record, question: Next) -> pd.DataFrame:
 
 
 def _shares_over_time(
-    record: Record, spells: Columns, row: Array, exits: int, years: Sequence[float]
+    record: Record, spells: PlacedSpells, row: Array, exits: int, years: Sequence[float]
 ) -> tuple[dict[str, Array], list[str]]:
     floor, horizon = Floor.of(record), record.settings.horizon_months if years else steps.MOVERS_HORIZON
     kind, one_group = np.where(row < exits, row, -1), np.zeros(len(row), np.int32)
@@ -160,13 +163,12 @@ def _shares_over_time(
     return columns | {"share_years": np.full(exits + 1, round(last_step / 12, 1) or np.nan)}, notes
 
 
-def _still_seen(spells: Columns, months: Array) -> Array:
+def _still_seen(spells: PlacedSpells, months: Array) -> Array:
     """The people known to have lasted each number of months. A repeated spell counts only as a sign of somebody."""
-    lasted = spells["months"] + (spells["target"] == ONGOING)
+    lasted = spells.months + (spells.target == ONGOING)
     size = int(max(lasted.max(initial=0), months.max(initial=0))) + 2
     distinct, every = (
-        np.cumsum(sum_by(lasted, counts, size)[::-1])[::-1]
-        for counts in (people(spells, Mark.OBSERVED), spells["spells"])
+        np.cumsum(sum_by(lasted, counts, size)[::-1])[::-1] for counts in (spells.people(Mark.OBSERVED), spells.spells)
     )
     seen: Array = np.maximum(distinct, every > 0)[months + 1]
     return seen
@@ -175,36 +177,36 @@ def _still_seen(spells: Columns, months: Array) -> Array:
 def _compare(record: Record, job: int, others: Array, forwards: bool) -> dict[str, Any]:
     """The other jobs' names and levels, and the change from this job to each of them, or from each to this."""
     jobs, floor, sign = record.derived(all_jobs), Floor.of(record), 1 if forwards else -1
-    level = floor.job_level(take(jobs, np.r_[job, others]), record.settings.choices)
+    level = floor.job_level(jobs.take(np.r_[job, others]), record.settings.choices)
     level[1:][others < 0] = np.nan
-    rank_gap = sign * (look_up(jobs["rank"], others, np.nan) - jobs["rank"][job])
-    same_title = (others >= 0) & (jobs["title_id"][others] == jobs["title_id"][job])
+    rank_gap = sign * (look_up(jobs.rank, others, np.nan) - jobs.rank[job])
+    same_title = (others >= 0) & (jobs.title_id[others] == jobs.title_id[job])
     names = job_names(jobs, others)
     return names | {
-        "direction": pd.array(np.where(same_title, "sideways", directions(rank_gap)), "str"),
+        "direction": text_column(np.where(same_title, "sideways", directions(rank_gap))),
         "same_title": same_title,
         "level": level[1:],
         "level_change": np.round(sign * (level[1:] - level[0]), 4) + 0.0,
-        "pay_change": np.round((look_up(jobs["pay"], others, np.nan) / jobs["pay"][job]) ** sign - 1, 3),
+        "pay_change": np.round((look_up(jobs.pay, others, np.nan) / jobs.pay[job]) ** sign - 1, 3),
     }
 
 
 def _feeders(record: Record, name: JobName) -> pd.DataFrame:
     """The jobs that people came from. `share` is of each feeder's own people, as in a route's step."""
     job, floor = find_job(record, name), Floor.of(record)
-    rungs = _own_rungs(record, job, name.org)
-    tables, target = (("pairs", "steps"), job) if rungs is None else (("rung_pairs", "rung_steps"), rungs)
-    pairs, timed = (record.tables.read(table, target=target) for table in tables)
-    timed = take(timed, timed["people"] >= floor.people)
-    timed = take(timed, np.argsort(-timed["people"], kind="stable"))
-    rest = take(pairs, ~np.isin(pair_key(pairs["source"], pairs["target"]), pair_key(timed["source"], timed["target"])))
-    source = timed["source"] if rungs is None else _main_jobs(record, timed["source"])
-    rest = {name: np.r_[rest[name], timed[name][source < 0]] for name in ("people", "arrivals")}
-    timed, source = take(timed, source >= 0), source[source >= 0]
+    org_titles = _own_org_titles(record, job, name.org)
+    if org_titles is None:
+        pairs, timed = record.read(Pairs, target=job), record.read(Steps, target=job)
+    else:
+        pairs, timed = record.read(OrgTitlePairs, target=org_titles), record.read(OrgTitleSteps, target=org_titles)
+    timed = timed.take(np.argsort(-timed.people, kind="stable"))
+    source = timed.source if org_titles is None else _main_jobs(record, timed.source)
+    is_listed = (timed.people >= floor.people) & (source >= 0)
+    timed, source = timed.take(is_listed), source[is_listed]
+    rest = pairs.take(~np.isin(pair_key(pairs.source, pairs.target), pair_key(timed.source, timed.target)))
 
-    row_people = np.r_[timed["people"], rest["people"].sum()]
-    resting_on = np.r_[timed["people"], rest["arrivals"].sum()]
-    figures = floor.step_figures({name: np.r_[column, 0] for name, column in timed.items()})
+    row_people, resting_on = np.r_[timed.people, rest.people.sum()], np.r_[timed.people, rest.arrivals.sum()]
+    figures = floor.step_figures(timed.look_up(np.r_[np.arange(len(timed)), -1], 0))
     frame = pd.DataFrame(
         {"outcome": ["moved"] * len(source) + ["other"]}
         | _compare(record, job, np.r_[source, -1], forwards=False)
@@ -221,18 +223,18 @@ def _feeders(record: Record, name: JobName) -> pd.DataFrame:
     return with_notes(frame if row_people[-1] else frame.iloc[:-1], notes)
 
 
-def _main_jobs(record: Record, rungs: Array) -> Array:
-    positions, holders = record.tables.read("positions", rung=rungs), record.derived(all_jobs)["people"]
-    order = np.argsort(look_up(holders, positions["job"]), kind="stable")
-    job_of = dict(zip(positions["rung"][order].tolist(), positions["job"][order].tolist(), strict=True))
-    return np.array([job_of[rung] for rung in rungs.tolist()], np.int64)
+def _main_jobs(record: Record, org_titles: Array) -> Array:
+    org_jobs, holders = record.read(OrgJobTable, org_title=org_titles), record.derived(all_jobs).people
+    order = np.argsort(look_up(holders, org_jobs.job), kind="stable")
+    job_of = dict(zip(org_jobs.org_title[order].tolist(), org_jobs.job[order].tolist(), strict=True))
+    return np.array([job_of[org_title] for org_title in org_titles.tolist()], np.int64)
 
 
 def curve(record: Record, question: Next) -> pd.DataFrame:
     """Over the months, the shares that have moved, have left, and are still there."""
     job, floor = find_job(record, question.job), Floor.of(record)
-    spells = steps.observed(spells_in(record, job, _own_rungs(record, job, question.org)), question.served_months)
-    kind = np.select([spells["target"] == ONGOING, spells["target"] == LEFT], [-1, 1], 0)
+    spells = steps.observed(spells_in(record, job, _own_org_titles(record, job, question.org)), question.served_months)
+    kind = np.select([spells.target == ONGOING, spells.target == LEFT], [-1, 1], 0)
     one_group, horizon = np.zeros(len(kind), np.int32), record.settings.horizon_months
     curves, events = steps.exit_curves(spells, one_group, kind, np.zeros(2, np.int32), horizon, floor.people)
     months = floor.curve_points(events) if record.audit["ongoing_tenure_known"] else np.zeros(0, int)

@@ -6,13 +6,13 @@ import pandas as pd
 from careergraph.model.record import Record
 from careergraph.options.questions import Organizations
 from careergraph.queries.answers import with_notes
-from careergraph.support.arrays import take
+from careergraph.tallies.schema import OrganizationTable
 
 
 def answer(record: Record, question: Organizations) -> pd.DataFrame:
-    table = record.tables.read("organizations")
-    table = take(table, np.argsort(-table["holders"], kind="stable"))
-    return with_notes({"organization": table["organization"], "titles": table["titles"]})
+    table = record.read(OrganizationTable)
+    table = table.take(np.argsort(-table.holders, kind="stable"))
+    return with_notes({"organization": table.organization, "titles": table.titles})
 
 
 def largest_organizations(record: Record, most: int) -> list[str]:

@@ -8,6 +8,7 @@ import pandas as pd
 from careergraph.errors import Cure, Message, QueryError
 from careergraph.model import criteria
 from careergraph.model.record import Record
+from careergraph.model.schema import VALUE_PREFIX, Pairs
 from careergraph.options.declaring import name_list
 from careergraph.options.questions import BASELINES, JobName, Plan
 from careergraph.options.settings import PAPER_CRITERIA
@@ -20,7 +21,8 @@ from careergraph.queries.planner import Planner, Route, Weights
 from careergraph.queries.route_table import NamedRoute, route_table
 from careergraph.routes.search import Labels, undominated
 from careergraph.support.arrays import Array
-from careergraph.titles.spelling import RETIREMENT_WORDS, name_key
+from careergraph.titles.lexicon import RETIREMENT_WORDS
+from careergraph.titles.spelling import name_key
 
 
 def answer(record: Record, question: Plan) -> pd.DataFrame:
@@ -57,7 +59,7 @@ def _from_every_job(record: Record, question: Plan) -> pd.DataFrame:
     """One route from every job. Where staying is best, it has only step 0."""
     planner = record.derived(Planner.of)
     planner = planner.avoiding(_avoided(planner, question))
-    name, routes = _policy_routes(planner, planner.jobs["job"], question)
+    name, routes = _policy_routes(planner, planner.jobs.job, question)
     table = route_table(planner, [NamedRoute(origin, name, route) for origin, route in enumerate(routes)])
     return with_notes(table, _model_notes(record, table))
 
@@ -111,7 +113,7 @@ def _frontier(
     criteria.check_criteria(names, list(planner.scale), "criteria")
     for name in {name.removeprefix("-") for name in names} - {*criteria.COSTS, "level", "desirability"}:
         # A job whose value is unknown cannot be said to beat any other.
-        known = ~np.isnan(planner.jobs["pay" if name == "pay" else criteria.VALUE_PREFIX + name][labels.job])
+        known = ~np.isnan(planner.jobs.columns["pay" if name == "pay" else VALUE_PREFIX + name][labels.job])
         ends = ends & (known | (np.arange(len(known)) == 0))
     candidates = np.flatnonzero(ends)
     kept, has_more = undominated(planner.gains(labels, names)[candidates])
@@ -148,7 +150,7 @@ def _read_weights(planner: Planner, given: str | Weights) -> Weights:
 
 def _retirements(record: Record) -> Array:
     """Jobs such as Professor Emeritus, which follow the highest posts without being a step in a career."""
-    titles = pd.Series(record.derived(all_jobs)["title"], dtype="str")
+    titles = pd.Series(record.derived(all_jobs).title, dtype="str")
     return titles.str.contains(rf"\b(?:{'|'.join(RETIREMENT_WORDS)})\b", case=False).to_numpy(bool)
 
 
@@ -157,8 +159,8 @@ def _avoided(planner: Planner, question: Plan) -> Array:
         _is_default(planner.record, question) and question.to is None
     )
     for text in [question.avoid] if isinstance(question.avoid, str) else question.avoid:
-        industries = [name for name in set(planner.jobs["industry"]) if name and name_key(name) == name_key(text)]
-        avoided |= np.isin(planner.jobs["industry"], industries)
+        industries = [name for name in set(planner.jobs.industry) if name and name_key(name) == name_key(text)]
+        avoided |= np.isin(planner.jobs.industry, industries)
         try:
             avoided[find_jobs(planner.record, JobName(text))] = True
         except QueryError as error:
@@ -186,24 +188,24 @@ def _with_goal(
     if record.audit["ongoing_tenure_known"]:
         found = reach(record, origin, goals, months, question.served_months)
         share = np.nan if found.share is None else found.share
-        notes.append(reach_note(found, planner.jobs["title"][goals[0]], record.settings.min_people))
+        notes.append(reach_note(found, planner.jobs.title[goals[0]], record.settings.min_people))
     return table.assign(goal_share=share, goal_years=round(months / 12, 2)), notes
 
 
 def _why_stay(planner: Planner, everything: Planner, origin: int, question: Plan) -> str:
     job, evidence = describe_job(planner.jobs, origin), planner.record.settings.min_evidence
-    if not (everything.steps["source"] == origin).any():
-        if not len(planner.record.tables.read("pairs", ("source",), source=origin)["source"]):
+    if not (everything.steps.source == origin).any():
+        if not len(planner.record.read(Pairs, "source", source=origin).source):
             return f"Nobody in this data moved on from {job}, so there is no route."
         return Message(
             f"The data is too thin: no one step from {job} was taken by {evidence} people.",
             Cure("Fit again with a lower {} to see rarer steps.", "min_evidence"),
         )
-    if not len(planner.steps["source"]) and (question.avoid or question.tenure):
+    if not len(planner.steps.source) and (question.avoid or question.tenure):
         return Message(
             f"No step from {job} is left that {evidence} people took.", Cure("Try without {} or {}.", "avoid", "tenure")
         )
-    quickest = planner.steps["months"][planner.steps["source"] == origin].min(initial=np.inf)
+    quickest = planner.steps.months[planner.steps.source == origin].min(initial=np.inf)
     if question.months(np.inf) < quickest < np.inf:
         return Message(f"The quickest step from {job} typically takes {years_text(quickest)}.", allow_time(quickest))
     return Message(

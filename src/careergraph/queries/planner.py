@@ -10,12 +10,13 @@ from careergraph.ladders.directions import REAL_STEP
 from careergraph.model import criteria, steps, weighing
 from careergraph.model.pay_and_grades import PAY_GAP
 from careergraph.model.record import Record
+from careergraph.model.schema import JobTable, Steps
 from careergraph.queries.lookup import all_jobs
 from careergraph.queries.next import spells_in
 from careergraph.routes import policies
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.search import Labels, search
-from careergraph.support.arrays import Array, Columns, concatenate, sort_order, take
+from careergraph.support.arrays import Array, sort_order
 from careergraph.tallies.outcomes import Mark
 
 Route = list[int]
@@ -31,66 +32,66 @@ class Planner:
     """`scale` is each criterion's spread over all the model's steps, and stays as it is when steps are taken out."""
 
     record: Record
-    jobs: Columns
-    steps: Columns
+    jobs: JobTable
+    steps: criteria.CostedSteps
     values: dict[str, Array]
     scale: Mapping[str, float]
 
     @staticmethod
     def of(record: Record) -> "Planner":
         jobs, settings = record.derived(all_jobs), record.settings
-        usable = weighing.usable_steps(record.tables.read("steps"), jobs["title_id"], settings)
-        usable = criteria.with_costs(usable, jobs["leavers"], record.facts["mean_months"], settings)
+        stored = weighing.usable_steps(record.read(Steps), jobs.title_id, settings)
+        usable = criteria.with_costs(stored, jobs.leavers, record.facts["mean_months"], settings)
         values = criteria.criterion_values(jobs)
         names = [*criteria.COSTS, *values]
-        scale = weighing.scales(criteria.payoffs(names, usable, values), usable["moves"], settings)
+        scale = weighing.scales(criteria.payoffs(names, usable, values), usable.moves, settings)
         return Planner(record, jobs, usable, values, dict(zip(names, scale.tolist(), strict=True)))
 
     @cached_property
     def graph(self) -> StepGraph:
-        return StepGraph.of(self.steps["source"], self.steps["target"], len(self.jobs["job"]))
+        return StepGraph.of(self.steps.source, self.steps.target, len(self.jobs.job))
 
     def avoiding(self, avoided: Array) -> "Planner":
-        return replace(self, steps=take(self.steps, ~avoided[self.steps["target"]])) if avoided.any() else self
+        return replace(self, steps=self.steps.take(~avoided[self.steps.target])) if avoided.any() else self
 
     def after_serving(self, origin: int, months: int) -> "Planner":
         """With the origin's steps worked out again from only those who had served that long."""
         if not months:
             return self
         settings, spells = self.record.settings, spells_in(self.record, origin)
-        spells = take(spells, spells["months"] > months)
-        pairs = steps.count_pairs(spells | {"months": spells["months"] - months}, Mark.JOB_PAIR)
-        pairs = take(pairs, np.isin(pairs["target"], self.steps["target"][self.steps["source"] == origin]))
-        pairs = weighing.usable_steps(pairs, self.jobs["title_id"], settings)
-        own = steps.with_waits(pairs, spells, settings, self.record.audit["ongoing_tenure_known"], months)
-        own = criteria.with_costs(own, self.jobs["leavers"], self.record.facts["mean_months"], settings)
-        merged = concatenate([take(self.steps, self.steps["source"] != origin), own])
-        return replace(self, steps=take(merged, sort_order(merged["source"])))
+        spells = spells.take(spells.months > months)
+        pairs = steps.count_pairs(spells.replace(months=spells.months - months), Mark.JOB_PAIR)
+        pairs = pairs.take(np.isin(pairs.target, self.steps.target[self.steps.source == origin]))
+        pairs = weighing.usable_steps(pairs, self.jobs.title_id, settings)
+        timed = steps.with_waits(pairs, spells, settings, self.record.audit["ongoing_tenure_known"], months)
+        own = criteria.with_costs(timed, self.jobs.leavers, self.record.facts["mean_months"], settings)
+        merged = own.concatenated([self.steps.take(self.steps.source != origin), own])
+        return replace(self, steps=merged.take(sort_order(merged.source)))
 
     def reachable_from(self, origin: int) -> "Planner":
         """Only the steps that a route from here could take, which is all that its values depend on."""
         reached = policies.reachable(self.graph, origin)
-        return replace(self, steps=take(self.steps, np.flatnonzero(reached[self.steps["source"]])))
+        return replace(self, steps=self.steps.take(np.flatnonzero(reached[self.steps.source])))
 
     def favouring_usual_steps(self) -> "Planner":
         """With a step's rarity counted again for how much rarer it is than its job's commonest step up.
 
         The usual way up then costs little even where few take it, and the rare leap over it costs much.
         """
-        source, rarity, rank = self.steps["source"], self.steps["rarity"], self.jobs["rank"]
-        rising = rank[self.steps["target"]] - rank[source] >= REAL_STEP
+        source, rarity, rank = self.steps.source, self.steps.rarity, self.jobs.rank
+        rising = rank[self.steps.target] - rank[source] >= REAL_STEP
         usual = np.full(len(rank), np.inf)
         np.minimum.at(usual, source[rising], rarity[rising])
         return replace(
-            self, steps=self.steps | {"rarity": rarity + UNUSUAL_STEP_COST * np.maximum(rarity - usual[source], 0)}
+            self, steps=self.steps.replace(rarity=rarity + UNUSUAL_STEP_COST * np.maximum(rarity - usual[source], 0))
         )
 
     def is_progress(self, origin: int, last_step: Array) -> Array:
         """Whether routes that end with these steps end higher than they began, and, as far as pay is known, with no
         less pay than at the start or one step before."""
-        before, end, pay = self.steps["source"][last_step], self.steps["target"][last_step], self.jobs["pay"]
+        before, end, pay = self.steps.source[last_step], self.steps.target[last_step], self.jobs.pay
         pay_falls = pay[end] < (1 - PAY_GAP) * np.fmax(pay[origin], pay[before])
-        progress: Array = (self.jobs["rank"][end] > self.jobs["rank"][origin]) & ~pay_falls
+        progress: Array = (self.jobs.rank[end] > self.jobs.rank[origin]) & ~pay_falls
         return progress
 
     def ends_in_progress(self, labels: Labels) -> Array:
@@ -110,7 +111,7 @@ class Planner:
     def baseline_policy(self, method: str) -> Array:
         """The paper's baselines. As there, none may stay put while there is a way on."""
         if method.startswith("greedy"):
-            score = self.scaled_payoffs([_GREEDY[method]])[:, 0] if method in _GREEDY else self.steps["people"]
+            score = self.scaled_payoffs([_GREEDY[method]])[:, 0] if method in _GREEDY else self.steps.people
             return policies.best_steps(self.graph, score, stay=False)
         return self.policy(self.baseline_weights(method), stay=False)
 
@@ -128,21 +129,21 @@ class Planner:
     @cached_property
     def shown_rarity(self) -> Array:
         """-log of the share that is shown for a step, or of the shrunk one where none is."""
-        has_share = self.steps["observed_people"] >= self.record.settings.min_people
-        rarity: Array = -np.log(np.clip(np.where(has_share, self.steps["share"], self.steps["shrunk_share"]), 1e-12, 1))
+        has_share = self.steps.observed_people >= self.record.settings.min_people
+        rarity: Array = -np.log(np.clip(np.where(has_share, self.steps.share, self.steps.shrunk_share), 1e-12, 1))
         return rarity
 
     def search(self, origin: int, within_months: float, shrunk: bool = False) -> Labels:
         """Every route that could be best by the figures shown, or with `shrunk`, by the likelihood that is
         optimised."""
-        rarity = self.steps["rarity"] if shrunk else self.shown_rarity
-        return search(self.graph, self.steps["months"].astype(float), rarity, origin, within_months)
+        rarity = self.steps.rarity if shrunk else self.shown_rarity
+        return search(self.graph, self.steps.months.astype(float), rarity, origin, within_months)
 
     def gains(self, labels: Labels, names: Sequence[str]) -> Array:
         """Each route's total of each criterion, more being better."""
-        costs = {"duration": labels.months, "likelihood": labels.rarity}
-        ends = {"source": np.full(len(labels.job), labels.job[0]), "target": labels.job}
-        return criteria.payoffs(names, ends | {criteria.COSTS[name]: cost for name, cost in costs.items()}, self.values)
+        origin = np.full(len(labels.job), labels.job[0])
+        whole = criteria.Costs(source=origin, target=labels.job, cost_months=labels.months, rarity=labels.rarity)
+        return criteria.payoffs(names, whole, self.values)
 
     def scores(self, labels: Labels, weights: Weights) -> Array:
         per_unit = [weight / self.scale[name.removeprefix("-")] for name, weight in weights.items()]

@@ -14,13 +14,13 @@ from careergraph.errors import ConvergenceError
 from careergraph.routes.graph import StepGraph
 from careergraph.support.arrays import Array
 from careergraph.support.compiled import kernel, vector_kernel
-from careergraph.support.simd import LANES, lane_table, largest, load, prefetch, store
+from careergraph.support.simd import SIMD_WIDTH, largest, load, prefetch, simd_table, store
 from careergraph.support.threads import CORES, on_all_cores
 
 TOLERANCE = 1e-10
 _STEPS_AHEAD = 16
 
-Steps = tuple[Array, Array, Array]  # where each job's steps begin, their targets, and their payoffs
+StepArrays = tuple[Array, Array, Array]  # where each job's steps begin, their targets, and their payoffs
 
 
 def weight_grid(criteria: int, divisions: int) -> Array:
@@ -62,13 +62,13 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
     tolerance = TOLERANCE * (1 - gamma) * max(payoffs.max(), -payoffs.min()) * np.abs(weights).sum(axis=1).max()
     most_sweeps = int(np.log(TOLERANCE * (1 - gamma) ** 2) / np.log(max(gamma, 0.1))) + 10
     jobs, bounds, steps = _laid_out(graph, payoffs)
-    blocks, least = range(0, len(weights), LANES), 0.0 if stay else -1e300
+    blocks, least = range(0, len(weights), SIMD_WIDTH), 0.0 if stay else -1e300
 
     def solve(core: int) -> None:
-        solved, block = lane_table(len(jobs) + 1), lane_table(weights.shape[1])
+        solved, block = simd_table(len(jobs) + 1), simd_table(weights.shape[1])
         for first in blocks[core::CORES]:
-            own = weights[first : first + LANES]
-            block[:] = np.resize(own, (LANES, weights.shape[1])).T
+            own = weights[first : first + SIMD_WIDTH]
+            block[:] = np.resize(own, (SIMD_WIDTH, weights.shape[1])).T
             if not _sweep_components(steps, bounds, block, gamma, least, tolerance, most_sweeps, solved):
                 raise ConvergenceError("The routes' values did not settle.")
             _copy_rows(solved, jobs, values, first, len(own))
@@ -77,7 +77,7 @@ def fast_values(graph: StepGraph, payoffs: Array, weights: Array, gamma: float, 
     return values
 
 
-def _laid_out(graph: StepGraph, payoffs: Array) -> tuple[Array, Array, Steps]:
+def _laid_out(graph: StepGraph, payoffs: Array) -> tuple[Array, Array, StepArrays]:
     """The jobs with a way on, in the order of solving; where each component begins; and their steps, renumbered.
 
     Jobs that are solved together then lie together in memory. All those with no way on share the last number.
@@ -95,7 +95,7 @@ def _laid_out(graph: StepGraph, payoffs: Array) -> tuple[Array, Array, Steps]:
 
 @vector_kernel
 def _sweep_components(
-    steps: Steps, bounds: Array, weights: Array, gamma: float, least: float, tolerance: float, most_sweeps: int,
+    steps: StepArrays, bounds: Array, weights: Array, gamma: float, least: float, tolerance: float, most_sweeps: int,
     values: Array,
 ) -> bool:  # fmt: skip
     """Sweep each component in place until it settles, which takes one pass if it has no cycle.

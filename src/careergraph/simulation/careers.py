@@ -62,24 +62,24 @@ def _careers(market: Market, person: Array, random: np.random.Generator) -> Colu
     count = len(person)
     employer = random.choice(len(market.name), count, p=market.share)
     start = random.integers(FIRST_DAY, LAST_DAY, count)
-    rung = random.choice(len(ENTRY_RUNGS), count, p=ENTRY_RUNGS)
+    level = random.choice(len(ENTRY_RUNGS), count, p=ENTRY_RUNGS)
     state = {
         "person": person,
         "employer": employer,
         "family": market.families[employer, random.choice(len(FAMILY_SHARES), count, p=FAMILY_SHARES)],
         "team": _any_team(market, employer, random),
-        "rung": rung,
+        "level": level,
         "start": start,
-        "graduation": start - 900 * rung - random.integers(0, 400, count),
+        "graduation": start - 900 * level - random.integers(0, 400, count),
     }
     spells = []
     while count := len(state["person"]):
-        months = random.lognormal(np.log(24 + 9 * state["rung"]), 0.55)
+        months = random.lognormal(np.log(24 + 9 * state["level"]), 0.55)
         end = state["start"] + np.maximum(np.rint(months * DAYS_PER_MONTH), 31).astype(np.int64)
         spells.append(state | {"end": end})
         outcome = random.choice(len(OUTCOME_SHARES), count, p=OUTCOME_SHARES)
         following = _move(market, state, outcome, random) | {"start": end}
-        changed = np.any([following[name] != state[name] for name in ("employer", "family", "team", "rung")], axis=0)
+        changed = np.any([following[name] != state[name] for name in ("employer", "family", "team", "level")], axis=0)
         state = take(following, changed & (outcome != LEAVES) & (end <= LAST_DAY))
     rows = concatenate(spells)
     return take(rows, sort_order(rows["person"]))
@@ -92,8 +92,8 @@ def _move(market: Market, state: Columns, outcome: Array, random: np.random.Gene
     # A mover's market level rises by the premium on average, whatever the two employers call it.
     worth = market.inflation[employer] - market.inflation[old] + MOVERS_PREMIUM
     across = np.floor(worth + random.random(count)).astype(np.int64) * (employer != old)
-    rung = (
-        state["rung"] + across + np.select([outcome == PROMOTED, outcome == SKIPS, outcome == DEMOTED], [1, 2, -1], 0)
+    level = (
+        state["level"] + across + np.select([outcome == PROMOTED, outcome == SKIPS, outcome == DEMOTED], [1, 2, -1], 0)
     )
     other_family = market.families[employer, random.choice(len(FAMILY_SHARES), count, p=FAMILY_SHARES)]
     has_family = (market.families[employer] == state["family"][:, None]).any(axis=1)
@@ -102,9 +102,9 @@ def _move(market: Market, state: Columns, outcome: Array, random: np.random.Gene
         "employer": employer,
         "family": np.where((outcome == SIDEWAYS) | ~has_family, other_family, state["family"]),
         "team": np.where(changes_team, _any_team(market, employer, random), state["team"]),
-        "rung": rung,
+        "level": level,
     }
-    possible = (rung >= 0) & (rung < RUNGS)
+    possible = (level >= 0) & (level < RUNGS)
     return {name: np.where(possible, moved[name], state[name]) for name in state}
 
 
@@ -116,7 +116,7 @@ def _any_team(market: Market, employer: Array, random: np.random.Generator) -> A
 
 def _as_rows(spells: Columns, market: Market, digits: int, random: np.random.Generator) -> pa.RecordBatch:
     employer, end = spells["employer"], spells["end"]
-    market_level = (spells["rung"] - market.inflation[employer]).round(2)
+    market_level = (spells["level"] - market.inflation[employer]).round(2)
     inflation = 0.03 * (year_of(np.minimum(end, LAST_DAY)) - 2025)
     log_pay = np.log(42_000) + 0.24 * market_level + 0.03 * (spells["family"] % 4) + inflation
     numbers = pc.utf8_lpad(pa.array(spells["person"] + 1).cast(pa.string()), digits, "0")
@@ -127,14 +127,14 @@ def _as_rows(spells: Columns, market: Market, digits: int, random: np.random.Gen
     columns = [
         pc.binary_join_element_wise("sim", numbers, ""),
         pa.array(market.name).take(employer),
-        pa.array(market.titles).take((spells["team"] * len(FAMILIES) + spells["family"]) * RUNGS + spells["rung"]),
+        pa.array(market.titles).take((spells["team"] * len(FAMILIES) + spells["family"]) * RUNGS + spells["level"]),
         dates(spells["start"]),
         dates(end),
         pa.array(list(INDUSTRIES)).take(market.industry[employer]),
         market.head_count[employer],
         dates(spells["graduation"]),
         np.exp(random.normal(log_pay, 0.08)).round(-2).astype(np.int64),
-        spells["rung"],
+        spells["level"],
         market_level,
     ]
     return pa.record_batch(columns, schema=SCHEMA)

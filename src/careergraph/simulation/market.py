@@ -40,7 +40,7 @@ PEOPLE_PER_TEAM = 2500
 
 @dataclass(frozen=True)
 class Market:
-    """Per employer. A title's true market level is its rung less the employer's `inflation`.
+    """Per employer. A title's true market level is its level less the employer's `inflation`.
 
     A large employer has many `teams`, each with titles of its own, which gives a long tail of titles.
     """
@@ -52,7 +52,7 @@ class Market:
     inflation: Array
     teams: Array
     families: Array  # per employer and slot
-    titles: list[str]  # by team, then family, then rung
+    titles: list[str]  # by team, then family, then level
 
 
 def make_market(people: int, seed: int) -> Market:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from careergraph.model.pay_and_grades import PAY_GAP, grade_gaps
+from careergraph.model.schema import OrgTitlePairs, OrgTitleTable, Pairs
 from careergraph.options.questions import Plan
 from careergraph.queries.answers import percent_text as percent
 from careergraph.queries.asking import ask
@@ -13,7 +14,16 @@ from careergraph.queries.lookup import all_jobs
 from careergraph.studies.calibration import calibration
 from careergraph.studies.findings import Findings
 from careergraph.studies.trial import Trial
-from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, ratio, run_starts, sum_by, take
+from careergraph.support.arrays import (
+    Array,
+    look_up,
+    pair_key,
+    position_in,
+    preceding,
+    ratio,
+    run_starts,
+    sum_by,
+)
 
 Figures = list[dict[str, Any]]
 RANK_GAP = 0.05
@@ -47,28 +57,26 @@ def _rises(gap: Array) -> Array:
 
 
 def _ladders(trial: Trial) -> Figures:
-    rungs, pairs, spells = trial.fitted.tables.read("rungs"), trial.fitted.tables.read("rung_pairs"), trial.spells
-    ladder = look_up(rungs["ladder"], spells["rung"])
+    org_titles, pairs, spells = trial.fitted.read(OrgTitleTable), trial.fitted.read(OrgTitlePairs), trial.spells
+    ladder = look_up(org_titles.ladder, spells.org_title)
     move = trial.move[(ladder[trial.move] >= 0) & (ladder[trial.move] == ladder[trial.move + 1])]
-    move = move[spells["rung"][move] != spells["rung"][move + 1]]
-    source, target, person = spells["rung"][move], spells["rung"][move + 1], spells["person"][move]
-    arrivals, departures = (sum_by(pairs[end], pairs["moves"], len(rungs["rung"])) for end in ("target", "source"))
+    move = move[spells.org_title[move] != spells.org_title[move + 1]]
+    source, target, person = spells.org_title[move], spells.org_title[move + 1], spells.person[move]
+    arrivals, departures = (sum_by(end, pairs.moves, len(org_titles)) for end in (pairs.target, pairs.source))
     net_flow = ratio(arrivals - departures, arrivals + departures, 0)
-    ours, simple = (level[target] - level[source] for level in (rungs["level"], net_flow))
+    ours, simple = (level[target] - level[source] for level in (org_titles.level, net_flow))
     figures = trial.figure("ladders", "unseen moves that go up", person, _rises(ours), (_NET_FLOW, _rises(simple)))
 
-    unseen = trial.unseen.tables.read("rungs")
-    ends = {
-        "source": spells["unseen_rung"][move],
-        "target": spells["unseen_rung"][move + 1],
-        "moves": np.ones(len(move), int),
-    }
-    placed = (ends["source"] >= 0) & (ends["target"] >= 0)
-    grade, grades = pd.factorize(unseen["grade"])
-    pay_gap = np.log(unseen["pay"][ends["target"]] / unseen["pay"][ends["source"]])
+    unseen = trial.unseen.read(OrgTitleTable)
+    ends = Pairs.some(
+        source=spells.unseen_org_title[move], target=spells.unseen_org_title[move + 1], moves=np.ones(len(move), int)
+    )
+    placed = (ends.source >= 0) & (ends.target >= 0)
+    grade, grades = pd.factorize(unseen.grade)
+    pay_gap = np.log(unseen.pay[ends.target] / unseen.pay[ends.source])
     gaps = {
         "pay": np.where(np.abs(pay_gap) > RANK_GAP, pay_gap, 0),
-        "grade": grade_gaps(list(grades), grade, unseen["level"], ends),
+        "grade": grade_gaps(list(grades), grade, unseen.level, ends),
     }
     for reward, gap in gaps.items():
         clear = placed & (np.nan_to_num(gap) != 0)
@@ -83,25 +91,25 @@ def _ladders(trial: Trial) -> Figures:
     return figures
 
 
-def _place_in_list(pairs: Columns, order: Array, wanted: Array) -> Array:
+def _place_in_list(pairs: Pairs, order: Array, wanted: Array) -> Array:
     """Where each wanted pair stands in its source's list, from 1, or infinity if it is not listed."""
-    order = order[np.argsort(pairs["source"][order], kind="stable")]
-    starts, place = run_starts(pairs["source"][order]), np.empty(len(order))
+    order = order[np.argsort(pairs.source[order], kind="stable")]
+    starts, place = run_starts(pairs.source[order]), np.empty(len(order))
     place[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order))) + 1
-    return look_up(place, position_in(pair_key(pairs["source"], pairs["target"]), wanted), np.inf)
+    return look_up(place, position_in(pair_key(pairs.source, pairs.target), wanted), np.inf)
 
 
 def _next_jobs(trial: Trial) -> Figures:
     """The order that `next` shows, which leaves out moves below the floor, beside the commonest moves of all."""
-    spells, pairs = trial.spells, trial.fitted.tables.read("pairs")
-    move = trial.move[spells["job"][trial.move] >= 0]
-    source, target, person = spells["job"][move], spells["job"][move + 1], spells["person"][move]
-    shown = take(pairs, pairs["people"] >= trial.fitted.settings.min_people)
+    spells, pairs = trial.spells, trial.fitted.read(Pairs)
+    move = trial.move[spells.job[trial.move] >= 0]
+    source, target, person = spells.job[move], spells.job[move + 1], spells.person[move]
+    shown = pairs.take(pairs.people >= trial.fitted.settings.min_people)
     ours, commonest = (
-        _place_in_list(table, np.argsort(-table["people"], kind="stable"), pair_key(source, target))
+        _place_in_list(table, np.argsort(-table.people, kind="stable"), pair_key(source, target))
         for table in (shown, pairs)
     )
-    arrivals = sum_by(pairs["target"], pairs["people"], trial.fitted.audit["jobs"])
+    arrivals = sum_by(pairs.target, pairs.people, trial.fitted.audit["jobs"])
     popular = look_up(np.argsort(np.argsort(-arrivals, kind="stable")) + 1.0, target, np.inf)
     figures = []
     for name, places in (
@@ -117,15 +125,15 @@ def _next_jobs(trial: Trial) -> Figures:
 def _routes(trial: Trial) -> Figures:
     """Each judged mover is offered the route from the job that they first moved from."""
     spells, jobs, unseen = trial.spells, trial.fitted.derived(all_jobs), trial.unseen.derived(all_jobs)
-    first = trial.move[run_starts(spells["person"][trial.move])]
-    origin, person = spells["job"][first], spells["person"][first]
-    taken = pair_key(spells["job"][trial.move], spells["job"][trial.move + 1])
+    first = trial.move[run_starts(spells.person[trial.move])]
+    origin, person = spells.job[first], spells.person[first]
+    taken = pair_key(spells.job[trial.move], spells.job[trial.move + 1])
     table = ask(trial.fitted, Plan(all=True))
     job, owner = table["job"].to_numpy(int), table["origin"].to_numpy()
     is_step = table["step"].to_numpy() > 0
     steps, recurring = (
-        sum_by(owner, counted, len(jobs["job"]))
-        for counted in (is_step, is_step & np.isin(pair_key(np.roll(job, 1), job), taken))
+        sum_by(owner, counted, len(jobs.job))
+        for counted in (is_step, is_step & np.isin(pair_key(preceding(job), job), taken))
     )
     routed = look_up(steps, origin, 0) > 0
     figures = trial.figure("routes", "movers who are offered a route", person, routed)
@@ -139,20 +147,20 @@ def _routes(trial: Trial) -> Figures:
         gap: Array = look_up(values, trial.unseen_job[ends], np.nan) - look_up(values, trial.unseen_job[origin], np.nan)
         return gap
 
-    pairs = trial.fitted.tables.read("pairs")
-    pairs = take(pairs, np.argsort(pairs["people"] * (pairs["source"] != pairs["target"]), kind="stable"))
-    commonest = jobs["job"].copy()
-    commonest[pairs["source"]] = pairs["target"]  # the last of each source's pairs stays
-    gain, simple = (unseen_gap(unseen["rank"], ends) for ends in (end, commonest[origin]))
-    known = ~np.isnan(gain + simple) & (unseen_gap(unseen["ladder"].astype(float), end) == 0)
-    promised, baseline = (jobs["rank"][end] - jobs["rank"][origin])[known], "the most common move"
+    pairs = trial.fitted.read(Pairs)
+    pairs = pairs.take(np.argsort(pairs.people * (pairs.source != pairs.target), kind="stable"))
+    commonest = jobs.job.copy()
+    commonest[pairs.source] = pairs.target  # the last of each source's pairs stays
+    gain, simple = (unseen_gap(unseen.rank, ends) for ends in (end, commonest[origin]))
+    known = ~np.isnan(gain + simple) & (unseen_gap(unseen.ladder.astype(float), end) == 0)
+    promised, baseline = (jobs.rank[end] - jobs.rank[origin])[known], "the most common move"
     figures += trial.figure(
         "routes", "promised level gain that remains", person[known], gain[known], out_of=promised, ideal=1
     )
     figures += trial.figure(
         "routes", "levels gained, by unseen people's ladder", person[known], gain[known], (baseline, simple[known])
     )
-    gain, simple = (unseen_gap(np.log(unseen["pay"]), ends) for ends in (end, commonest[origin]))
+    gain, simple = (unseen_gap(np.log(unseen.pay), ends) for ends in (end, commonest[origin]))
     known = ~np.isnan(gain + simple)
     return figures + trial.figure(
         "routes",

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from careergraph.model import steps
+from careergraph.model.schema import Steps
 from careergraph.queries.next import spells_in
 from careergraph.studies.trial import LEAST_JUDGED, Trial
-from careergraph.support.arrays import Array, add_up, heaviest_by, look_up, pair_key, position_in, take
+from careergraph.support.arrays import Array, add_up, following, heaviest_by, look_up, pair_key, position_in, take
 from careergraph.tallies.outcomes import LEFT, ONGOING
 
 MONTHS = 24
@@ -22,30 +23,30 @@ def calibration(trial: Trial) -> tuple[list[dict[str, Any]], pd.DataFrame]:
     if not trial.fitted.audit["ongoing_tenure_known"]:
         return [], bins
     record, judged, floor = trial.fitted, trial.spells, trial.fitted.settings.min_people
-    known = record.tables.read("steps")
-    known = take(known, known["observed_people"] >= floor)
-    known = take(known, np.sort(np.argsort(-known["people"], kind="stable")[:MOST_STEPS]))
-    jobs = np.unique(known["source"])
+    known = record.read(Steps)
+    known = known.take(known.observed_people >= floor)
+    known = known.take(np.sort(np.argsort(-known.people, kind="stable")[:MOST_STEPS]))
+    jobs = np.unique(known.source)
     if not len(jobs):
         return [], bins
     spells = steps.observed(spells_in(record, jobs))
-    group, keys = np.searchsorted(jobs, spells["source"]), pair_key(known["source"], known["target"])
+    group, keys = np.searchsorted(jobs, spells.source), pair_key(known.source, known.target)
     kind, group_of_step = (
-        position_in(keys, pair_key(spells["source"], spells["target"])),
-        np.searchsorted(jobs, known["source"]),
+        position_in(keys, pair_key(spells.source, spells.target)),
+        np.searchsorted(jobs, known.source),
     )
     by_step, _ = steps.exit_curves(spells, group, kind, group_of_step, record.settings.horizon_months, floor)
-    ending = np.where(spells["target"] == ONGOING, -1, 2 * group + (spells["target"] == LEFT))
+    ending = np.where(spells.target == ONGOING, -1, 2 * group + (spells.target == LEFT))
     by_ending, _ = steps.exit_curves(spells, group, ending, np.arange(2 * len(jobs)) // 2, MONTHS, floor)
-    step = np.where(judged["moved"], position_in(keys, pair_key(judged["job"], np.roll(judged["job"], -1))), -1)
+    step = np.where(judged.moved, position_in(keys, pair_key(judged.job, following(judged.job))), -1)
 
     # Only spells that could be watched for the whole two years, so that no censoring needs correcting.
-    job = position_in(jobs, judged["job"])
-    watched = judged["is_new"] & (judged["entry"] == 0) & (judged["months_in_view"] >= MONTHS)
+    job = position_in(jobs, judged.job)
+    watched = judged.is_new & (judged.entry == 0) & (judged.months_in_view >= MONTHS)
     watched &= look_up(by_ending.follow_up, job, 0) >= MONTHS
-    job, person = job[watched], judged["person"][watched]
-    ended = (judged["months"] <= MONTHS)[watched] & ~judged["ongoing"][watched]
-    main_step, moved = heaviest_by(group_of_step, known["people"], len(jobs))[job], judged["moved"][watched]
+    job, person = job[watched], judged.person[watched]
+    ended = (judged.months <= MONTHS)[watched] & ~judged.ongoing[watched]
+    main_step, moved = heaviest_by(group_of_step, known.people, len(jobs))[job], judged.moved[watched]
     outcomes = {
         "moved": (by_ending.incidence[2 * job, -1], ended & moved),
         "left": (by_ending.incidence[2 * job + 1, -1], ended & ~moved),
@@ -62,7 +63,7 @@ def calibration(trial: Trial) -> tuple[list[dict[str, Any]], pd.DataFrame]:
             )
     predicted, happened = outcomes["moved"]
     if happened.sum() >= floor:
-        overall = np.average(by_ending.incidence[::2, -1], weights=np.bincount(group, spells["spells"], len(jobs)))
+        overall = np.average(by_ending.incidence[::2, -1], weights=np.bincount(group, spells.spells, len(jobs)))
         simple = ("one share for all jobs", (happened - overall) ** 2)
         figures += trial.figure(_PART, "Brier score", person, (happened - predicted) ** 2, simple, lower_is_better=True)
         bins = pd.concat([_binned(name, *pair, floor) for name, pair in outcomes.items()], ignore_index=True)
@@ -87,11 +88,11 @@ def _binned(outcome: str, predicted: Array, happened: Array, floor: int) -> pd.D
 def _waits(trial: Trial, step: Array, incidence: Array) -> list[dict[str, Any]]:
     """Where each judged wait falls in its step's fitted curve, over the months in which it could have been seen."""
     judged, horizon = trial.spells, incidence.shape[1] - 1
-    timed = judged["is_new"] & (step >= 0) & (judged["entry"] >= 0) & (judged["months"] <= horizon)
-    step, months, person = step[timed], judged["months"][timed], judged["person"][timed]
+    timed = judged.is_new & (step >= 0) & (judged.entry >= 0) & (judged.months <= horizon)
+    step, months, person = step[timed], judged.months[timed], judged.person[timed]
     first, last = (
-        incidence[step, judged["entry"][timed]],
-        incidence[step, np.clip(judged["months_in_view"][timed], months, horizon)],
+        incidence[step, judged.entry[timed]],
+        incidence[step, np.clip(judged.months_in_view[timed], months, horizon)],
     )
     # Waits in one month are tied, so each takes a seeded place within that month's rise.
     within_month = np.random.default_rng(trial.fitted.settings.seed).random(len(step))

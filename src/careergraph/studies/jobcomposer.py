@@ -25,13 +25,13 @@ EXAMPLES = 3
 def jobcomposer_study(paper: PaperModel) -> Findings:
     record, spells = paper.record, paper.spells
     planner, support = record.derived(Planner.of), record.settings.min_title_support
-    moves = np.flatnonzero(spells["is_step"])
-    first = np.flatnonzero(spells["begins_path"][moves])
-    if len(np.unique(spells["person"][moves])) < max(LEAST_PATHS, record.settings.min_people):
+    moves = np.flatnonzero(spells.is_step)
+    first = np.flatnonzero(spells.begins_path[moves])
+    if len(np.unique(spells.person[moves])) < max(LEAST_PATHS, record.settings.min_people):
         return Findings(["JobComposer: too few career paths are left after the paper's cleaning to run its study."])
     graph, payoffs = planner.graph, planner.scaled_payoffs(PAPER_CRITERIA)
-    taken = position_in(pair_key(graph.source, graph.target), pair_key(spells["job"][moves], spells["job"][moves + 1]))
-    bounds, origins = np.r_[first, len(moves)], spells["job"][moves[first]]
+    taken = position_in(pair_key(graph.source, graph.target), pair_key(spells.job[moves], spells.job[moves + 1]))
+    bounds, origins = np.r_[first, len(moves)], spells.job[moves[first]]
     actual = policies.route_totals(bounds, taken, payoffs)
 
     chosen = {method: planner.baseline_policy(method) for method in BASELINES}
@@ -59,7 +59,7 @@ def jobcomposer_study(paper: PaperModel) -> Findings:
             chosen,
             gains,
             [taken[low:high] for low, high in pairwise(bounds)],
-            spells["person"][moves[first]],
+            spells.person[moves[first]],
         ),
     }
     return Findings(_verdict(tables, support), tables)
@@ -125,7 +125,7 @@ def _examples(
             method: planner.routes(chosen[method], origin)[0] for method in ("greedy-common", "mul-d")
         }
         for method, route in routes.items():
-            timed = planner.steps["timed_people"][[*route, *path]]
+            timed = planner.steps.timed_people[[*route, *path]]
             is_shown = method != "actual" and (timed >= floor).all()
             rows.append(
                 {

@@ -1,6 +1,6 @@
 """The seeded sample of whole people that the studies work on. It has no ids, and is never saved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,10 +15,12 @@ from careergraph.histories.clean.spells import Spells, read_batch
 from careergraph.histories.infer.reading import Reading, read
 from careergraph.histories.outputs import stream
 from careergraph.histories.rules import Rules
-from careergraph.inputs.columns import ROLES
 from careergraph.inputs.dates import whole_months
+from careergraph.inputs.roles import ROLES
 from careergraph.options.reading import ReadOptions
-from careergraph.support.arrays import Array, Columns
+from careergraph.support.arrays import Array, following
+from careergraph.support.packed import as_arrays
+from careergraph.support.tables import Table
 from careergraph.tallies.counting import timing
 
 MOST_PEOPLE = 200_000
@@ -85,40 +87,54 @@ def _drawn(cells: pa.RecordBatch, schema: pa.Schema, share: float, seed: int) ->
     return rows.cast(schema).filter(pa.array(ticket < share * _TICKETS))
 
 
-def spell_columns(rules: Rules, spells: Spells, people: pa.Array) -> Columns:
+class SampleSpells(Table):
+    """A row per spell, in each person's order."""
+
+    person: Array
+    raw_job: Array
+    org_title: Array
+    job: Array
+    start: Array
+    months: Array
+    entry: Array
+    months_to_next: Array
+    months_in_view: Array
+    moved: Array
+    ongoing: Array
+    is_step: Array
+    begins_path: Array
+
+
+def sample_spells(rules: Rules, spells: Spells, people: pa.Array) -> SampleSpells:
     months, entry = timing(spells, rules)
-    seen_until = np.where(spells.ongoing, spells.end, rules.window.as_of)
-    return {
-        "person": people.cast(pa.int64()).to_numpy(),
-        "post": spells.post,
-        "start": spells.start,
-        "end": spells.end,
-        "months": months,
-        "entry": entry,
-        "months_to_next": np.where(
-            months >= 0, np.maximum(whole_months(np.roll(spells.start, -1) - spells.start), 1), -1
-        ),
-        "months_in_view": whole_months(seen_until - spells.start),
-        "moved": spells.moved,
-        "ongoing": spells.ongoing,
-    }
+    until_next = np.maximum(whole_months(following(spells.start) - spells.start), 1)
+    return SampleSpells.some(
+        person=people.cast(pa.int64()).to_numpy(),
+        raw_job=spells.raw_job,
+        start=spells.start,
+        months=months,
+        entry=entry,
+        months_to_next=np.where(months >= 0, until_next, -1),
+        months_in_view=whole_months(np.where(spells.ongoing, spells.end, rules.window.as_of) - spells.start),
+        moved=spells.moved,
+        ongoing=spells.ongoing,
+    )
 
 
-def plain_spells(cells: pa.RecordBatch, rules: Rules) -> Columns:
+def plain_spells(cells: pa.RecordBatch, rules: Rules) -> SampleSpells:
     batch = read_batch(cells, rules)
-    return spell_columns(rules, batch.spells, batch.person_ids())
+    return sample_spells(rules, batch.spells, batch.person_ids())
 
 
-def gather(reading: Reading, make: Any, names: Sequence[str]) -> Columns:
-    """Columns of whole numbers that `make` gives for each batch, with a row per spell in each person's order."""
-    schema = pa.schema([(name, pa.int64()) for name in (*names, "turn")])
+def gather(reading: Reading, make: Callable[[pa.RecordBatch], SampleSpells]) -> SampleSpells:
+    """What `make` gives for each batch, as one table. Any column that it leaves out is 0."""
+    names, flags = list(SampleSpells.names()), ("moved", "ongoing", "is_step", "begins_path")
+    schema = pa.schema([(name, pa.bool_() if name in flags else pa.int64()) for name in (*names, "turn")])
 
     def work(cells: pa.RecordBatch) -> pa.RecordBatch:
         made = make(cells)
-        return pa.record_batch(
-            [*(made[name].astype(np.int64) for name in names), np.arange(len(made["person"]))], schema=schema
-        )
+        columns = dict.fromkeys(names, np.zeros(len(made), int)) | made.columns | {"turn": np.arange(len(made))}
+        return pa.record_batch(columns).cast(schema)
 
     with stream(reading, Output(work, schema, ("person", "turn"), {name: name for name in names})) as rows:
-        table = pa.Table.from_batches(rows.batches, rows.schema)
-    return {name: table[name].to_numpy() for name in names}
+        return SampleSpells(**as_arrays(pa.Table.from_batches(rows.batches, rows.schema)))

@@ -6,20 +6,20 @@ from scipy import stats
 
 from careergraph.ladders.gbn import TRANSFORMS
 from careergraph.studies.findings import Findings
+from careergraph.studies.moves import PersonMoves
 from careergraph.studies.statistics import log_likelihoods, normality_p_values
-from careergraph.support.arrays import Array, Columns, group_ids, take
+from careergraph.support.arrays import Array, group_ids
 
 MOST_PAIRS = 1000
 LEAST_PEOPLE = 15
 LEAST_DISTINCT_MONTHS = 5
 
 
-def tenure_study(moves: Columns, titles: Array, floor: int) -> Findings:
-    """`moves` are within organizations. Each person counts once in a pair."""
-    moves = take(moves, ~np.isnan(moves["months"]))
-    moves = take(moves, group_ids(moves["source"], moves["target"], moves["person"])[1])
-    pair, member = group_ids(moves["source"], moves["target"])
-    samples = np.split(moves["months"], np.flatnonzero(np.diff(pair)) + 1)
+def tenure_study(moves: PersonMoves, titles: Array, floor: int) -> Findings:
+    """`moves` are within organizations."""
+    moves = moves.timed_once_each()
+    pair, member = group_ids(moves.source, moves.target)
+    samples = np.split(moves.months, np.flatnonzero(np.diff(pair)) + 1)
     usable = [
         i
         for i, months in enumerate(samples)
@@ -48,7 +48,7 @@ def tenure_study(moves: Columns, titles: Array, floor: int) -> Findings:
     ]
     busiest = member[usable[0]]
     example = _histograms(samples[usable[0]], floor).assign(
-        from_title=titles[moves["source"][busiest]], to_title=titles[moves["target"][busiest]]
+        from_title=titles[moves.source[busiest]], to_title=titles[moves.target[busiest]]
     )
     passing = {row["test"]: row["not_rejected"] for row in rows if row["transform"] == "log"}
     verdict = (

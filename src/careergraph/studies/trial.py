@@ -12,33 +12,47 @@ import numpy as np
 
 from careergraph.errors import InputError
 from careergraph.inputs.dates import iso_date, option_date
-from careergraph.model.fit import build_record, tally_histories
+from careergraph.model.fit import fit_tallies
 from careergraph.model.record import Record
 from careergraph.options.settings import Settings
 from careergraph.queries.locate import locate
-from careergraph.studies.sample import Sample, gather, plain_spells
+from careergraph.studies.sample import Sample, SampleSpells, gather, plain_spells
 from careergraph.studies.statistics import resampled_ratios
-from careergraph.support.arrays import Array, Columns, heaviest_by, look_up
+from careergraph.support.arrays import Array, following, heaviest_by, look_up
+from careergraph.tallies.catalog import make_catalog
+from careergraph.tallies.from_histories import tally_reading
 
 LEAST_JUDGED = 20
-_SPELLS = ("person", "post", "start", "end", "months", "entry", "months_in_view", "moved", "ongoing")
+
+
+class JudgedSpells(SampleSpells):
+    unseen_org_title: Array
+    is_new: Array  # begun after all that the fit saw
 
 
 @dataclass(frozen=True)
 class Trial:
-    """`unseen` is a model of the judged part alone. Each spell has its rung and job in both models, or -1."""
+    """`unseen` is a model of the judged part alone. Each spell has its org title and job in both models, or -1."""
 
     fitted: Record
     unseen: Record
-    spells: Columns
+    spells: JudgedSpells
     move: Array  # the judged spells that end in a move
     unseen_job: Array  # per job of the fitted model
     description: str
 
     def figure(
-        self, part: str, name: str, person: Array, value: Array, baseline: tuple[str, Array] | None = None,
-        out_of: Array | None = None, ideal: float | None = None, lower_is_better: bool = False,
-    ) -> list[dict[str, Any]]:  # fmt: skip
+        self,
+        part: str,
+        name: str,
+        person: Array,
+        value: Array,
+        baseline: tuple[str, Array] | None = None,
+        *,
+        out_of: Array | None = None,
+        ideal: float | None = None,
+        lower_is_better: bool = False,
+    ) -> list[dict[str, Any]]:
         """A mean (or a ratio of sums) with its 90% interval, and how it compares with a baseline on the same people."""
         people, out_of = len(np.unique(person)), np.ones(len(person)) if out_of is None else out_of
         if people < max(LEAST_JUDGED, self.fitted.settings.min_people) or not out_of.sum():
@@ -68,8 +82,8 @@ class Trial:
 
 def fit_sample(sample: Sample, settings: Settings) -> Record:
     with sample.read() as reading:
-        tallied = tally_histories(reading, settings)
-    return build_record(tallied, settings)
+        tallies = tally_reading(reading, make_catalog(reading, settings), settings)
+    return fit_tallies(tallies)
 
 
 def set_up_trial(sample: Sample, settings: Settings, until: str | date | None) -> Trial:
@@ -89,15 +103,12 @@ def set_up_trial(sample: Sample, settings: Settings, until: str | date | None) -
         raise InputError(f"The backtest is {description}, and one side cannot be fitted. {error}") from None
     with judged.read(find_renames=False) as reading:
         ours, theirs = locate(fitted, reading), locate(unseen, reading)
-        spells = gather(reading, partial(plain_spells, rules=ours.rules), _SPELLS)
-    post = spells.pop("post")
-    spells |= {
-        "rung": ours.rung[post],
-        "job": ours.job[post],
-        "unseen_rung": theirs.rung[post],
-        "is_new": spells["start"] >= first_day,
-    }
-    spells |= {name: spells[name] == 1 for name in ("moved", "ongoing")}
-    commonest_post = heaviest_by(ours.job + 1, reading.names.rows * (theirs.job >= 0), fitted.audit["jobs"] + 1)[1:]
-    move = np.flatnonzero(spells["moved"] & np.roll(spells["is_new"], -1))
-    return Trial(fitted, unseen, spells, move, look_up(theirs.job, commonest_post), description)
+        plain = gather(reading, partial(plain_spells, rules=ours.rules))
+    spells = JudgedSpells(
+        **plain.replace(org_title=ours.org_title[plain.raw_job], job=ours.job[plain.raw_job]).columns,
+        unseen_org_title=theirs.org_title[plain.raw_job],
+        is_new=plain.start >= first_day,
+    )
+    commonest_raw_job = heaviest_by(ours.job + 1, reading.names.rows * (theirs.job >= 0), fitted.audit["jobs"] + 1)[1:]
+    move = np.flatnonzero(spells.moved & following(spells.is_new))
+    return Trial(fitted, unseen, spells, move, look_up(theirs.job, commonest_raw_job), description)

@@ -190,3 +190,13 @@ def heaviest_by(group: Array, weight: Array, groups: int) -> Array:
     rows = np.full(groups, -1)
     rows[group[first]] = first
     return rows
+
+
+def following(values: Array) -> Array:
+    """Each row's next. The last row gets the first's, so mask the rows that have no next."""
+    return np.roll(values, -1)
+
+
+def preceding(values: Array) -> Array:
+    """Each row's previous. The first row gets the last's, so mask the rows that have no previous."""
+    return np.roll(values, 1)

@@ -27,20 +27,17 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, readable by its owner only, that takes the place of `path` once it is complete."""
     check_destination(path)
     path = path.resolve()
-    draft = None
     try:
-        handle, name = tempfile.mkstemp(dir=path.parent, prefix=".careergraph-", suffix=".part")
-        os.close(handle)
-        draft = Path(name)
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
+        # Windows ignores a file's mode. There the file takes on the private folder's rights, and keeps them.
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".careergraph-") as folder:
+            draft = Path(folder) / "draft"
+            draft.touch(0o600)
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. Any earlier file is untouched.") from error
-    finally:
-        if draft:
-            draft.unlink(missing_ok=True)
 
 
 def make_folder(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Vector arithmetic for compiled loops that solve LANES problems at once, one to a column of a table.
+"""SIMD arithmetic for compiled loops that solve SIMD_WIDTH problems at once, one to a column of a table.
 
 `load` gives a table's row as one value, on which + - * / work lane by lane, with a plain number standing for every
 lane. Such values stay in registers, which numba's own loops over a row never do. LLVM splits them to suit the
@@ -17,16 +17,16 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from careergraph.support.arrays import Array
 
-LANES = 32
+SIMD_WIDTH = 32
 _CACHE_LINE = 64
 
 
-def lane_table(rows: int, dtype: Any = np.float64) -> Array:
+def simd_table(rows: int, dtype: Any = np.float64) -> Array:
     """Zeros, beginning on a cache line so that no load straddles two."""
-    size = rows * LANES * np.dtype(dtype).itemsize
+    size = rows * SIMD_WIDTH * np.dtype(dtype).itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     first = -memory.ctypes.data % _CACHE_LINE
-    table: Array = memory[first : first + size].view(dtype).reshape(rows, LANES)
+    table: Array = memory[first : first + size].view(dtype).reshape(rows, SIMD_WIDTH)
     return table
 
 
@@ -35,48 +35,48 @@ def _instruction(function: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(function))
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Simd(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+        super().__init__(f"Simd({dtype})")
 
 
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _Lanes) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), LANES))
+@register_model(_Simd)
+class _SimdModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Simd) -> None:
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), SIMD_WIDTH))
 
 
 def _row_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     table = context.make_array(signature.args[0])(context, builder, arguments[0])
     row = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    rows = builder.bitcast(table.data, context.get_value_type(_Lanes(signature.args[0].dtype)).as_pointer())
+    rows = builder.bitcast(table.data, context.get_value_type(_Simd(signature.args[0].dtype)).as_pointer())
     return builder.gep(rows, [row])
 
 
-def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: _Lanes) -> Any:
+def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: _Simd) -> Any:
     if kind == lanes:
         return value
     index = ir.IntType(32)
     number = context.cast(builder, value, kind, lanes.dtype)
     first = builder.insert_element(context.get_value_type(lanes)(ir.Undefined), number, index(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(index, LANES)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(index, SIMD_WIDTH)(None))
 
 
 @_instruction
 def load(_: Any, table: Any, row: Any) -> Any:
-    """`table` is contiguous, with LANES columns."""
+    """`table` is contiguous, with SIMD_WIDTH columns."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_row_address(context, builder, signature, arguments), align=4)
 
-    return (_Lanes(table.dtype)(table, row), emit) if table.layout == "C" else None
+    return (_Simd(table.dtype)(table, row), emit) if table.layout == "C" else None
 
 
 @_instruction
 def store(_: Any, table: Any, row: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        lanes = _spread(context, builder, arguments[2], value, _Lanes(table.dtype))
+        lanes = _spread(context, builder, arguments[2], value, _Simd(table.dtype))
         builder.store(lanes, _row_address(context, builder, signature, arguments), align=4)
 
     return (types.void(table, row, value), emit) if table.layout == "C" else None
@@ -93,7 +93,7 @@ def prefetch(_: Any, table: Any, row: Any) -> Any:
         )
         kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in range(0, LANES * table.dtype.bitwidth // 8, _CACHE_LINE):
+        for offset in range(0, SIMD_WIDTH * table.dtype.bitwidth // 8, _CACHE_LINE):
             builder.call(fetch, [builder.gep(address, [flag(offset)]), flag(0), flag(3), flag(1)])
 
     return types.void(table, row), emit
@@ -108,9 +108,9 @@ def largest(_: Any, value: Any) -> Any:
     """The greatest of the lanes."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lanes, index, half = arguments[0], ir.IntType(32), LANES
+        lanes, index, half = arguments[0], ir.IntType(32), SIMD_WIDTH
         while half := half // 2:
-            swap = ir.VectorType(index, LANES)([lane ^ half for lane in range(LANES)])
+            swap = ir.VectorType(index, SIMD_WIDTH)([lane ^ half for lane in range(SIMD_WIDTH)])
             lanes = _greater(builder, lanes, builder.shuffle_vector(lanes, lanes, swap))
         return builder.extract_element(lanes, index(0))
 
@@ -119,14 +119,14 @@ def largest(_: Any, value: Any) -> Any:
 
 def _define(function: Any, instruction: Any) -> None:
     def result_type(first: Any, second: Any) -> Any:
-        return next((kind for kind in (first, second) if isinstance(kind, _Lanes)), None)
+        return next((kind for kind in (first, second) if isinstance(kind, _Simd)), None)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         operands = zip(arguments, signature.args, strict=True)
         return instruction(builder, *(_spread(context, builder, *each, signature.return_type) for each in operands))
 
     type_callable(function)(lambda _: result_type)
-    for kinds in ((_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes)):
+    for kinds in ((_Simd, _Simd), (_Simd, types.Number), (types.Number, _Simd)):
         lower_builtin(function, *kinds)(emit)
 
 

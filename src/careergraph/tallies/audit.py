@@ -5,46 +5,47 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.histories import fates
+from careergraph.histories import row_status
+from careergraph.histories.infer.counts import StatusCounts
 from careergraph.histories.infer.reading import Reading
 from careergraph.histories.infer.renames import Rename
 from careergraph.histories.names import Names
 from careergraph.inputs.dates import UNREADABLE, iso_date
-from careergraph.support.arrays import Columns
+from careergraph.inputs.roles import ROLES
 from careergraph.tallies.catalog import Catalog
-from careergraph.tallies.counting import FIGURES
+from careergraph.tallies.counting import FIGURES, FigureCounts
 
 Audit = dict[str, Any]
 
 
-def make_audit(reading: Reading, catalog: Catalog, fate_counts: Columns, figures: Columns) -> Audit:
+def make_audit(reading: Reading, catalog: Catalog, status_counts: StatusCounts, figures: FigureCounts) -> Audit:
     table, names, rules = reading.table, reading.names, reading.rules
-    rows = dict(zip(fate_counts["fate"].tolist(), fate_counts["rows"].tolist(), strict=True))
-    reasons = {reason: rows[fate] for fate, reason in fates.REASONS.items() if rows[fate]}
-    unused_dates = {"start", "end", "date", "exit", "observed"} - set(rules.cells.dates)
+    rows = dict(zip(status_counts.status.tolist(), status_counts.rows.tolist(), strict=True))
+    reasons = {reason: rows[status] for status, reason in row_status.REASONS.items() if rows[status]}
+    unused_dates = {name for name, role in ROLES.items() if role.is_date} - set(rules.cells.dates)
     columns = {role: table.header(role) for role in table.roles if role not in unused_dates}
-    held = catalog.position >= 0
+    held = catalog.org_job >= 0
     window, renamed = rules.window, {(rename.organization, rename.old) for rename in reading.renames}
     return {
         "layout": rules.layout,
         "columns": columns,
         "ignored_columns": [header for header in table.headers.values() if header and header not in columns.values()],
         "day_first": rules.cells.day_first,
-        "rows": sum(rows.values()) - rows[fates.BLANK],
-        "rows_used": rows[fates.USED],
-        "rows_merged": rows[fates.MERGED],
+        "rows": sum(rows.values()) - rows[row_status.BLANK],
+        "rows_used": rows[row_status.USED],
+        "rows_merged": rows[row_status.MERGED],
         "rows_set_aside": sum(reasons.values()),
         "reasons": reasons,
-        **dict(zip(FIGURES, figures["count"].tolist(), strict=True)),
+        **dict(zip(FIGURES, figures.count.tolist(), strict=True)),
         "as_of": iso_date(window.as_of),
         "last_day_means_ongoing": window.last_day_is_open,
         "observed_from": None if window.observed_from == UNREADABLE else iso_date(window.observed_from),
         "ongoing_tenure_known": window.ongoing_tenure_known,
         "unknown_start_dates": [iso_date(day) for day in np.unique(rules.unknown_start) if day != UNREADABLE][:20],
-        "organizations": len(np.unique(catalog.rungs["organization"])),
-        "titles": len(np.unique(catalog.rungs["title"])),
-        "titles_pooled": len(np.unique(rules.posts.title[held & (catalog.title != rules.posts.title)])),
-        "jobs": len(catalog.jobs["title"]),
+        "organizations": len(np.unique(catalog.org_titles.organization)),
+        "titles": len(np.unique(catalog.org_titles.title)),
+        "titles_pooled": len(np.unique(rules.raw_jobs.title[held & (catalog.title != rules.raw_jobs.title)])),
+        "jobs": len(catalog.jobs.title),
         "renames": _described(reading.renames, names),
         "possible_renames": _described(
             [r for r in reading.possible_renames if (r.organization, r.old) not in renamed], names

@@ -1,126 +1,132 @@
-"""The rungs and jobs of a model, settled by counting each title's holders.
-
-A *rung* is a title in one organization: ladders are made of rungs. A *job* is a title with the attributes chosen by
---job-by: routes are made of jobs. A *position* is a pair of the two, and is the grain of the tallies.
-Positions are in order of title, so all the spells of one job, or of one rung, lie close together.
-"""
+"""The org titles, jobs and org jobs of a model, settled by counting each title's holders."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from careergraph.engines.protocol import Counted
 from careergraph.errors import Cure, InputError
 from careergraph.histories.infer.reading import Reading
-from careergraph.histories.pay import PayIndex, fit_pay_index
 from careergraph.options.settings import Settings
 from careergraph.support.arrays import (
     Array,
-    Columns,
-    add_up,
-    concatenate,
     group_ids,
     look_up,
     pair_key,
     position_in,
     sum_by,
-    take,
 )
+from careergraph.support.tables import Key, Table, Tally
+from careergraph.tallies.pay_index import PayIndex, fit_pay_index
+from careergraph.tallies.schema import OrgJobTable
 from careergraph.titles.pooling import pool_titles
 
 HOLDERS_TO_SPLIT = 10  # times --min-evidence: with fewer, a job would hardly have a step of its own
 
 
+class JobKeys(Table):
+    """What tells jobs apart. -1 stands for any."""
+
+    title: Array
+    organization: Array
+    industry: Array
+    size: Array
+
+
+class OrgTitleKeys(Tally):
+    organization: Key
+    title: Key
+
+
 @dataclass(frozen=True)
 class Catalog:
-    """`jobs`, `rungs` and `positions` are tables. The arrays are per post, with -1 where nobody held it."""
+    """The arrays are per raw job, with -1 where nobody held it."""
 
-    jobs: Columns
-    rungs: Columns
-    positions: Columns
-    rung: Array
-    position: Array
-    unrouted_position: Array  # the same rung with no job, for spells that the paper's cleaning removes
+    jobs: JobKeys
+    org_titles: OrgTitleKeys
+    org_jobs: OrgJobTable
+    org_title: Array
+    org_job: Array
+    unrouted_org_job: Array  # the same org title with no job, for spells that the recipe keeps out of routes
     title: Array  # after renames and pooling
     pay_index: PayIndex
 
 
 def make_catalog(reading: Reading, settings: Settings) -> Catalog:
-    rules, names = reading.rules, reading.names
-    posts, blank = rules.posts, np.full(len(rules.posts.title), -1, np.int32)
-    organization, industry, size = (
-        values if attribute in settings.job_by else blank
-        for attribute, values in (
-            ("organization", posts.organization),
-            ("industry", names.industries.id),
-            ("company_size", names.size),
-        )
+    raw_jobs, names, held = reading.rules.raw_jobs, reading.names, reading.holders.raw_job
+    title = raw_jobs.title
+    if settings.choices.pools_rare_jobs:
+        pooled = pool_titles(names.titles.shown, names.titles.keys, _title_holders(reading, title))
+        title = look_up(pooled, title).astype(np.int32)
+    jobs, job_held = _jobs(reading, title, settings)
+    org_titles = OrgTitleKeys(organization=raw_jobs.organization[held], title=title[held]).added_up()
+    org_title = position_in(pair_key(org_titles.organization, org_titles.title), pair_key(raw_jobs.organization, title))
+
+    # Where only graduates are routed, every org title gets one more org job, with no job.
+    job = np.r_[job_held, np.full(len(held) * settings.choices.routes_graduates_only, -1)].astype(np.int32)
+    its_org_title = np.resize(org_title[held], len(job)).astype(np.int32)
+    number, member = group_ids(org_titles.title[its_org_title], job, its_org_title)
+    org_jobs = OrgJobTable(
+        org_job=np.arange(len(member), dtype=np.int32), job=job[member], org_title=its_org_title[member]
     )
-    counted = reading.holders
-    held = counted["post"]
-    title_holders = sum_by(posts.title[held], counted["of_title"], len(names.titles.keys))
+    org_job, unrouted = np.full((2, len(title)), -1, np.int32)
+    org_job[held], unrouted[held] = number[: len(held)], number[-len(held) :]
+    pay_index = fit_pay_index(reading.yearly_pay)
+    return Catalog(jobs, org_titles, org_jobs, org_title.astype(np.int32), org_job, unrouted, title, pay_index)
 
-    title = posts.title
-    if settings.choices.pools_rare_jobs:
-        title = look_up(pool_titles(names.titles.shown, names.titles.keys, title_holders), title).astype(np.int32)
-        title_holders = sum_by(title[held], counted["of_title"], len(title_holders))
-    attributes = take({"title": title, "organization": organization, "industry": industry, "size": size}, held)
-    if settings.choices.pools_rare_jobs:
-        _pool_attributes(attributes, counted["of_rung"], HOLDERS_TO_SPLIT * settings.min_evidence)
 
-    supported = title_holders[attributes["title"]] >= settings.min_title_support
+def _title_holders(reading: Reading, title: Array) -> Array:
+    return sum_by(title[reading.holders.raw_job], reading.holders.of_title, len(reading.names.titles.keys))
+
+
+def _jobs(reading: Reading, title: Array, settings: Settings) -> tuple[JobKeys, Array]:
+    """The jobs, and the job of each raw job that was held, or -1 if its title has too few holders."""
+    names, held = reading.names, reading.holders.raw_job
+
+    def if_wanted(attribute: str, values: Array) -> Array:
+        return values[held] if attribute in settings.job_by else np.full(len(held), -1, np.int32)
+
+    keys = JobKeys(
+        title=title[held],
+        organization=if_wanted("organization", reading.rules.raw_jobs.organization),
+        industry=if_wanted("industry", names.industries.id),
+        size=if_wanted("company_size", names.size),
+    )
+    if settings.choices.pools_rare_jobs:
+        keys = _pooled(keys, reading.holders.of_org_title, HOLDERS_TO_SPLIT * settings.min_evidence)
+    supported = _title_holders(reading, title)[keys.title] >= settings.min_title_support
     if not supported.any():
         raise InputError(
             f"No title has {settings.min_title_support} holders, so there are no jobs to plan routes over.",
             Cure("Lower {}.", "min_title_support"),
         )
-    job = np.full(len(held), -1, np.int32)
-    job[supported], member = group_ids(*take(attributes, supported).values())
-    rungs = add_up({"organization": posts.organization[held], "title": title[held]})
-    rung = position_in(pair_key(rungs["organization"], rungs["title"]), pair_key(posts.organization, title))
-
-    jobs_held = np.r_[job, np.full(len(held) if settings.choices.routes_graduates_only else 0, -1)]
-    rungs_held = np.resize(rung[held], len(jobs_held))
-    position_held, position_member = group_ids(rungs["title"][rungs_held], jobs_held, rungs_held)
-    position, unrouted = blank.copy(), blank.copy()
-    position[held], unrouted[held] = position_held[: len(held)], position_held[-len(held) :]
-    return Catalog(
-        jobs=take(take(attributes, supported), member),
-        rungs=rungs,
-        positions={
-            "job": jobs_held[position_member].astype(np.int32),
-            "rung": rungs_held[position_member].astype(np.int32),
-        },
-        rung=rung.astype(np.int32),
-        position=position,
-        unrouted_position=unrouted,
-        title=title,
-        pay_index=fit_pay_index(reading.pay_by_year),
-    )
+    job, keys = np.full(len(held), -1, np.int32), keys.take(supported)
+    job[supported], member = group_ids(*keys.columns.values())
+    return keys.take(member), job
 
 
-def whole_titles(chunks: Iterable[Columns], catalog: Catalog) -> Iterator[Columns]:
-    """A tally by position, cut so that no title spans two chunks. Then no job or rung does."""
-    title_of_position = catalog.rungs["title"][catalog.positions["rung"]]
-    held: list[Columns] = []
+def whole_titles(chunks: Iterable[Counted], title_of_org_job: Array) -> Iterator[Counted]:
+    """A tally by org job, cut so that no title spans two chunks. Then no job or org title does."""
+    held: list[Counted] = []
     for chunk in chunks:
-        title = title_of_position[chunk["position"]]
+        title = title_of_org_job[chunk.columns["org_job"]]
         last = int(np.searchsorted(title, title[-1])) if len(title) else 0
         if last:
-            yield concatenate([*held, take(chunk, slice(last))])
+            yield chunk.concatenated([*held, chunk.take(slice(last))])
             held = []
-        held.append(take(chunk, slice(last, None)))
-    yield concatenate(held)
+        held.append(chunk.take(slice(last, None)))
+    yield held[0].concatenated(held)
 
 
-def _pool_attributes(jobs: Columns, holders: Array, enough: int) -> None:
-    title = [jobs["title"], jobs["organization"]]
-    industry = widen(title, jobs["industry"], holders, enough)
-    size = np.where(industry == jobs["industry"], jobs["size"], -1)  # size goes before industry does
-    jobs.update(industry=industry, size=widen([*title, industry], size, holders, enough))
+def _pooled(jobs: JobKeys, holders: Array, enough: int) -> JobKeys:
+    title = [jobs.title, jobs.organization]
+    industry = _widen(title, jobs.industry, holders, enough)
+    size = np.where(industry == jobs.industry, jobs.size, -1)  # size goes before industry does
+    return jobs.replace(industry=industry, size=_widen([*title, industry], size, holders, enough))
 
 
-def widen(group: Sequence[Array], attribute: Array, holders: Array, enough: int) -> Array:
+def _widen(group: Sequence[Array], attribute: Array, holders: Array, enough: int) -> Array:
     """An attribute of jobs, such as company size, with -1 wherever it is pooled.
 
     A group is split only if two of its values each have enough holders. The rarer values then share one job.

@@ -5,32 +5,53 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 import pyarrow as pa
 
-from careergraph.engines.protocol import Tally
-from careergraph.histories import fates
 from careergraph.histories.clean.overlaps import ADJACENT_DAYS
-from careergraph.histories.clean.spells import MAX_MONTHS, Batch, Spells, first_for_person, latest_date, read_batch
+from careergraph.histories.clean.spells import MAX_MONTHS, Batch, Spells, latest_date, read_batch
+from careergraph.histories.infer.counts import StatusCounts
 from careergraph.histories.rules import Rules
 from careergraph.inputs.dates import UNREADABLE, whole_months
 from careergraph.options.recipes import Recipe
-from careergraph.support.arrays import Array, Columns, add_up, pair_key, take
+from careergraph.support.arrays import Array, following, pair_key, preceding
+from careergraph.support.tables import Key, Tally
 from careergraph.tallies.catalog import Catalog
 from careergraph.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
+from careergraph.tallies.schema import SpellCounts
 
 FIGURES = ("people", "spells", "moves", "ongoing", "left", "unknown_starts", "moves_with_unknown_wait")
-TALLIES = {
-    "fates": Tally(("fate",), ("rows",)),
-    "figures": Tally(("figure",), ("count",)),
-    "positions": Tally(
-        ("position",),
-        (
-            *("spells", "rung_people", "job_people", "rung_movers", "job_movers"),
-            *("first_jobs", "path_origins", "experience", "age"),
-        ),
-    ),
-    "pay": Tally(("position", "bin"), ("rung_people", "job_people")),
-    "grades": Tally(("position", "grade"), ("people",)),
-    "spells": Tally(("position", "outcome", "months", "entry", "gap", "marks"), ("spells",)),
-}
+
+
+class FigureCounts(Tally):
+    figure: Key  # its place in FIGURES
+    count: Array
+
+
+class OrgJobCounts(Tally):
+    org_job: Key
+    spells: Array
+    org_title_people: Array
+    job_people: Array
+    org_title_movers: Array
+    job_movers: Array
+    first_jobs: Array
+    path_origins: Array
+    experience: Array
+    age: Array
+
+
+class PayCounts(Tally):
+    org_job: Key
+    bin: Key
+    org_title_people: Array
+    job_people: Array
+
+
+class GradeCounts(Tally):
+    org_job: Key
+    grade: Key
+    people: Array
+
+
+SECOND_PASS = (StatusCounts, FigureCounts, OrgJobCounts, PayCounts, GradeCounts, SpellCounts)
 
 
 @dataclass(frozen=True)
@@ -39,28 +60,28 @@ class Careers:
 
     spells: Spells
     last: Array  # each one's last spell before pooling
-    position: Array
+    org_job: Array
     job: Array
     title: Array
     career_start: Array
 
 
-def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, recipe: Recipe) -> dict[str, Columns]:
+def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, recipe: Recipe) -> list[Tally]:
     batch = read_batch(cells, rules)
     careers = read_careers(batch, catalog, recipe)
-    return {
-        "fates": {"fate": np.arange(fates.FATE_COUNT), "rows": np.bincount(batch.fate, minlength=fates.FATE_COUNT)},
-        "figures": {"figure": np.arange(len(FIGURES)), "count": _figures(batch.spells)},
-        "positions": _count_positions(careers, rules, recipe),
-        "pay": _count_pay(batch, careers, catalog),
-        "grades": _count_grades(batch, careers),
-        "spells": _count_spells(careers, rules, recipe),
-    }
+    return [
+        StatusCounts.of(batch),
+        FigureCounts(figure=np.arange(len(FIGURES)), count=_figures(batch.spells)),
+        _count_org_jobs(careers, rules, recipe),
+        _count_pay(batch, careers, catalog),
+        _count_grades(batch, careers),
+        _count_spells(careers, rules, recipe),
+    ]
 
 
 def read_careers(batch: Batch, catalog: Catalog, recipe: Recipe) -> Careers:
-    spells, last = join_pooled(batch.spells, catalog.rung)
-    position = catalog.position[spells.post]
+    spells, last = join_pooled(batch.spells, catalog.org_title)
+    org_job = catalog.org_job[spells.raw_job]
     career_start = spells.first_start()
     if "graduation" in batch.rules.cells.dates:
         graduation = latest_date(batch.cells, batch.rules, batch.rows, "graduation")[batch.head[last]]
@@ -70,18 +91,18 @@ def read_careers(batch: Batch, catalog: Catalog, recipe: Recipe) -> Careers:
             and (batch.rules.cells.dates["graduation"].first <= batch.rules.window.as_of).any()
         ):
             as_graduate = (graduation != UNREADABLE) & (spells.start >= graduation)
-            position = np.where(as_graduate, position, catalog.unrouted_position[spells.post])
-    return Careers(spells, last, position, catalog.positions["job"][position], catalog.title[spells.post], career_start)
+            org_job = np.where(as_graduate, org_job, catalog.unrouted_org_job[spells.raw_job])
+    return Careers(spells, last, org_job, catalog.org_jobs.job[org_job], catalog.title[spells.raw_job], career_start)
 
 
-def join_pooled(spells: Spells, rung_of_post: Array) -> tuple[Spells, Array]:
-    rung = rung_of_post[spells.post]
-    same = spells.continues & (rung == np.roll(rung, -1))
-    joins_next = same & (np.roll(spells.start, -1) - spells.end <= ADJACENT_DAYS)
-    spells = replace(spells, rung=rung, moved=spells.moved & ~same)
+def join_pooled(spells: Spells, org_title_of_raw_job: Array) -> tuple[Spells, Array]:
+    org_title = org_title_of_raw_job[spells.raw_job]
+    same = spells.continues & (org_title == following(org_title))
+    joins_next = same & (following(spells.start) - spells.end <= ADJACENT_DAYS)
+    spells = replace(spells, org_title=org_title, moved=spells.moved & ~same)
     if not joins_next.any():
-        return spells, np.arange(len(rung))
-    last, first = np.flatnonzero(~joins_next), np.flatnonzero(~np.roll(joins_next, 1))
+        return spells, np.arange(len(org_title))
+    last, first = np.flatnonzero(~joins_next), np.flatnonzero(~preceding(joins_next))
     ends = Spells(*(getattr(spells, field.name)[last] for field in fields(Spells)))
     return replace(ends, start=spells.start[first], start_known=spells.start_known[first]), last
 
@@ -96,48 +117,47 @@ def _figures(spells: Spells) -> Array:
 def route_steps(careers: Careers, recipe: Recipe) -> tuple[Array, Array]:
     """Which spells end in a route step, and which of those begin a path. A job that is filtered out breaks a path."""
     spells, job = careers.spells, careers.job
-    linked = spells.continues & (job >= 0) & (np.roll(job, -1) >= 0)
+    linked = spells.continues & (job >= 0) & (following(job) >= 0)
     identity = careers.title if recipe.step_needs_new_title else job
-    is_step = linked & spells.moved & (identity != np.roll(identity, -1))
+    is_step = linked & spells.moved & (identity != following(identity))
     steps = np.flatnonzero(is_step)
     begins = np.zeros(len(job), bool)
     begins[steps] = np.diff(np.cumsum(~linked, dtype=np.int32)[steps], prepend=-1) != 0
     return is_step, begins
 
 
-def _count_positions(careers: Careers, rules: Rules, recipe: Recipe) -> Columns:
+def _count_org_jobs(careers: Careers, rules: Rules, recipe: Recipe) -> OrgJobCounts:
     spells = careers.spells
-    every, moving = np.ones(len(spells.person), bool), spells.moved | np.roll(spells.moved, 1)
-    rung, job = spells.rung.astype(np.int64), careers.job.astype(np.int64)
-    return add_up(
-        {"position": careers.position},
-        spells=every,
-        rung_people=first_for_person(spells.person, rung, every),
-        job_people=first_for_person(spells.person, job, every),
-        rung_movers=first_for_person(spells.person, rung, moving),
-        job_movers=first_for_person(spells.person, job, moving),
+    moving = spells.moved | preceding(spells.moved)
+    return OrgJobCounts(
+        org_job=careers.org_job,
+        spells=np.ones(len(moving), bool),
+        org_title_people=spells.first_with(spells.org_title),
+        job_people=spells.first_with(careers.job),
+        org_title_movers=spells.first_with(spells.org_title, moving),
+        job_movers=spells.first_with(careers.job, moving),
         first_jobs=spells.entering,
         path_origins=route_steps(careers, recipe)[1],
         experience=np.maximum(whole_months(spells.end - careers.career_start), 0),
         age=whole_months(rules.window.as_of - spells.start),
+    ).added_up()
+
+
+def _count_pay(batch: Batch, careers: Careers, catalog: Catalog) -> PayCounts:
+    pay, day = (values[careers.last] for values in batch.pay())
+    paid, spells = ~np.isnan(pay), careers.spells
+    return PayCounts(
+        org_job=careers.org_job[paid],
+        bin=catalog.pay_index.bins(pay[paid], day[paid]),
+        org_title_people=spells.first_with(spells.org_title, paid)[paid],
+        job_people=spells.first_with(careers.job, paid)[paid],
     )
 
 
-def _count_pay(batch: Batch, careers: Careers, catalog: Catalog) -> Columns:
-    pay, day = (values[careers.last] for values in batch.pay())
-    paid, spells = ~np.isnan(pay), careers.spells
-    counted = {
-        "position": careers.position,
-        "rung_people": first_for_person(spells.person, spells.rung.astype(np.int64), paid),
-        "job_people": first_for_person(spells.person, careers.job.astype(np.int64), paid),
-    }
-    return take(counted, paid) | {"bin": catalog.pay_index.bins(pay[paid], day[paid])}
-
-
-def _count_grades(batch: Batch, careers: Careers) -> Columns:
+def _count_grades(batch: Batch, careers: Careers) -> GradeCounts:
     grade, spells = batch.grades()[careers.last], careers.spells
-    graded = first_for_person(spells.person, spells.rung.astype(np.int64), grade >= 0)
-    return add_up({"position": careers.position[graded], "grade": grade[graded]}, people=graded[graded])
+    graded = spells.first_with(spells.org_title, grade >= 0)
+    return GradeCounts(org_job=careers.org_job[graded], grade=grade[graded], people=graded[graded]).added_up()
 
 
 def timing(spells: Spells, rules: Rules) -> tuple[Array, Array]:
@@ -150,41 +170,36 @@ def timing(spells: Spells, rules: Rules) -> tuple[Array, Array]:
     return months, np.where(counts, entry, UNKNOWN)
 
 
-def _count_spells(careers: Careers, rules: Rules, recipe: Recipe) -> Columns:
+def _count_spells(careers: Careers, rules: Rules, recipe: Recipe) -> SpellCounts:
     spells = careers.spells
     person, moved = spells.person, spells.moved
     months, entry = timing(spells, rules)
     ending = np.where(spells.ongoing, np.int32(ONGOING), np.int32(LEFT)) * ~moved
 
     def next_or_ending(values: Array) -> Array:
-        following: Array = np.roll(values, -1) * moved + ending
-        return following
+        upcoming: Array = following(values) * moved + ending
+        return upcoming
 
     every = np.ones(len(person), bool)
-    title, titles = careers.title.astype(np.int64), pair_key(careers.title, next_or_ending(careers.title))
+    title, titles = careers.title, pair_key(careers.title, next_or_ending(careers.title))
     next_job = next_or_ending(careers.job + 1)
     firsts = {
-        Mark.RUNG_PAIR: (pair_key(spells.rung, next_or_ending(spells.rung)), every),
+        Mark.ORG_TITLE_PAIR: (pair_key(spells.org_title, next_or_ending(spells.org_title)), every),
         Mark.JOB_PAIR: (pair_key(careers.job, next_job), every),
-        Mark.RUNG_TO_JOB: (pair_key(spells.rung, next_job), every),
+        Mark.ORG_TITLE_TO_JOB: (pair_key(spells.org_title, next_job), every),
         Mark.TIMED: (titles, months >= 0),
         Mark.OBSERVED: (titles, entry >= 0),
         Mark.DEPARTURE: (title, moved),
-        Mark.ARRIVAL: (np.roll(title, -1), moved),
+        Mark.ARRIVAL: (following(title), moved),
     }
     marks = np.zeros(len(person), np.int32)
     for mark, (key, counted) in firsts.items():
-        marks += first_for_person(person, key, counted) * np.int32(mark)
+        marks += spells.first_with(key, counted) * np.int32(mark)
     gap = np.zeros(len(person), np.int32)
     if recipe.tenure_runs_to_next_start:
-        until_next = np.minimum(whole_months(np.roll(spells.start, -1) - spells.start), MAX_MONTHS)
+        until_next = np.minimum(whole_months(following(spells.start) - spells.start), MAX_MONTHS)
         gap = np.where(moved & (months > 0), np.maximum(until_next - months, 0), 0)
-    return {
-        "position": careers.position,
-        "outcome": next_or_ending(careers.position),
-        "months": months,
-        "entry": entry,
-        "gap": gap,
-        "marks": marks,
-        "spells": every.astype(np.int8),
-    }
+    outcome = next_or_ending(careers.org_job)
+    return SpellCounts(
+        org_job=careers.org_job, outcome=outcome, months=months, entry=entry, gap=gap, marks=marks, spells=every
+    )

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from careergraph.support.arrays import Array
-from careergraph.titles.spelling import BARE_RANK_WORDS, SENIORITY_WORDS, is_level_mark, joined, title_words
+from careergraph.titles.lexicon import RANK_WORDS, is_level_mark, names_the_work
+from careergraph.titles.spelling import joined, title_words
 
 ONE_OFF_HOLDERS = 2
 COMMON_HOLDERS = 5
@@ -28,8 +29,7 @@ def wider_title(title: str, common: Mapping[str, int], default: int) -> int:
     # A slash joins two titles, either of which may be the common one. Other breaks only begin a qualifier.
     parts = _QUALIFIER_BREAK.split(title)[0].split("/")
     for words in (core for part in parts for core in _cores(title_words(part))):
-        is_bare_rank = all(word in BARE_RANK_WORDS or is_level_mark(word) for word in words)
-        if not is_bare_rank and _words_of_rank(words) == ranks and joined(words) in common:
+        if any(map(names_the_work, words)) and _words_of_rank(words) == ranks and joined(words) in common:
             return common[joined(words)]
     return default
 
@@ -40,8 +40,8 @@ def _cores(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         yield from (words[:stop] for stop in range(len(words), words.index("of") + 1, -1))
         words = words[: words.index("of")]
     for start in range(len(words)):
-        yield (*(word for word in words[:start] if word in SENIORITY_WORDS), *words[start:])
+        yield (*(word for word in words[:start] if word in RANK_WORDS), *words[start:])
 
 
 def _words_of_rank(words: tuple[str, ...]) -> list[str]:
-    return [word for word in words if word in SENIORITY_WORDS or is_level_mark(word)]
+    return [word for word in words if word in RANK_WORDS or is_level_mark(word)]

@@ -1,8 +1,10 @@
-"""When two spellings are one title, and which words of a title speak of rank."""
+"""When two spellings are one title."""
 
 import re
 import unicodedata
 from functools import cache
+
+from careergraph.titles.lexicon import without_level_suffix
 
 MAX_TITLE_LENGTH = 500
 
@@ -32,18 +34,6 @@ _WHEN_LAST = _table(
 _WHEN_NOT_LAST = _table("administrative: admin; technical: tech")
 _NUMERALS_AFTER_A_WORD = _table("1: i one; 2: two; 3: three; 4: four; 5: v five")
 _NO_TITLE = {"na", "nan", "null", "none", "unknown"}
-
-_SENIORITY = """senior junior lead leader chief head principal staff assistant associate deputy vice executive
-    intern internship trainee apprentice student aide helper graduate entry master managing supervising supervisory
-    supervisor manager director president superintendent foreman commander partner owner founder sous under
-    distinguished fellow training probationary full charge avp retired cadet recruit
-    adjunct visiting emeritus substitute volunteer acting interim general regional national global district co"""
-_BARE_RANKS = """officer specialist coordinator member worker representative administrator employee professional
-    contractor chair chairman agent and of the"""
-SENIORITY_WORDS = frozenset(_SENIORITY.split())
-BARE_RANK_WORDS = SENIORITY_WORDS | frozenset(_BARE_RANKS.split())
-RETIREMENT_WORDS = ("emeritus", "emerita", "retired", "retiree", "annuitant")
-ACTING_WORDS = frozenset({"acting", "interim", "actg"})
 
 
 @cache
@@ -91,13 +81,3 @@ def title_key(text: str | None) -> str:
 def joined(words: tuple[str, ...] | list[str]) -> str:
     """Words without the spaces between them, except between numbers: "fire fighter" is "firefighter"."""
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
-
-
-def is_level_mark(word: str) -> bool:
-    return word.isdecimal() or bool(re.fullmatch(r"[a-z]|[a-z]{1,2}\d{1,2}", word))
-
-
-def without_level_suffix(words: tuple[str, ...]) -> tuple[str, ...]:
-    while len(words) > 1 and (is_level_mark(words[-1]) or words[-1] in ("level", "grade")):
-        words = words[:-1]
-    return words

@@ -3,7 +3,7 @@
 import numpy as np
 
 from careergraph.histories.clean.rows import RUNNING, Rows
-from careergraph.histories.fates import AFTER_EXIT, MERGED, NOT_PRIMARY, SIDE_JOB, SUPERSEDED, USED
+from careergraph.histories.row_status import AFTER_EXIT, MERGED, NOT_PRIMARY, SIDE_JOB, SUPERSEDED, USED
 from careergraph.histories.rules import Rules
 from careergraph.inputs.dates import OPEN
 from careergraph.inputs.values import Action
@@ -19,34 +19,32 @@ def give_ends(rows: Rows, rules: Rules) -> Array:
     if not len(rows.start):
         return seen_until
     if rules.layout == "snapshots":
-        rows.fate[rows.action == _EXIT] = AFTER_EXIT
+        rows.status[rows.action == _EXIT] = AFTER_EXIT
         _keep_one_row_a_day(rows, is_roster=True)
         _end_at_next_roster(rows, rules, seen_until)
         return seen_until
     if rules.layout == "events":
         _trust_only_the_last_of_all_exits(rows)
-        keep_primary_job(rows.person, rows.rung, rows.precedence, rows.action, rows.fate)
+        keep_primary_job(rows)
         _keep_one_row_a_day(rows, is_roster=False)
-        ignore_changes_after_exit(rows.person, rows.rung, rows.action, rows.fate)
-    close_open_ends(
-        rows.person, rows.organization, rows.start, rows.end, rows.end_from, rows.precedence, rows.action,
-        rules.posts.acting[rows.post], rows.rung, rows.fate, rules.layout == "events",
-    )  # fmt: skip
-    rows.fate[(rows.action == _EXIT) & (rows.fate == USED)] = MERGED
+        ignore_changes_after_exit(rows)
+    close_open_ends(rows, rules.layout == "events")
+    rows.status[(rows.action == _EXIT) & (rows.status == USED)] = MERGED
     return seen_until
 
 
 @kernel
-def keep_primary_job(person: Array, rung: Array, precedence: Array, action: Array, fate: Array) -> None:
+def keep_primary_job(rows: Rows) -> None:
     """While a job is held, rows of lesser jobs are set aside. An exit from the very job
     counts however it is flagged."""
+    person, org_title, precedence = rows.person, rows.org_title, rows.precedence
     held, held_precedence = -1, 0
     for row in range(len(person)):
         if held >= 0 and person[held] != person[row]:
             held = -1
-        is_exit = action[row] == _EXIT
-        if held >= 0 and precedence[row] > held_precedence and not (is_exit and rung[row] == rung[held]):
-            fate[row] = NOT_PRIMARY
+        is_exit = rows.action[row] == _EXIT
+        if held >= 0 and precedence[row] > held_precedence and not (is_exit and org_title[row] == org_title[held]):
+            rows.status[row] = NOT_PRIMARY
         else:
             held, held_precedence, precedence[row] = -1 if is_exit else row, precedence[row], 0
 
@@ -63,79 +61,82 @@ def _trust_only_the_last_of_all_exits(rows: Rows) -> None:
     only_exits = np.repeat(
         np.logical_and.reduceat(rows.action == _EXIT, starts), np.diff(starts, append=len(rows.person))
     )
-    rows.action[only_exits & np.r_[np.diff(rows.person) == 0, False] & (rows.rung != -1)] = Action.UNSTATED
+    rows.action[only_exits & np.r_[np.diff(rows.person) == 0, False] & (rows.org_title != -1)] = Action.UNSTATED
 
 
 def _keep_one_row_a_day(rows: Rows, is_roster: bool) -> None:
-    live = np.flatnonzero(rows.fate == USED)
+    live = np.flatnonzero(rows.status == USED)
     bounds = np.r_[run_starts(rows.person[live], rows.start[live]), len(live)]
     if len(bounds) <= len(live):
-        choose_row_of_day(live, bounds, rows.person, rows.rung, rows.precedence, rows.priority, rows.fate, is_roster)
+        choose_row_of_day(rows, live, bounds, is_roster)
 
 
 @kernel
-def choose_row_of_day(
-    live: Array, bounds: Array, person: Array, rung: Array, precedence: Array, priority: Array, fate: Array,
-    is_roster: bool,
-) -> None:  # fmt: skip
+def choose_row_of_day(rows: Rows, live: Array, bounds: Array, is_roster: bool) -> None:
     """Of a day's rows that nothing else ranks, take the job that the history bears out.
 
     On a roster that is the job already held. Among events it is the one held next, or else the one that is new.
     """
+    person, org_title = rows.person, rows.org_title
     chosen = -1
     for day in range(len(bounds) - 1):
         first = live[bounds[day]]
-        held = rung[chosen] if chosen >= 0 and person[chosen] == person[first] else -9
+        held = org_title[chosen] if chosen >= 0 and person[chosen] == person[first] else -9
         has_next = day + 2 < len(bounds) and person[live[bounds[day + 1]]] == person[first]
-        following = rung[live[bounds[day + 1]]] if has_next else -9
+        upcoming = org_title[live[bounds[day + 1]]] if has_next else -9
         best_score = -1
         for row in live[bounds[day] : bounds[day + 1]]:
-            if precedence[row] == precedence[first] and priority[row] == priority[first]:
-                stays, lasts = rung[row] == held, rung[row] == following
+            if rows.precedence[row] == rows.precedence[first] and rows.priority[row] == rows.priority[first]:
+                stays, lasts = org_title[row] == held, org_title[row] == upcoming
                 score = 2 * stays + lasts if is_roster else 2 * lasts + (not stays)
                 if score > best_score:
                     chosen, best_score = row, score
         for row in live[bounds[day] : bounds[day + 1]]:
             if row != chosen:
-                fate[row] = MERGED if rung[row] == rung[chosen] else SIDE_JOB if is_roster else SUPERSEDED
+                rows.status[row] = (
+                    MERGED if org_title[row] == org_title[chosen] else SIDE_JOB if is_roster else SUPERSEDED
+                )
 
 
 @kernel
-def ignore_changes_after_exit(person: Array, rung: Array, action: Array, fate: Array) -> None:
+def ignore_changes_after_exit(rows: Rows) -> None:
     """A final payment or a data change that is booked to the old job does not bring a leaver back."""
+    person, action, status = rows.person, rows.action, rows.status
     last, has_left = -1, False
     for row in range(len(person)):
         if last >= 0 and person[last] != person[row]:
             last, has_left = -1, False
-        if fate[row] != USED:
+        if status[row] != USED:
             continue
         if action[row] == _EXIT:
             has_left = last >= 0
-        elif has_left and action[row] == _CHANGE and rung[row] == rung[last]:
-            fate[row] = AFTER_EXIT
+        elif has_left and action[row] == _CHANGE and rows.org_title[row] == rows.org_title[last]:
+            status[row] = AFTER_EXIT
         else:
             last, has_left = row, False
 
 
 @kernel
-def close_open_ends(
-    person: Array, organization: Array, start: Array, end: Array, end_from: Array, precedence: Array, action: Array,
-    acting: Array, rung: Array, fate: Array, at_any_employer: bool,
-) -> None:  # fmt: skip
+def close_open_ends(rows: Rows, at_any_employer: bool) -> None:
     """An open-ended job ends at the next start or exit in its organization. A finished acting spell does not end it."""
+    person, start, end, status = rows.person, rows.start, rows.end, rows.status
     for row in range(len(person)):
-        if fate[row] != USED or end[row] != OPEN:
+        if status[row] != USED or end[row] != OPEN:
             continue
         for later in range(row + 1, len(person)):
             if person[later] != person[row]:
                 break
-            if fate[later] != USED or start[later] == start[row] or precedence[later] > precedence[row]:
+            if status[later] != USED or start[later] == start[row] or rows.precedence[later] > rows.precedence[row]:
                 continue
-            if acting[later] and end[later] < RUNNING:
+            if rows.acting[later] and end[later] < RUNNING:
                 continue
-            names_no_job = action[later] == _EXIT and rung[later] < 0
-            if organization[later] == organization[row] or names_no_job or (at_any_employer and action[later] != _EXIT):
-                end[row] = end_from[row] = start[later]
+            names_no_job = rows.action[later] == _EXIT and rows.org_title[later] < 0
+            if (
+                rows.organization[later] == rows.organization[row]
+                or names_no_job
+                or (at_any_employer and rows.action[later] != _EXIT)
+            ):
+                end[row] = rows.end_from[row] = start[later]
                 break
 
 

@@ -1,12 +1,11 @@
 """From intervals to one job at a time.
 
-Each rule walks a person's rows in order of start. A row that joins an earlier one gets the fate MERGED, and
+Each rule walks a person's rows in order of start. A row that joins an earlier one gets the status MERGED, and
 `head` points to the row that it joined.
 """
 
-from careergraph.histories.clean.rows import RUNNING
-from careergraph.histories.fates import MERGED, SIDE_JOB, USED
-from careergraph.support.arrays import Array
+from careergraph.histories.clean.rows import RUNNING, Rows
+from careergraph.histories.row_status import MERGED, SIDE_JOB, USED
 from careergraph.support.compiled import kernel
 
 ADJACENT_DAYS = 31
@@ -14,84 +13,85 @@ _LOOK_BACK = 16  # jobs held at once, far beyond any real history
 
 
 @kernel
-def join_split_rows(
-    person: Array, rung: Array, start: Array, end: Array, end_from: Array, fate: Array, head: Array
-) -> None:
+def join_split_rows(rows: Rows) -> None:
     """Rows of one job that touch or overlap are one, even with a side job between them. A, B, A stays three."""
-    kept = head[:_LOOK_BACK].copy()
+    person, start, end, status = rows.person, rows.start, rows.end, rows.status
+    kept = rows.head[:_LOOK_BACK].copy()
     count = 0
     for row in range(len(person)):
         if row and person[row] != person[row - 1]:
             count = 0
-        if fate[row] != USED:
+        if status[row] != USED:
             continue
         latest_other = -RUNNING
         for back in range(count - 1, max(count - _LOOK_BACK, 0) - 1, -1):
             earlier = kept[back % _LOOK_BACK]
-            if rung[earlier] != rung[row]:
+            if rows.org_title[earlier] != rows.org_title[row]:
                 if start[earlier] < start[row]:
                     latest_other = max(latest_other, start[earlier])
                 continue
-            succeeded = latest_other >= end_from[earlier] or (end[earlier] >= RUNNING and latest_other > -RUNNING)
+            succeeded = latest_other >= rows.end_from[earlier] or (end[earlier] >= RUNNING and latest_other > -RUNNING)
             if end[earlier] + 1 >= start[row] and not succeeded:
-                _join(earlier, row, end, end_from, fate, head)
+                _join(rows, earlier, row)
             break
-        if fate[row] == USED:
+        if status[row] == USED:
             kept[count % _LOOK_BACK] = row
             count += 1
 
 
 @kernel
-def resolve_overlaps(person: Array, start: Array, end: Array, end_from: Array, precedence: Array, fate: Array) -> None:
+def resolve_overlaps(rows: Rows) -> None:
     """A finished job inside another is a side job. Otherwise a later start ends the earlier job."""
+    person, start, end, status = rows.person, rows.start, rows.end, rows.status
     main = -1
     for row in range(len(person)):
-        if fate[row] != USED:
+        if status[row] != USED:
             continue
         if main >= 0 and person[main] == person[row]:
             same_start = start[row] == start[main]
             if same_start and end[row] == end[main]:
-                fate[row] = SIDE_JOB
+                status[row] = SIDE_JOB
                 continue
-            if start[row] < end_from[main]:  # they share more than a boundary day, month or year
-                inside = end[row] < RUNNING and end_from[row] <= end[main]
-                if same_start and end[row] > end[main] and precedence[row] <= precedence[main]:
-                    fate[main] = SIDE_JOB
+            if start[row] < rows.end_from[main]:  # they share more than a boundary day, month or year
+                inside = end[row] < RUNNING and rows.end_from[row] <= end[main]
+                if same_start and end[row] > end[main] and rows.precedence[row] <= rows.precedence[main]:
+                    status[main] = SIDE_JOB
                 elif (
-                    same_start or precedence[row] > precedence[main] or (inside and precedence[row] == precedence[main])
+                    same_start
+                    or rows.precedence[row] > rows.precedence[main]
+                    or (inside and rows.precedence[row] == rows.precedence[main])
                 ):
-                    fate[row] = SIDE_JOB
+                    status[row] = SIDE_JOB
                     continue
             end[main] = min(end[main], start[row])
         main = row
 
 
 @kernel
-def join_adjacent(
-    person: Array, rung: Array, acting: Array, start: Array, end: Array, end_from: Array, fate: Array, head: Array
-) -> None:
+def join_adjacent(rows: Rows) -> None:
     """One job with a short break is one spell. So is a job, acting spells, and the return to that job."""
+    person, org_title, status = rows.person, rows.org_title, rows.status
     previous = substantive = -1
     for row in range(len(person)):
-        if fate[row] != USED:
+        if status[row] != USED:
             continue
-        if previous < 0 or person[previous] != person[row] or start[row] - end[previous] > ADJACENT_DAYS:
+        if previous < 0 or person[previous] != person[row] or rows.start[row] - rows.end[previous] > ADJACENT_DAYS:
             previous = substantive = -1
-        if previous >= 0 and rung[previous] == rung[row]:
-            _join(previous, row, end, end_from, fate, head)
-        elif substantive >= 0 and rung[substantive] == rung[row]:
+        if previous >= 0 and org_title[previous] == org_title[row]:
+            _join(rows, previous, row)
+        elif substantive >= 0 and org_title[substantive] == org_title[row]:
             for between in range(substantive + 1, row + 1):
-                if fate[between] == USED:
-                    _join(substantive, between, end, end_from, fate, head)
+                if status[between] == USED:
+                    _join(rows, substantive, between)
             previous = substantive
         else:
             previous = row
-            if not acting[row]:
+            if not rows.acting[row]:
                 substantive = row
 
 
 @kernel
-def _join(earlier: int, row: int, end: Array, end_from: Array, fate: Array, head: Array) -> None:
-    if end[row] > end[earlier]:
-        end[earlier], end_from[earlier] = end[row], end_from[row]
-    fate[row], head[row] = MERGED, earlier
+def _join(rows: Rows, earlier: int, row: int) -> None:
+    if rows.end[row] > rows.end[earlier]:
+        rows.end[earlier], rows.end_from[earlier] = rows.end[row], rows.end_from[row]
+    rows.status[row], rows.head[row] = MERGED, earlier

@@ -1,12 +1,12 @@
 """A batch of whole people as arrays: unreadable rows set aside, and the rest in each person's order of time."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from careergraph.engines.protocol import new_person
-from careergraph.histories import fates
+from careergraph.histories import row_status
 from careergraph.histories.rules import ELSEWHERE, Rules
 from careergraph.inputs.amounts import HOURS_PER_YEAR
 from careergraph.inputs.dates import OPEN, UNREADABLE
@@ -21,58 +21,62 @@ _EXIT = int(Action.EXIT)
 Ties = tuple[Array, Array, Array, Array, Array]
 
 
-@dataclass(frozen=True)
-class Rows:
-    """The readable rows. `source` is each one's place in the batch; the rules change `end` and `fate` in place.
+class Rows(NamedTuple):
+    """The readable rows. The rules change them in place, and are compiled, which is why this is a tuple."""
 
-    `end_from` is the first day of the day, month or year in which a job ended. Among rows of one day, the lowest
-    `priority` prevails.
-    """
-
-    source: Array
+    source: Array  # its place in the batch
     person: Array
-    post: Array
+    raw_job: Array
     organization: Array
-    rung: Array
+    org_title: Array
+    acting: Array
     start: Array
     start_known: Array
     end: Array
-    end_from: Array
-    precedence: Array
-    priority: Array
+    end_from: Array  # the first day of the day, month or year in which the job ended
+    precedence: Array  # 0 for a primary job
+    priority: Array  # among rows of one day, the lowest prevails
     action: Array
     pay: Array
-    fate: Array
+    status: Array
+    head: Array  # the row that it was merged into, or itself
 
 
 def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
-    """The readable rows, and the fate so far of every row in the batch."""
+    """The readable rows, and the status so far of every row in the batch."""
     person = np.cumsum(new_person(batch["person"]), dtype=np.int32) - 1
-    post, window, start_code = codes(batch, "post"), rules.window, codes(batch, rules.start_role)
+    raw_job, window, start_code = codes(batch, "raw_job"), rules.window, codes(batch, rules.start_role)
     start = rules.cells.dates[rules.start_role].first[start_code]
     end_from, end = _ends(batch, rules, start)
-    action, rung, start_known = _actions(batch, rules, end), rules.posts.rung[post], start != OPEN
+    action, org_title, start_known = _actions(batch, rules, end), rules.raw_jobs.org_title[raw_job], start != OPEN
     no_person, misshapen = (
         flag.to_numpy(zero_copy_only=False) for flag in (batch["person"].is_null(), batch["misshapen"])
     )
-    fate = _first_faults(no_person, misshapen, rung, action, start, end)
+    status = _first_faults(no_person, misshapen, org_title, action, start, end)
     if "where" in rules.cells.values:
-        rung[~cell_values(batch, rules, "where", True)] = ELSEWHERE
+        org_title[~cell_values(batch, rules, "where", True)] = ELSEWHERE
     precedence = cell_values(batch, rules, "primary", 0)
     precedence[action == Action.SECOND_JOB] = 255
-    when = _place_in_window(start, end_from, end, precedence, fate, window.as_of, window.last_day_is_open)
+    when = _place_in_window(start, end_from, end, precedence, status, window.as_of, window.last_day_is_open)
 
     priority, pay = _priority(batch, rules, start_code, action), _yearly_pay(batch, rules)
-    source = np.flatnonzero(fate == fates.USED)
-    ties = priority, pay, rules.posts.content, post, cell_values(batch, rules, "grade", 0).astype(np.int32, copy=False)
+    source = np.flatnonzero(status == row_status.USED)
+    ties = (
+        priority,
+        pay,
+        rules.raw_jobs.content,
+        raw_job,
+        cell_values(batch, rules, "grade", 0).astype(np.int32, copy=False),
+    )
     _sort_each_person(source, person, when, ties)
-    post = post[source]
+    raw_job = raw_job[source]
     rows = Rows(
         source=source,
         person=person[source],
-        post=post,
-        organization=rules.posts.organization[post],
-        rung=rung[source],
+        raw_job=raw_job,
+        organization=rules.raw_jobs.organization[raw_job],
+        org_title=org_title[source],
+        acting=rules.raw_jobs.acting[raw_job],
         start=start[source],
         start_known=start_known[source],
         end=end[source],
@@ -81,9 +85,10 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
         priority=priority[source],
         action=action[source],
         pay=pay[source],
-        fate=fate[source],
+        status=status[source],
+        head=np.arange(len(source)),
     )
-    return rows, fate
+    return rows, status
 
 
 def codes(batch: pa.RecordBatch, name: str) -> Array:
@@ -121,32 +126,34 @@ def _actions(batch: pa.RecordBatch, rules: Rules, end: Array) -> Array:
 
 
 @kernel
-def _first_faults(no_person: Array, misshapen: Array, rung: Array, action: Array, start: Array, end: Array) -> Array:
-    fate = np.zeros(len(rung), np.int8)
-    for row in range(len(rung)):
+def _first_faults(
+    no_person: Array, misshapen: Array, org_title: Array, action: Array, start: Array, end: Array
+) -> Array:
+    status = np.zeros(len(org_title), np.int8)
+    for row in range(len(org_title)):
         no_date = start[row] == OPEN and end[row] == OPEN
-        if no_person[row] and no_date and rung[row] < 0:
-            fate[row] = fates.BLANK
+        if no_person[row] and no_date and org_title[row] < 0:
+            status[row] = row_status.BLANK
         elif misshapen[row]:
-            fate[row] = fates.MISSHAPEN
+            status[row] = row_status.MISSHAPEN
         elif no_person[row]:
-            fate[row] = fates.NO_PERSON
-        elif rung[row] < 0 and action[row] != _EXIT:
-            fate[row] = fates.NO_TITLE
+            status[row] = row_status.NO_PERSON
+        elif org_title[row] < 0 and action[row] != _EXIT:
+            status[row] = row_status.NO_TITLE
         elif no_date:
-            fate[row] = fates.NO_DATE
+            status[row] = row_status.NO_DATE
         elif start[row] == UNREADABLE:
-            fate[row] = fates.BAD_START
+            status[row] = row_status.BAD_START
         elif end[row] == UNREADABLE:
-            fate[row] = fates.BAD_END
+            status[row] = row_status.BAD_END
         elif end[row] < start[row] != OPEN:
-            fate[row] = fates.BACKWARDS
-    return fate
+            status[row] = row_status.BACKWARDS
+    return status
 
 
 @kernel
 def _place_in_window(
-    start: Array, end_from: Array, end: Array, precedence: Array, fate: Array, as_of: int, last_day_is_open: bool
+    start: Array, end_from: Array, end: Array, precedence: Array, status: Array, as_of: int, last_day_is_open: bool
 ) -> Array:
     """Cut the dates to what was known on the as-of date. Returns a key for each row's order in time."""
     when = np.empty(len(start), np.int64)
@@ -157,7 +164,7 @@ def _place_in_window(
             RUNNING if running else closing,
             RUNNING if running else last if last == OPEN else min(last, as_of),
         )
-        fate[row] = fates.TOO_LATE if (fate[row] == fates.USED) & (first > as_of) else fate[row]
+        status[row] = row_status.TOO_LATE if (status[row] == row_status.USED) & (first > as_of) else status[row]
         start[row], end_from[row], end[row] = first, closing, last
         # A job that starts and ends in one period comes before the others of that period; then the longest comes first.
         when[row] = (np.int64(first) << 32) + (np.int64(closing > first) << 30) + (precedence[row] << 20) + OPEN - last
@@ -189,8 +196,14 @@ def _yearly_pay(batch: pa.RecordBatch, rules: Rules) -> Array:
 @kernel
 def _tie_break(row: int, ties: Ties) -> tuple[int, int, int, int, int]:
     """Down to the row's own place, so that only rows that say the same thing depend on the order of the input."""
-    priority, pay, content_of_post, post, grade = ties
-    return priority[row], -int(min(pay[row], 2**30)) if pay[row] > 0 else 0, content_of_post[post[row]], grade[row], row
+    priority, pay, content_of_raw_job, raw_job, grade = ties
+    return (
+        priority[row],
+        -int(min(pay[row], 2**30)) if pay[row] > 0 else 0,
+        content_of_raw_job[raw_job[row]],
+        grade[row],
+        row,
+    )
 
 
 @kernel

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from careergraph.histories import fates
+from careergraph.histories import row_status
 from careergraph.histories.clean.ends import end_at_exit_dates, give_ends
 from careergraph.histories.clean.overlaps import join_adjacent, join_split_rows, resolve_overlaps
 from careergraph.histories.clean.rows import RUNNING, Rows, cell_values, codes, read_rows
 from careergraph.histories.rules import ELSEWHERE, Rules
 from careergraph.inputs.dates import OPEN, UNREADABLE, whole_months
-from careergraph.support.arrays import Array, look_up
+from careergraph.support.arrays import Array, following, look_up
 from careergraph.support.compiled import kernel
 
 MAX_MONTHS = 1200
@@ -27,8 +27,8 @@ class Spells:
     """
 
     person: Array
-    post: Array
-    rung: Array
+    raw_job: Array
+    org_title: Array
     start: Array
     start_known: Array
     end: Array
@@ -53,6 +53,11 @@ class Spells:
         first = np.flatnonzero(self.entering)
         return np.repeat(self.start[first], np.diff(first, append=len(self.start)))
 
+    def first_with(self, key: Array, counted: Array | None = None) -> Array:
+        """Marks each person's first counted spell with a given key. The marks add up to counts of distinct people."""
+        counted = np.ones(len(key), bool) if counted is None else counted
+        return first_for_person(self.person, key.astype(np.int64, copy=False), counted)
+
     @property
     def left(self) -> Array:
         left: Array = ~self.ongoing & ~self.moved
@@ -69,7 +74,7 @@ class Batch:
     spells: Spells
     head: Array  # per spell, its first row in `rows`
     spell_of_row: Array  # per row of `rows`, or -1
-    fate: Array  # per row of the batch
+    status: Array  # per row of the batch
 
     def last_row(self, usable: Array) -> Array:
         """Per spell, the last of its rows that is usable, or -1."""
@@ -102,49 +107,47 @@ class Batch:
 
 
 def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
-    rows, fate = read_rows(cells, rules)
+    rows, status = read_rows(cells, rules)
     seen_until = give_ends(rows, rules)
     if "exit" in rules.cells.dates:
         end_at_exit_dates(rows, rules.cells.dates["exit"].last[codes(cells, "exit")][rows.source], rules.window.as_of)
-    head = np.arange(len(rows.source))
-    acting = rules.posts.acting[rows.post]
-    join_split_rows(rows.person, rows.rung, rows.start, rows.end, rows.end_from, rows.fate, head)
-    resolve_overlaps(rows.person, rows.start, rows.end, rows.end_from, rows.precedence, rows.fate)
-    join_adjacent(rows.person, rows.rung, acting, rows.start, rows.end, rows.end_from, rows.fate, head)
-    head = head[head[head]]  # a row may have joined one that then joined another
+    join_split_rows(rows)
+    resolve_overlaps(rows)
+    join_adjacent(rows)
+    head = rows.head[rows.head[rows.head]]  # a row may have joined one that then joined another
 
-    on_path = np.flatnonzero(rows.fate == fates.USED)
+    on_path = np.flatnonzero(rows.status == row_status.USED)
     if rules.window.drops_earlier:
-        rows.fate[on_path[rows.end[on_path] < rules.window.observed_from]] = fates.TOO_EARLY
-    np.copyto(rows.fate, rows.fate[head], where=rows.fate[head] > fates.MERGED)
-    rows.fate[rows.rung == ELSEWHERE] = fates.NOT_WANTED
-    kept = rows.fate[on_path] == fates.USED
-    continues = (np.r_[np.diff(rows.person[on_path]) == 0, False][: len(kept)] & np.roll(kept, -1))[kept]
+        rows.status[on_path[rows.end[on_path] < rules.window.observed_from]] = row_status.TOO_EARLY
+    np.copyto(rows.status, rows.status[head], where=rows.status[head] > row_status.MERGED)
+    rows.status[rows.org_title == ELSEWHERE] = row_status.NOT_WANTED
+    kept = rows.status[on_path] == row_status.USED
+    continues = (np.r_[np.diff(rows.person[on_path]) == 0, False][: len(kept)] & following(kept))[kept]
     first = on_path[kept]
     spell_of_row = np.full(len(head), -1, np.int32)
     spell_of_row[first] = np.arange(len(first))
-    spell_of_row = np.where(rows.fate <= fates.MERGED, spell_of_row[head], -1)
+    spell_of_row = np.where(rows.status <= row_status.MERGED, spell_of_row[head], -1)
 
-    last = _last_row(spell_of_row, rows.rung == rows.rung[head], len(first))
-    start, end, rung = rows.start[first], rows.end[first], rows.rung[first]
+    last = _last_row(spell_of_row, rows.org_title == rows.org_title[head], len(first))
+    start, end, org_title = rows.start[first], rows.end[first], rows.org_title[first]
     ongoing = end >= RUNNING
     if "observed" in rules.cells.dates:
         seen_until = np.minimum(seen_until, np.maximum(latest_date(cells, rules, rows, "observed"), rows.start))
     spells = Spells(
         person=rows.person[first],
-        post=rows.post[last],
-        rung=rung,
+        raw_job=rows.raw_job[last],
+        org_title=org_title,
         start=start,
         start_known=rows.start_known[first] & (start != rules.unknown_start[rows.organization[first]]),
         end=end + ongoing * (seen_until[last] - end),
         ongoing=ongoing,
-        moved=continues & (rung != np.roll(rung, -1)),
+        moved=continues & (org_title != following(org_title)),
         continues=continues,
     )
-    fate[rows.source] = rows.fate
+    status[rows.source] = rows.status
     if "where" in rules.cells.values:
-        fate[~cell_values(cells, rules, "where", True) & (fate > fates.BLANK)] = fates.NOT_WANTED
-    return Batch(cells, rules, rows, spells, first, spell_of_row, fate)
+        status[~cell_values(cells, rules, "where", True) & (status > row_status.BLANK)] = row_status.NOT_WANTED
+    return Batch(cells, rules, rows, spells, first, spell_of_row, status)
 
 
 def latest_date(cells: pa.RecordBatch, rules: Rules, rows: Rows, role: str) -> Array:
@@ -167,7 +170,6 @@ def _last_row(spell_of_row: Array, usable: Array, spells: int) -> Array:
 
 @kernel
 def first_for_person(person: Array, key: Array, counted: Array) -> Array:
-    """Marks each person's first counted spell with a given key. Marks add up to counts of distinct people."""
     first, near = counted.copy(), np.uint64(_NEAR)
     for spell in range(near, np.uint64(max(len(person), _NEAR))):  # with no branches, this uses vector instructions
         seen = False

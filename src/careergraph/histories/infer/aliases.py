@@ -10,15 +10,16 @@ from careergraph.errors import InputError, under
 from careergraph.histories.infer.renames import Rename
 from careergraph.histories.names import Names
 from careergraph.inputs.lists import read_list
+from careergraph.inputs.roles import ROLES, Role
 from careergraph.options.declaring import PathName
 from careergraph.titles.spelling import name_key, title_key
 
 Alias = tuple[str, str, str]  # old title, new title (blank for a veto), organization (blank for all)
 
 _COLUMNS = {
-    "from": ("from", "old", "alias", "fromtitle", "oldtitle", "oldname", "formertitle"),
-    "to": ("to", "new", "title", "totitle", "newtitle", "newname", "canonical"),
-    "organization": ("organization", "organisation", "org", "employer", "company"),
+    "from": Role("from old alias fromtitle oldtitle oldname formertitle"),
+    "to": Role("to new title totitle newtitle newname canonical"),
+    "organization": ROLES["organization"],
 }
 
 

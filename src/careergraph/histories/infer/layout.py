@@ -5,23 +5,36 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from careergraph.engines.protocol import Tally, collect
 from careergraph.errors import Cure, InputError
 from careergraph.histories.clean.rows import read_rows
 from careergraph.histories.rules import Rules
-from careergraph.histories.table import Table
-from careergraph.inputs.columns import AS_OF_HEADERS, ROSTER_HEADERS, header_key
+from careergraph.histories.table import InputTable
+from careergraph.inputs.columns import header_key
+from careergraph.inputs.roles import AS_OF_HEADERS, ROSTER_HEADERS
 from careergraph.inputs.values import Action, action_of
-from careergraph.support.arrays import Array, Columns, add_up, pair_key, quantile_by
+from careergraph.support.arrays import Array, pair_key, quantile_by
+from careergraph.support.tables import Key, Tally
 
 _ROSTER_RATIO = 20
-_TALLIES = {
-    "rosters": Tally(("organization", "day"), ("rows",)),
-    "repeats": Tally(("organization", "day", "next_day"), ("rows", "same_job")),
-}
 
 
-def stated_layout(table: Table, chosen: str | None) -> tuple[str | None, str]:
+class _Days(Tally):
+    organization: Key
+    day: Key
+    rows: Array
+
+
+class _Repeats(Tally):
+    """Consecutive rows of one person in one organization."""
+
+    organization: Key
+    day: Key
+    next_day: Key
+    rows: Array
+    same_job: Array
+
+
+def stated_layout(table: InputTable, chosen: str | None) -> tuple[str | None, str]:
     """The layout if the option or the headers settle it, and the role that dates each row."""
     roles = set(table.roles)
     if {"start", "date"} <= roles and len(table.distinct["date"]) == 1:
@@ -53,26 +66,26 @@ def stated_layout(table: Table, chosen: str | None) -> tuple[str | None, str]:
     return None, by_date
 
 
-def read_calendars(table: Table, rules: Rules) -> tuple[Array, bool]:
+def read_calendars(table: InputTable, rules: Rules) -> tuple[Array, bool]:
     """Each organization's days as sorted keys, and whether people recur on them as they do on rosters."""
-    totals = table.engine.tally("Looking for rosters", partial(_count_days, rules=rules), _TALLIES)
-    days, repeats = collect(totals["rosters"]), collect(totals["repeats"])
-    rosters = pair_key(days["organization"], days["day"])
-    at = np.searchsorted(rosters, pair_key(repeats["organization"], repeats["day"]))
-    on_next_roster = rosters[at + 1] == pair_key(repeats["organization"], repeats["next_day"])
-    pairs = repeats["rows"].sum()
+    totals = table.engine.tally("Looking for rosters", partial(_count_days, rules=rules), (_Days, _Repeats))
+    days, repeats = totals.whole(_Days), totals.whole(_Repeats)
+    rosters = pair_key(days.organization, days.day)
+    at = np.searchsorted(rosters, pair_key(repeats.organization, repeats.day))
+    on_next_roster = rosters[at + 1] == pair_key(repeats.organization, repeats.next_day)
+    pairs = repeats.rows.sum()
     recurring = (
         pairs > 0
-        and repeats["rows"][on_next_roster].sum() >= 0.8 * pairs
-        and repeats["same_job"].sum() >= 0.5 * pairs
-        and days["rows"].sum() >= 1.5 * len(np.unique(days["day"]))
+        and repeats.rows[on_next_roster].sum() >= 0.8 * pairs
+        and repeats.same_job.sum() >= 0.5 * pairs
+        and days.rows.sum() >= 1.5 * len(np.unique(days.day))
     )
     return rosters[~_are_strays(days)], bool(recurring)
 
 
-def _are_strays(days: Columns) -> Array:
+def _are_strays(days: _Days) -> Array:
     """A day with a handful of rows beside a full roster is no roster, or everyone else would seem to have left."""
-    organization, rows = days["organization"], days["rows"]
+    organization, rows = days.organization, days.rows
     usual = quantile_by(organization, rows, rows, int(organization.max(initial=0)) + 1)[organization]
     before, after = (np.where(np.roll(organization, way) == organization, np.roll(rows, way), 0) for way in (1, -1))
     before[:1] = after[-1:] = 0
@@ -82,15 +95,15 @@ def _are_strays(days: Columns) -> Array:
     return strays
 
 
-def _count_days(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
+def _count_days(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
     rows, _ = read_rows(cells, rules)
     organization, day = rows.organization, rows.start
     again = np.flatnonzero((np.diff(rows.person) == 0) & (np.diff(organization) == 0) & (np.diff(day) > 0))
-    return {
-        "rosters": add_up({"organization": organization, "day": day}, rows=np.ones(len(day), np.int32)),
-        "repeats": add_up(
-            {"organization": organization[again], "day": day[again], "next_day": day[again + 1]},
-            rows=np.ones(len(again), np.int32),
-            same_job=rows.rung[again] == rows.rung[again + 1],
-        ),
-    }
+    repeats = _Repeats(
+        organization=organization[again],
+        day=day[again],
+        next_day=day[again + 1],
+        rows=np.ones(len(again), np.int32),
+        same_job=rows.org_title[again] == rows.org_title[again + 1],
+    )
+    return [_Days(organization=organization, day=day, rows=np.ones(len(day), np.int32)).added_up(), repeats.added_up()]

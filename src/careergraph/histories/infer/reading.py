@@ -8,106 +8,95 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from careergraph.engines.protocol import Tally, collect
+from careergraph.engines.protocol import Totals
 from careergraph.errors import Cure, InputError, under
-from careergraph.histories import fates
 from careergraph.histories.cells import Cells, read_cells
-from careergraph.histories.clean.overlaps import ADJACENT_DAYS
-from careergraph.histories.clean.spells import Batch, first_for_person, read_batch
+from careergraph.histories.clean.spells import read_batch
 from careergraph.histories.infer import renames, window
 from careergraph.histories.infer.aliases import apply_aliases, read_aliases, with_alias_titles
+from careergraph.histories.infer.counts import (
+    CENSUS,
+    FIRST_PASS,
+    Activity,
+    CareerLengths,
+    Entries,
+    Holders,
+    StatusCounts,
+    Switches,
+    YearlyPay,
+    count_census,
+    count_first_pass,
+)
 from careergraph.histories.infer.layout import read_calendars, stated_layout
 from careergraph.histories.infer.refusals import refuse_row_numbers, refuse_unreadable
 from careergraph.histories.infer.renames import Rename
 from careergraph.histories.names import Names, read_names
-from careergraph.histories.pay import count_pay_by_year
-from careergraph.histories.rules import Rules, Window, read_posts
-from careergraph.histories.table import Table, open_table
+from careergraph.histories.rules import Rules, Window, read_raw_jobs
+from careergraph.histories.table import InputTable, open_table
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.dates import OPEN, UNREADABLE, day_number, iso_date, option_date
 from careergraph.options.reading import ReadOptions
-from careergraph.support.arrays import Array, Columns, add_up
 
 FREE_TEXT_TITLES = 50
-_TALLIES = {
-    "fates": Tally(("fate",), ("rows",)),
-    "entries": Tally(("organization", "day"), ("people",)),
-    "activity": Tally(("day",), ("starts", "ends", "left")),
-    "careers": Tally(("years",), ("leavers",)),
-    "switches": Tally(("old", "new", "day"), ("people",), at_least=renames.LEAST_PEOPLE),
-    "holders": Tally(("post",), ("spells", "of_title", "of_rung")),
-    "pay": Tally(("title", "year"), ("spells", "log_pay")),
-}
-_CENSUS = {name: _TALLIES[name] for name in ("holders", "pay")}
 
 
 @dataclass(frozen=True)
 class Reading:
-    table: Table
+    table: InputTable
     names: Names
     rules: Rules
     renames: Sequence[Rename]
     possible_renames: Sequence[Rename]
     unmatched_aliases: Sequence[str]
     people: int
-    holders: Columns
-    pay_by_year: Columns
+    holders: Holders
+    yearly_pay: YearlyPay
 
 
-def survey(table: Table, options: ReadOptions, find_renames: bool = True) -> Reading:
+def infer_reading(table: InputTable, options: ReadOptions, find_renames: bool = True) -> Reading:
     aliases = read_aliases(options.aliases)
     names = with_alias_titles(read_names(table), aliases)
     rules = _first_rules(table, names, options)
-    totals = table.engine.tally("Surveying the histories", partial(_count, rules=rules), _TALLIES)
-    counts = {name: collect(total) for name, total in totals.items()}
-    refuse_unreadable(table, rules, counts["fates"])
+    totals = table.engine.tally("Looking over the histories", partial(count_first_pass, rules=rules), FIRST_PASS)
+    statuses = totals.whole(StatusCounts)
+    refuse_unreadable(table, rules, statuses)
 
-    entries = counts["entries"]
-    people = int(entries["people"].sum())
+    entries = totals.whole(Entries)
+    people = int(entries.people.sum())
     if "person" not in options.column and not table.earlier:
-        refuse_row_numbers(table, counts["fates"], people)
+        refuse_row_numbers(table, statuses, people)
     first_day = np.full(len(names.organizations.keys), OPEN, np.int32)
-    np.minimum.at(first_day, entries["organization"], entries["day"])
+    np.minimum.at(first_day, entries.organization, entries.day)
     if rules.layout != "snapshots":
         piled = window.piled_first_days(entries, len(first_day))
         known_piles = [day_number(date.fromisoformat(day)) for day in table.earlier.get("unknown_start_dates", ())]
         rules = replace(rules, unknown_start=np.where(np.isin(first_day, known_piles), first_day, piled))
-    rules = replace(rules, window=_settle_window(table, names, rules, options, counts))
+    rules = replace(rules, window=_settle_window(table, names, rules, options, totals, entries))
 
     found, doubtful = (
-        renames.find_renames(table.engine, rules, counts["switches"], first_day, names.titles.shown)
+        renames.find_renames(table.engine, rules, totals.whole(Switches), first_day, names.titles.shown)
         if find_renames
         else ([], [])
     )
     in_force, unmatched = apply_aliases(found, aliases, names)
     if in_force:
-        titles = renames.apply_renames(rules.posts.organization, rules.posts.title, in_force)
-        rules = replace(rules, posts=rules.posts.retitled(titles))
-        totals = table.engine.tally("Counting holders", lambda cells: _census(read_batch(cells, rules)), _CENSUS)
-        counts |= {name: collect(total) for name, total in totals.items()}
+        titles = renames.apply_renames(rules.raw_jobs.organization, rules.raw_jobs.title, in_force)
+        rules = replace(rules, raw_jobs=rules.raw_jobs.retitled(titles))
+        totals = table.engine.tally("Counting holders", lambda cells: count_census(read_batch(cells, rules)), CENSUS)
     return Reading(
-        table,
-        names,
-        rules,
-        in_force,
-        doubtful,
-        unmatched,
-        people,
-        counts["holders"],
-        counts["pay"],
+        table, names, rules, in_force, doubtful, unmatched, people, totals.whole(Holders), totals.whole(YearlyPay)
     )
 
 
-def _first_rules(table: Table, names: Names, options: ReadOptions) -> Rules:
+def _first_rules(table: InputTable, names: Names, options: ReadOptions) -> Rules:
     layout, start_role = stated_layout(table, options.layout or table.earlier.get("layout"))
     cells = _without_idle_dates(read_cells(table, options, date.today()), table, names, options, layout, start_role)
     rules = Rules(
         layout=layout or "events",
         start_role=start_role,
         cells=cells,
-        posts=read_posts(names),
+        raw_jobs=read_raw_jobs(names),
         window=_stated_window(cells, options),
         rosters=np.zeros(0, np.int64),
         unknown_start=np.full(len(names.organizations.keys), UNREADABLE, np.int32),
@@ -120,7 +109,7 @@ def _first_rules(table: Table, names: Names, options: ReadOptions) -> Rules:
 
 
 def _without_idle_dates(
-    cells: Cells, table: Table, names: Names, options: ReadOptions, layout: str | None, start_role: str
+    cells: Cells, table: InputTable, names: Names, options: ReadOptions, layout: str | None, start_role: str
 ) -> Cells:
     used = {start_role, "graduation", "exit", *(["end"] if layout != "snapshots" else [])}
     if "observed" in table.roles:
@@ -131,7 +120,7 @@ def _without_idle_dates(
     return replace(cells, dates={role: dates for role, dates in cells.dates.items() if role in used})
 
 
-def _one_employer(table: Table, names: Names) -> bool:
+def _one_employer(table: InputTable, names: Names) -> bool:
     return "organization" in table.roles and len(names.organizations.keys) == 1
 
 
@@ -158,66 +147,22 @@ def _stated_window(cells: Cells, options: ReadOptions) -> Window:
 
 
 def _settle_window(
-    table: Table, names: Names, rules: Rules, options: ReadOptions, counts: Mapping[str, Columns]
+    table: InputTable, names: Names, rules: Rules, options: ReadOptions, totals: Totals, entries: Entries
 ) -> Window:
-    settled, activity = rules.window, counts["activity"]
+    settled, activity = rules.window, totals.whole(Activity)
     if rules.layout == "snapshots":
-        return replace(settled, observed_from=max(settled.observed_from, int(activity["day"][0])))
+        return replace(settled, observed_from=max(settled.observed_from, int(activity.day[0])))
     may_be_resumes = len(names.titles.keys) >= FREE_TEXT_TITLES and not _one_employer(table, names)
     undated = options.as_of is None and "observed" not in rules.cells.dates
     if may_be_resumes and undated and window.profiles_differ_in_age(activity, settled.as_of):
         return replace(settled, ongoing_tenure_known=False)
     if (
         options.observed_from is None
-        and (begins := window.when_leaving_begins(activity, counts["entries"], counts["careers"], settled.as_of))
+        and (begins := window.when_leaving_begins(activity, entries, totals.whole(CareerLengths), settled.as_of))
         is not None
     ):
         return replace(settled, observed_from=begins)
     return settled
-
-
-def _count(cells: pa.RecordBatch, rules: Rules) -> dict[str, Columns]:
-    batch = read_batch(cells, rules)
-    spells = batch.spells
-    organization = rules.posts.organization[spells.post]
-    entering, ended, left = (np.flatnonzero(which) for which in (spells.entering, ~spells.ongoing, spells.left))
-    next_start = np.roll(spells.start, -1)
-    switching = np.flatnonzero(
-        spells.moved & (organization == np.roll(organization, -1)) & (next_start - spells.end <= ADJACENT_DAYS)
-    )
-    return _census(batch) | {
-        "fates": {"fate": np.arange(fates.FATE_COUNT), "rows": np.bincount(batch.fate, minlength=fates.FATE_COUNT)},
-        "entries": add_up(
-            {"organization": organization[entering], "day": spells.start[entering]}, people=spells.entering[entering]
-        ),
-        "activity": _by_day(starts=spells.start, ends=spells.end[ended], left=spells.end[left]),
-        "careers": add_up({"years": (spells.end - spells.first_start())[left] // 365}, leavers=spells.left[left]),
-        "switches": add_up(
-            {"old": spells.rung[switching], "new": spells.rung[switching + 1], "day": next_start[switching]},
-            people=spells.moved[switching],
-        ),
-    }
-
-
-def _census(batch: Batch) -> dict[str, Columns]:
-    spells = batch.spells
-    every, title = np.ones(len(spells.post), bool), batch.rules.posts.title[spells.post]
-    return {
-        "holders": add_up(
-            {"post": spells.post},
-            spells=every,
-            of_title=first_for_person(spells.person, title.astype(np.int64), every),
-            of_rung=first_for_person(spells.person, spells.rung.astype(np.int64), every),
-        ),
-        "pay": count_pay_by_year(batch, title),
-    }
-
-
-def _by_day(**days: Array) -> Columns:
-    first, last = int(days["starts"].min(initial=0)), max(int(day.max(initial=0)) for day in days.values())
-    counts = {name: np.bincount(day - first, minlength=last - first + 1) for name, day in days.items()}
-    active = np.flatnonzero(sum(counts.values()))
-    return {"day": active + first} | {name: count[active] for name, count in counts.items()}
 
 
 @contextmanager
@@ -230,4 +175,4 @@ def read(
 ) -> Iterator[Reading]:
     """`earlier` is a model's audit, whose reading applies again to the same kind of export."""
     with open_table(source, options, one_person_allowed, earlier) as table:
-        yield survey(table, options, find_renames)
+        yield infer_reading(table, options, find_renames)

@@ -3,36 +3,37 @@
 import numpy as np
 
 from careergraph.errors import Cure, InputError, Message, name_column, quoted
-from careergraph.histories import fates
+from careergraph.histories import row_status
+from careergraph.histories.infer.counts import StatusCounts
 from careergraph.histories.rules import Rules
-from careergraph.histories.table import Table
-from careergraph.inputs.columns import NAME_HEADERS, header_key
+from careergraph.histories.table import InputTable
+from careergraph.inputs.columns import header_key
 from careergraph.inputs.dates import UNREADABLE
-from careergraph.support.arrays import Columns
+from careergraph.inputs.roles import NAME_HEADERS
 
 MOST_UNREADABLE = 0.2
 
 
-def refuse_unreadable(table: Table, rules: Rules, counts: Columns) -> None:
-    rows = np.zeros(fates.FATE_COUNT, np.int64)
-    rows[counts["fate"]] = counts["rows"]
-    wanted = rows.sum() - rows[fates.BLANK] - rows[fates.NOT_WANTED]
-    unreadable = rows[list(fates.UNREADABLE_FATES)].sum()
+def refuse_unreadable(table: InputTable, rules: Rules, counts: StatusCounts) -> None:
+    rows = np.zeros(row_status.STATUS_COUNT, np.int64)
+    rows[counts.status] = counts.rows
+    wanted = rows.sum() - rows[row_status.BLANK] - rows[row_status.NOT_WANTED]
+    unreadable = rows[list(row_status.UNREADABLE_STATUSES)].sum()
     if unreadable > MOST_UNREADABLE * wanted:
-        worst = max(fates.UNREADABLE_FATES, key=lambda fate: rows[fate])
+        worst = max(row_status.UNREADABLE_STATUSES, key=lambda status: rows[status])
         raise InputError(
             f"{unreadable:,} of {wanted:,} rows cannot be read, which is over a fifth.",
             _cause(table, rules, worst, int(rows[worst])),
         )
-    if not rows[fates.USED]:
-        reasons = [f"{reason} ({rows[fate]:,})" for fate, reason in fates.REASONS.items() if rows[fate]]
+    if not rows[row_status.USED]:
+        reasons = [f"{reason} ({rows[status]:,})" for status, reason in row_status.REASONS.items() if rows[status]]
         raise InputError(f"No rows are left to read. Set aside: {', '.join(reasons) or 'none, as none holds a job'}.")
 
 
-def refuse_row_numbers(table: Table, counts: Columns, people: int) -> None:
+def refuse_row_numbers(table: InputTable, counts: StatusCounts, people: int) -> None:
     """A bare "id" that never repeats may count the rows, while another column names the people."""
     names = [header for header in table.headers.values() if header_key(header) in NAME_HEADERS]
-    never_repeats = 1 < people == counts["rows"][counts["fate"] == fates.USED].sum()
+    never_repeats = 1 < people == counts.rows[counts.status == row_status.USED].sum()
     if names and never_repeats and "person" in table.roles and header_key(table.header("person")) == "id":
         raise InputError(
             f"The column {table.header('person')!r} is different on every row, so it may number the rows.",
@@ -41,17 +42,19 @@ def refuse_row_numbers(table: Table, counts: Columns, people: int) -> None:
         )
 
 
-def _cause(table: Table, rules: Rules, fate: int, rows: int) -> str:
-    if fate == fates.MISSHAPEN:
+def _cause(table: InputTable, rules: Rules, status: int, rows: int) -> str:
+    if status == row_status.MISSHAPEN:
         return f"{rows:,} have more cells than the header. Put quotation marks around cells that hold the separator."
-    if fate == fates.BACKWARDS:
+    if status == row_status.BACKWARDS:
         return Message(
             f"In {rows:,}, the column {table.header('end')!r} is earlier than {table.header(rules.start_role)!r}.",
             Cure("If the two are swapped, name them with {} start=HEADER {} end=HEADER.", "column", "column"),
         )
-    role = {fates.NO_PERSON: "person", fates.NO_TITLE: "title", fates.BAD_END: "end"}.get(fate, rules.start_role)
+    role = {row_status.NO_PERSON: "person", row_status.NO_TITLE: "title", row_status.BAD_END: "end"}.get(
+        status, rules.start_role
+    )
     cure = name_column("Mend them, or name the right column with {}.", role)
-    if fate in (fates.BAD_START, fates.BAD_END):
+    if status in (row_status.BAD_START, row_status.BAD_END):
         texts = table.texts(role)
         examples = sorted(str(texts[i]) for i in np.flatnonzero(rules.cells.dates[role].first == UNREADABLE))
         return Message(f"In {rows:,}, the column {table.header(role)!r} is not a date: {quoted(examples, 3)}.", cure)

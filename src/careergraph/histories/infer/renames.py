@@ -11,30 +11,20 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from careergraph.engines.protocol import Engine, Tally, collect, person_starts
+from careergraph.engines.protocol import Engine, person_starts
 from careergraph.histories.clean.rows import codes
 from careergraph.histories.clean.spells import read_batch
+from careergraph.histories.infer.counts import Switches
 from careergraph.histories.rules import Rules
 from careergraph.inputs.dates import OPEN
-from careergraph.support.arrays import Array, Columns, add_up, concatenate, pair_key, take
-from careergraph.titles.spelling import title_words, without_level_suffix
+from careergraph.support.arrays import Array, concatenate, following, pair_key
+from careergraph.support.tables import Key, Tally
+from careergraph.titles.lexicon import STAGE_WORDS, without_level_suffix
+from careergraph.titles.spelling import title_words
 
-LEAST_PEOPLE = 5
 PEOPLE_TO_APPLY_ELSEWHERE = 20
 ROLL_OUT_DAYS = 400  # a rename may reach some holders a roster later than others
 NEW_TITLE_DAYS = 548
-_PROMOTION_WORDS = {
-    "senior",
-    "junior",
-    "trainee",
-    "apprentice",
-    "intern",
-    "probationary",
-    "recruit",
-    "cadet",
-    "lead",
-    "acting",
-}
 
 
 @dataclass(frozen=True)
@@ -46,46 +36,53 @@ class Rename:
     people: int = 0  # 0 where it follows a rename in another organization, or comes from --aliases
 
 
+class _Events(Tally):
+    org_title: Key
+    day: Key
+    starts: Array
+    ends: Array
+    changes: Array
+
+
 class _Timelines:
-    """How many spells of a rung had started, ended, or ended in a change of title by a given day."""
+    """How many spells of an org title had started, ended, or ended in a change of title by a given day."""
 
-    def __init__(self, counts: Columns) -> None:
-        self._keys = pair_key(counts["rung"], counts["day"])
-        self._running = {name: np.r_[0, np.cumsum(counts[name])] for name in ("starts", "ends", "changes")}
+    def __init__(self, counts: _Events) -> None:
+        self._keys = pair_key(counts.org_title, counts.day)
+        self._running = {name: np.r_[0, np.cumsum(counts.columns[name])] for name in counts.sum_names()}
 
-    def between(self, name: str, rung: Array, after: Array | int, until: Array | int) -> Array:
-        low, high = (np.searchsorted(self._keys, pair_key(rung, day), "right") for day in (after, until))
+    def between(self, name: str, org_title: Array, after: Array | int, until: Array | int) -> Array:
+        low, high = (np.searchsorted(self._keys, pair_key(org_title, day), "right") for day in (after, until))
         counts: Array = self._running[name][high] - self._running[name][low]
         return counts
 
-    def first_start(self, rung: Array) -> Array:
-        day: Array = self._keys[np.searchsorted(self._keys, pair_key(rung, -OPEN))] - pair_key(rung, 0)
+    def first_start(self, org_title: Array) -> Array:
+        day: Array = self._keys[np.searchsorted(self._keys, pair_key(org_title, -OPEN))] - pair_key(org_title, 0)
         return day
 
-    def holders(self, rung: Array, day: Array | int) -> Array:
-        holding: Array = self.between("starts", rung, -OPEN, day) - self.between("ends", rung, -OPEN, day)
+    def holders(self, org_title: Array, day: Array | int) -> Array:
+        holding: Array = self.between("starts", org_title, -OPEN, day) - self.between("ends", org_title, -OPEN, day)
         return holding
 
 
 def find_renames(
-    engine: Engine, rules: Rules, switches: Columns, first_day: Array, shown: Sequence[str]
+    engine: Engine, rules: Rules, switches: Switches, first_day: Array, shown: Sequence[str]
 ) -> tuple[list[Rename], list[Rename]]:
     """The renames, and the other switches that ended a title, which the user may know to be renames.
 
     `switches` counts people by (old, new, day), and `first_day` is each organization's first in the data.
     """
-    organization, title = rules.posts.per_rung()
-    switches = _unlike_promotions(switches, lambda rung: shown[title[rung]])
-    if not len(switches["old"]):
+    organization, title = rules.raw_jobs.per_org_title()
+    switches = _unlike_promotions(switches, lambda org_title: shown[title[org_title]])
+    if not len(switches.old):
         return [], []
-    old, new, day, people = (switches[name] for name in ("old", "new", "day", "people"))
+    old, new, day, people = switches.old, switches.new, switches.day, switches.people
     watched = np.isin(title, title[old[people >= PEOPLE_TO_APPLY_ELSEWHERE]])
     watched[old] = watched[new] = True
-    tallies = {"timelines": Tally(("rung", "day"), ("starts", "ends", "changes"))}
     totals = engine.tally(
-        "Looking for renamed titles", partial(_count_timelines, rules=rules, watched=watched), tallies
+        "Looking for renamed titles", partial(_count_timelines, rules=rules, watched=watched), [_Events]
     )
-    timelines = _Timelines(collect(totals["timelines"]))
+    timelines = _Timelines(totals.whole(_Events))
 
     is_rename, ends_title = _are_renames(timelines, old, new, day, people, first_day[organization[old]])
     for i in np.flatnonzero(ends_title & ~is_rename):
@@ -114,9 +111,11 @@ def find_renames(
         others = np.flatnonzero(title == rename.old)
         ends_there = timelines.holders(others, rename.day + ROLL_OUT_DAYS) == 0
         ends_there &= timelines.between("starts", others, rename.day + 366, OPEN) == 0
-        for rung in others[ends_there]:
-            found.setdefault(int(rung), Rename(int(organization[rung]), rename.old, rename.new, rename.day))
-    return list(found.values()), [switch for rung, switch in largest_of_each(ends_title).items() if rung not in found]
+        for org_title in others[ends_there]:
+            found.setdefault(int(org_title), Rename(int(organization[org_title]), rename.old, rename.new, rename.day))
+    return list(found.values()), [
+        switch for org_title, switch in largest_of_each(ends_title).items() if org_title not in found
+    ]
 
 
 def _mends_spelling(old: str, new: str) -> bool:
@@ -148,43 +147,43 @@ def _are_renames(
         (people >= PEOPLE_TO_APPLY_ELSEWHERE)
         & (keepers <= people / 3)
         & (timelines.between("starts", new, -OPEN, np.maximum(day - 366, long_before)) == 0)
-        & (timelines.between("starts", new, day + 366, OPEN) >= np.maximum(LEAST_PEOPLE, 1.5 * late_starters))
+        & (timelines.between("starts", new, day + 366, OPEN) >= np.maximum(Switches.at_least, 1.5 * late_starters))
     )
     return went_together & ((old_title_dies & new_title_is_born) | takes_over), went_together & old_title_dies
 
 
-def _unlike_promotions(switches: Columns, title_of: Callable[[int], str]) -> Columns:
+def _unlike_promotions(switches: Switches, title_of: Callable[[int], str]) -> Switches:
     """Drop the switches in which only a level suffix or a word such as "senior" changes."""
     stems = {
-        rung: [word for word in without_level_suffix(title_words(title_of(rung))) if word not in _PROMOTION_WORDS]
-        for rung in np.union1d(switches["old"], switches["new"]).tolist()
+        org_title: [word for word in without_level_suffix(title_words(title_of(org_title))) if word not in STAGE_WORDS]
+        for org_title in np.union1d(switches.old, switches.new).tolist()
     }
-    pairs = zip(switches["old"].tolist(), switches["new"].tolist(), strict=True)
-    return take(switches, np.array([stems[old] != stems[new] for old, new in pairs], bool))
+    pairs = zip(switches.old.tolist(), switches.new.tolist(), strict=True)
+    return switches.take(np.array([stems[old] != stems[new] for old, new in pairs], bool))
 
 
-def _count_timelines(cells: pa.RecordBatch, rules: Rules, watched: Array) -> dict[str, Columns]:
+def _count_timelines(cells: pa.RecordBatch, rules: Rules, watched: Array) -> list[Tally]:
     starts = person_starts(cells["person"])
-    held_one = np.logical_or.reduceat(watched[rules.posts.rung][codes(cells, "post")], starts)
+    held_one = np.logical_or.reduceat(watched[rules.raw_jobs.org_title][codes(cells, "raw_job")], starts)
     spells = read_batch(cells.filter(np.repeat(held_one, np.diff(starts, append=len(cells)))), rules).spells
-    organization = rules.posts.organization[spells.post]
-    changed = spells.moved & (organization == np.roll(organization, -1))
-    started = watched[spells.rung]
+    organization = rules.raw_jobs.organization[spells.raw_job]
+    changed = spells.moved & (organization == following(organization))
+    started = watched[spells.org_title]
     ended = started & ~spells.ongoing
     events = concatenate(
         [
-            {"rung": spells.rung[which], "day": day[which], "kind": np.full(which.sum(), kind)}
+            {"org_title": spells.org_title[which], "day": day[which], "kind": np.full(which.sum(), kind)}
             for kind, (which, day) in enumerate(
-                [(started, spells.start), (ended, spells.end), (started & changed, np.roll(spells.start, -1))]
+                [(started, spells.start), (ended, spells.end), (started & changed, following(spells.start))]
             )
         ]
     )
     kind = events.pop("kind")
-    return {"timelines": add_up(events, starts=kind == 0, ends=kind == 1, changes=kind == 2)}
+    return [_Events(**events, starts=kind == 0, ends=kind == 1, changes=kind == 2).added_up()]
 
 
 def apply_renames(organization: Array, title: Array, renames: Sequence[Rename]) -> Array:
-    """Each post's present title. Chains are followed, and a chain that comes round keeps its latest name."""
+    """Each raw job's present title. Chains are followed, and a chain that comes round keeps its latest name."""
     new_title: dict[tuple[int, int], int] = {}
 
     def present(place: int, name: int) -> int:
@@ -197,6 +196,6 @@ def apply_renames(organization: Array, title: Array, renames: Sequence[Rename]) 
             new_title.setdefault((rename.organization, rename.old), rename.new)
     title = title.copy()
     renamed = pair_key(*np.array(list(new_title), np.int64).reshape(-1, 2).T)
-    for post in np.flatnonzero(np.isin(pair_key(organization, title), renamed)):
-        title[post] = present(int(organization[post]), int(title[post]))
+    for raw_job in np.flatnonzero(np.isin(pair_key(organization, title), renamed)):
+        title[raw_job] = present(int(organization[raw_job]), int(title[raw_job]))
     return title

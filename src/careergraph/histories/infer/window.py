@@ -5,8 +5,9 @@ from datetime import date
 
 import numpy as np
 
+from careergraph.histories.infer.counts import Activity, CareerLengths, Entries
 from careergraph.inputs.dates import OPEN, UNREADABLE, Dates, day_number
-from careergraph.support.arrays import Array, Columns, add_up, quantile_by, run_starts, sum_by
+from careergraph.support.arrays import Array, add_up, quantile_by, run_starts, sum_by
 
 STRAY_SHARE = 0.002  # of all dates: a tail this thin, after a long silence, is taken for typing errors
 STRAY_SILENCE_DAYS = 120
@@ -49,15 +50,15 @@ def ends_mark_the_export(ends: Dates, day: int) -> bool:
     return bool(not (ends.first > day).any() and on_last_day >= max(PILE_PEOPLE, PILE_SHARE * ends.rows.sum()))
 
 
-def piled_first_days(entries: Columns, organizations: int) -> Array:
+def piled_first_days(entries: Entries, organizations: int) -> Array:
     """Per organization, the first day if those already there were all given it as their start, else UNREADABLE.
 
     `entries` counts people by the organization and day of their first spell. A first day is a pile when it
     dwarfs the later intakes. Where nobody enters later, it is one cohort whose starts are real.
     """
-    overall = add_up({"day": entries["day"]}, people=entries["people"])
+    overall = add_up({"day": entries.day}, people=entries.people)
     everywhere = _piles(np.zeros(len(overall["day"]), np.int32), overall["day"], overall["people"], 1)[0]
-    own = _piles(entries["organization"], entries["day"], entries["people"], organizations)
+    own = _piles(entries.organization, entries.day, entries.people, organizations)
     return np.where(own == UNREADABLE, everywhere, own).astype(np.int32)
 
 
@@ -75,15 +76,15 @@ def _piles(group: Array, day: Array, people: Array, groups: int) -> Array:
     return piles
 
 
-def when_leaving_begins(activity: Columns, entries: Columns, careers: Columns, as_of: int) -> int | None:
+def when_leaving_begins(activity: Activity, entries: Entries, careers: CareerLengths, as_of: int) -> int | None:
     """The day before which leavers are missing, if people were long at work while hardly anybody left.
 
     `activity` counts the spells that start, end, and end in leaving on each day.
     """
-    day, left = activity["day"], activity["left"]
+    day, left = activity.day, activity.left
     if left.sum() < 20:
         return None
-    exposure = np.r_[0, np.cumsum(np.cumsum(activity["starts"] - activity["ends"]) * np.diff(day, append=as_of))]
+    exposure = np.r_[0, np.cumsum(np.cumsum(activity.starts - activity.ends) * np.diff(day, append=as_of))]
     before, after = exposure[:-1], exposure[-1] - exposure[:-1]
     left_before = np.cumsum(left) - left
     # The likeliest day for the rate of leaving to jump, among days that people left.
@@ -102,24 +103,24 @@ def when_leaving_begins(activity: Columns, entries: Columns, careers: Columns, a
     exposed_before = np.interp(begins, day, before)
     expected = exposed_before * (left.sum() - left_before[change]) / (exposure[-1] - exposed_before)
     # Where everybody serves a fixed term, the first years have no leavers either, but then no career is short.
-    short_careers = careers["leavers"][(careers["years"] + 1) * 365 <= (begins - day[0]) / 2].sum()
+    short_careers = careers.leavers[(careers.years + 1) * 365 <= (begins - day[0]) / 2].sum()
     long_before = begins - day[0] > 3 * 365 and short_careers >= 0.1 * left.sum()
     # In a closed cohort nobody leaves early either, but then nobody is hired later.
-    still_hiring = entries["people"][entries["day"] >= begins].sum() >= 0.02 * entries["people"].sum()
+    still_hiring = entries.people[entries.day >= begins].sum() >= 0.02 * entries.people.sum()
     return (
         begins if long_before and still_hiring and expected >= 20 and left_before[change] <= 0.05 * expected else None
     )
 
 
-def profiles_differ_in_age(activity: Columns, as_of: int) -> bool:
+def profiles_differ_in_age(activity: Activity, as_of: int) -> bool:
     """Whether "ongoing" jobs pile up while changes die away, as when resumes were written in different years."""
-    years_back = (as_of - activity["day"]) // 365
+    years_back = (as_of - activity.day) // 365
     recent = years_back < 12
     if not recent.any() or years_back.max() < 6:
         return False
-    ends = sum_by(years_back[recent], activity["ends"][recent], 12)
-    net_starts = sum_by(years_back[recent], (activity["starts"] - activity["ends"])[recent], 12)
-    at_work = (activity["starts"] - activity["ends"]).sum() - np.cumsum(net_starts) + net_starts / 2
+    ends = sum_by(years_back[recent], activity.ends[recent], 12)
+    net_starts = sum_by(years_back[recent], (activity.starts - activity.ends)[recent], 12)
+    at_work = (activity.starts - activity.ends).sum() - np.cumsum(net_starts) + net_starts / 2
     rate = ends / np.maximum(at_work, 1)
     usual = np.median(rate[2:][at_work[2:] >= 20]) if (at_work[2:] >= 20).any() else 0.0
     return bool(usual * at_work[0] >= 20 and rate[0] < usual / 4 and rate[1] < usual / 2)

@@ -11,7 +11,14 @@ import pyarrow as pa
 import pyarrow.csv
 
 from careergraph.errors import InputError
-from careergraph.inputs.readers.parts import HEADER_SEARCH_ROWS, Part, header_position, stage, text_rows, with_lines
+from careergraph.inputs.readers.parts import (
+    HEADER_SEARCH_ROWS,
+    Part,
+    header_position,
+    text_rows,
+    with_lines,
+    write_part,
+)
 from careergraph.inputs.readers.text import TextFile, not_text, open_bytes
 from careergraph.support import progress
 
@@ -20,11 +27,11 @@ _HEAD_CHARACTERS = 120_000  # below the csv module's limit on one cell
 _BLOCK_BYTES = 16 << 20
 
 
-def stage_delimited(file: TextFile, named: Mapping[str, str | None], destination: Path) -> Part:
+def copy_delimited(file: TextFile, named: Mapping[str, str | None], destination: Path) -> Part:
     separator, header_line, headers = find_table(file, named)
     with progress.stage("Reading the file", file.size // _BLOCK_BYTES + 1) as advance:
         tables = _tables(file, separator, header_line, len(headers), advance)
-        return stage(str(file.path), headers, tables, destination)
+        return write_part(str(file.path), headers, tables, destination)
 
 
 def find_table(file: TextFile, named: Mapping[str, str | None]) -> tuple[str, int, list[str]]:

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from careergraph.errors import InputError
-from careergraph.inputs.readers.parts import Part, cell_text, stage, with_lines
+from careergraph.inputs.readers.parts import Part, cell_text, with_lines, write_part
 
 
-def stage_frame(frame: Any, destination: Path) -> Part:
+def copy_frame(frame: Any, destination: Path) -> Part:
     if isinstance(frame, pd.DataFrame):
         frame = _from_pandas(frame)
     elif hasattr(frame, "collect"):  # a lazy Polars frame
@@ -31,7 +31,7 @@ def stage_frame(frame: Any, destination: Path) -> Part:
             yield with_lines([_storable(column) for column in batch.columns], np.arange(len(batch)) + done + 1)
             done += len(batch)
 
-    return stage("the table", reader.schema.names, tables(), destination)
+    return write_part("the table", reader.schema.names, tables(), destination)
 
 
 def _from_pandas(frame: pd.DataFrame) -> pa.Table:

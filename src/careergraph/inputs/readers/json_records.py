@@ -10,28 +10,28 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.errors import InputError
-from careergraph.inputs.readers.parts import Part, cell_text, stage, text_rows
+from careergraph.inputs.readers.parts import Part, cell_text, text_rows, write_part
 from careergraph.inputs.readers.text import TextFile
 
 NumberedRow = tuple[int, dict[str, Any]]
 
 
-def stage_json_lines(file: TextFile, destination: Path) -> Part:
+def copy_json_lines(file: TextFile, destination: Path) -> Part:
     def records() -> Iterator[NumberedRow]:
         with file.open() as text:
             for line, content in enumerate(text, 1):
                 if content.strip():
                     yield line, _as_row(file, _parse(file, content, line), line)
 
-    return _stage(file, records, destination)
+    return _copy(file, records, destination)
 
 
-def stage_json(file: TextFile, destination: Path) -> Part:
+def copy_json(file: TextFile, destination: Path) -> Part:
     with file.open() as text:
         content = text.read()
     lines = content.lstrip().split("\n", 2)
     if len(lines) > 1 and lines[0].rstrip().endswith("}") and lines[1].startswith("{"):
-        return stage_json_lines(file, destination)
+        return copy_json_lines(file, destination)
     document = _parse(file, content, 1)
     if isinstance(document, dict):
         if not isinstance(document.get("work"), list):
@@ -39,7 +39,7 @@ def stage_json(file: TextFile, destination: Path) -> Part:
         document = [_resume_job(_as_row(file, job, number)) for number, job in enumerate(document["work"], 1)]
     rows = document if isinstance(document, list) else [document]
     records = [(number, _as_row(file, row, number)) for number, row in enumerate(rows, 1)]
-    return _stage(file, lambda: records, destination)
+    return _copy(file, lambda: records, destination)
 
 
 def _resume_job(job: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +65,7 @@ def _as_row(file: TextFile, value: object, number: int) -> dict[str, Any]:
     return value
 
 
-def _stage(file: TextFile, records: Callable[[], Iterable[NumberedRow]], destination: Path) -> Part:
+def _copy(file: TextFile, records: Callable[[], Iterable[NumberedRow]], destination: Path) -> Part:
     # Any record may be the first to have a field, so they are read twice.
     headers = list({key: None for _, row in records() for key in row})
     if not headers:
@@ -77,4 +77,4 @@ def _stage(file: TextFile, records: Callable[[], Iterable[NumberedRow]], destina
             rows = [[cell_text(row.get(header)) for header in headers] for _, row in batch]
             yield text_rows(rows, np.array([line for line, _ in batch]), len(headers))
 
-    return stage(str(file.path), headers, tables(), destination)
+    return write_part(str(file.path), headers, tables(), destination)

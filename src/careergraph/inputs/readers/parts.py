@@ -16,14 +16,14 @@ from careergraph.support.arrays import Array
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 5_000
-STAGED_EXTRAS = ("line", "misshapen")
+COPY_EXTRAS = ("line", "misshapen")
 
 
 @dataclass(frozen=True)
 class Part:
     """`table` is a Parquet location or a Spark DataFrame.
 
-    A staged part is a Parquet copy of some other input. It has `headers`, and two more columns at its end:
+    A copied part is a Parquet copy of some other input. It has `headers`, and two more columns at its end:
     each row's line in the original, and whether the row had more cells than the header.
     """
 
@@ -54,7 +54,7 @@ def header_position(rows: Sequence[Sequence[str]], named: Mapping[str, str | Non
 
 def with_lines(columns: Sequence[pa.Array], lines: Array, misshapen: Array | None = None) -> pa.Table:
     extras = [pa.array(lines, pa.int64()), pa.array(np.zeros(len(lines), bool) if misshapen is None else misshapen)]
-    return pa.table([*columns, *extras], names=[*(f"c{i}" for i in range(len(columns))), *STAGED_EXTRAS])
+    return pa.table([*columns, *extras], names=[*(f"c{i}" for i in range(len(columns))), *COPY_EXTRAS])
 
 
 def text_rows(rows: Sequence[Sequence[str | None]], lines: Array, width: int) -> pa.Table:
@@ -64,7 +64,7 @@ def text_rows(rows: Sequence[Sequence[str | None]], lines: Array, width: int) ->
     return with_lines(columns, lines, misshapen)
 
 
-def stage(name: str, headers: Sequence[str], tables: Iterable[pa.Table], destination: Path) -> Part:
+def write_part(name: str, headers: Sequence[str], tables: Iterable[pa.Table], destination: Path) -> Part:
     """Write tables made by `with_lines` as one Parquet file, without their blank rows."""
     if len(headers) > MAX_COLUMNS:
         raise InputError(f"{name} has {len(headers):,} columns. The limit is {MAX_COLUMNS:,}.")

@@ -7,10 +7,10 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
 from careergraph.errors import Cure, InputError, quoted
-from careergraph.inputs.readers.parts import HEADER_SEARCH_ROWS, Part, cell_text, header_position, stage, text_rows
+from careergraph.inputs.readers.parts import HEADER_SEARCH_ROWS, Part, cell_text, header_position, text_rows, write_part
 
 
-def stage_workbook(path: Path, sheet: str | None, named: Mapping[str, str | None], destination: Path) -> Part:
+def copy_workbook(path: Path, sheet: str | None, named: Mapping[str, str | None], destination: Path) -> Part:
     sheets = _read_sheets(path, sheet)
     found = {name: header_position(rows[:HEADER_SEARCH_ROWS], named) for name, rows in sheets.items()}
     most_roles = max(roles for _, roles in found.values())
@@ -22,7 +22,7 @@ def stage_workbook(path: Path, sheet: str | None, named: Mapping[str, str | None
         )
     rows, header = sheets[candidates[0]], found[candidates[0]][0]
     table = text_rows(rows[header + 1 :], np.arange(header + 2, len(rows) + 1), len(rows[header]))
-    return stage(str(path), rows[header], [table], destination)
+    return write_part(str(path), rows[header], [table], destination)
 
 
 def _read_sheets(path: Path, wanted: str | None) -> dict[str, list[list[str]]]:

@@ -41,7 +41,7 @@ def curve_drawing(curve: pd.DataFrame, job: str) -> Drawing | None:
             "outcome": name,
             "about": f"{name} after {row['months']:.0f} months: {words.percent(row[column])}",
         }
-        for row in words.records(curve)
+        for row in words.plain_rows(curve)
         for column, name in _OUTCOMES.items()
     ]
     return Drawing(_curve_design, {"rows": rows}, plain(f"What became of people in {job}")) if len(curve) > 1 else None
@@ -62,7 +62,7 @@ def feeders_drawing(feeders: pd.DataFrame, job: str) -> Drawing | None:
             "share": row["share_of_arrivals"],
             "about": f"{words.count(row['people'])} people",
         }
-        for row in words.records(feeders.dropna(subset="share_of_arrivals"))
+        for row in words.plain_rows(feeders.dropna(subset="share_of_arrivals"))
     ]
     return (
         Drawing(_feeders_design, {"rows": rows}, plain(f"Where people came from, to {job}"), 26 * len(rows))

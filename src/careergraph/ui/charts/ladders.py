@@ -9,7 +9,7 @@ import pandas as pd
 
 from careergraph.options.questions import RANKERS
 from careergraph.ui.charts.drawing import BLUE, DASHES, FAINT, MUTED, ORANGE, ChartRows, Drawing, layer, plain
-from careergraph.ui.charts.layout import LANES, assign_lanes, first_apart, spread
+from careergraph.ui.charts.layout import SIMD_WIDTH, assign_slots, first_apart, spread
 from careergraph.ui.text import wording as words
 
 MOST_TITLES = 16
@@ -144,9 +144,9 @@ def ladder_drawing(
         & steps["to_title"].isin(drawn["title"])
         & steps["ladder"].isin(drawn["ladder"])
     ]
-    arrows = _main_arrows(words.records(steps.dropna(subset="people")))
+    arrows = _main_arrows(words.plain_rows(steps.dropna(subset="people")))
     linked = drawn["title"].isin([focus, *(row[end] for row in arrows for end in ("from_title", "to_title"))])
-    nodes = words.records(drawn[linked] if focus and linked.sum() >= 4 else drawn)
+    nodes = words.plain_rows(drawn[linked] if focus and linked.sum() >= 4 else drawn)
     if len(nodes) < 2:
         return None
     number = {row["title"]: i for i, row in enumerate(nodes)}
@@ -154,7 +154,7 @@ def ladder_drawing(
     bottom, top, height, gap = _frame(levels, margins, len(nodes))
     busiest, most_held = max([1, *(row["people"] for row in arrows)]), max(row["people"] or 1 for row in nodes)
     edges = [(number[row["from_title"]], number[row["to_title"]], (row["people"] / busiest) ** 0.5) for row in arrows]
-    x = [(lane + 0.4) / LANES * _ARROWS_END for lane in assign_lanes(levels, edges, 2.2 * gap)]
+    x = [(slot + 0.4) / SIMD_WIDTH * _ARROWS_END for slot in assign_slots(levels, edges, 2.2 * gap)]
 
     rows: ChartRows = []
     for row, (a, b, weight) in zip(arrows, edges, strict=True):
@@ -247,7 +247,7 @@ def _comparison_design() -> Any:
 def comparison_drawing(titles: pd.DataFrame) -> Drawing:
     """Two employers' titles on the market scale. A line joins a title that both have."""
     sides = [
-        words.records(own.sort_values("people", ascending=False, kind="stable").head(MOST_TITLES))
+        words.plain_rows(own.sort_values("people", ascending=False, kind="stable").head(MOST_TITLES))
         for _, own in titles.groupby("organization", sort=False)
     ]
     bottom, top, height, gap = _frame(

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-LANES = 5
+SIMD_WIDTH = 5
 
 
 def spread(heights: Sequence[float], gap: float) -> list[float]:
@@ -18,18 +18,18 @@ def spread(heights: Sequence[float], gap: float) -> list[float]:
     return [float(height) for height in moved]
 
 
-def assign_lanes(levels: Sequence[float], edges: Sequence[tuple[int, int, float]], room: float) -> list[int]:
-    """A lane for each title, so that heavy arrows are upright, and few cross each other or pass through a title.
+def assign_slots(levels: Sequence[float], edges: Sequence[tuple[int, int, float]], room: float) -> list[int]:
+    """A slot for each title, so that heavy arrows are upright, and few cross each other or pass through a title.
 
     Titles are placed in the order given, and then each may move once more. `room` is a title's height in levels.
     """
-    lanes: dict[int, int] = {}
+    slots: dict[int, int] = {}
 
-    def cost(node: int, lane: int) -> float:
-        at = lanes | {node: lane}
-        total = 0.01 * abs(lane - LANES // 2)
+    def cost(node: int, slot: int) -> float:
+        at = slots | {node: slot}
+        total = 0.01 * abs(slot - SIMD_WIDTH // 2)
         total += 20 * sum(
-            at[other] == lane and abs(levels[other] - levels[node]) < room for other in at if other != node
+            at[other] == slot and abs(levels[other] - levels[node]) < room for other in at if other != node
         )
         drawn = [(a, b, weight) for a, b, weight in edges if a in at and b in at]
         for a, b, weight in drawn:
@@ -45,8 +45,8 @@ def assign_lanes(levels: Sequence[float], edges: Sequence[tuple[int, int, float]
 
     for _ in range(2):
         for node in range(len(levels)):
-            lanes[node] = min(range(LANES), key=lambda lane: cost(node, lane))
-    return [lanes[node] for node in range(len(levels))]
+            slots[node] = min(range(SIMD_WIDTH), key=lambda slot: cost(node, slot))
+    return [slots[node] for node in range(len(levels))]
 
 
 def _cross(*points: tuple[float, float]) -> bool:

@@ -8,11 +8,12 @@ import pandas as pd
 
 from careergraph.errors import Cure, QueryError
 from careergraph.model.record import Record
+from careergraph.model.schema import OrgTitleTable
 from careergraph.options.questions import Ladder, Next, Plan, Question, Translate
 from careergraph.queries import ladder, translate
 from careergraph.queries.answers import describe_job
 from careergraph.queries.asking import ask
-from careergraph.queries.lookup import all_jobs, find_job, find_rung
+from careergraph.queries.lookup import all_jobs, find_job, find_org_title
 from careergraph.queries.next import curve
 from careergraph.queries.organizations import largest_organizations
 from careergraph.ui.charts import careers, ladders
@@ -45,8 +46,10 @@ def ladder_view(record: Record, question: Ladder) -> LadderView:
     """One organization's ladder: the largest one's, unless a name or a title says which."""
     org, focus = question.org, None
     if question.around:
-        rung = record.tables.read("rungs", ("organization", "title"), rung=find_rung(record, question.around, org))
-        org, focus = rung["organization"][0] or "", rung["title"][0]
+        org_title = record.read(
+            OrgTitleTable, "organization", "title", org_title=find_org_title(record, question.around, org)
+        )
+        org, focus = org_title.organization[0] or "", org_title.title[0]
     org = largest_organizations(record, 1)[0] if org is None else org
     titles, steps = ladder.titles_and_steps(record, replace(question, org=org), LISTED_TITLES)
     name = titles["organization"].dropna().iloc[0] if org and len(titles) else org or None

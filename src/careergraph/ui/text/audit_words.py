@@ -27,12 +27,12 @@ def reading(audit: Audit) -> list[str]:
 def rows(audit: Audit) -> list[str]:
     """A small count is "a few", and a total that would give it away is left out."""
     reasons = ", ".join(f"{reason}: {_n(number)}" for reason, number in audit["reasons"].items())
-    fates = {
+    statuses = {
         "used": audit["rows_used"],
         "merged into another": audit["rows_merged"],
         "set aside": audit["rows_set_aside"],
     }
-    counted = ", ".join(f"{'some' if number is None else _n(number)} {fate}" for fate, number in fates.items())
+    counted = ", ".join(f"{'some' if number is None else _n(number)} {status}" for status, number in statuses.items())
     held = "jobs" if audit["spells"] is None else _n(audit["spells"], "job")
     return [
         f"{'Rows' if audit['rows'] is None else _n(audit['rows'], 'row')}: {counted}"

@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from careergraph.queries.answers import JOB_LABELS, percent_text
+from careergraph.options.settings import JOB_ATTRIBUTES
+from careergraph.queries.answers import percent_text
 
 Row = Mapping[Any, Any]
 DASH = "-"
 
 
-def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+def plain_rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
     """Rows as plain values, with None for every kind of missing."""
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
@@ -80,7 +81,7 @@ def level_with_sd(row: Row) -> str:
 
 
 def job_details(row: Row) -> str:
-    return ", ".join(row[label] for label in JOB_LABELS if row.get(label))
+    return ", ".join(row[label] for label in JOB_ATTRIBUTES if row.get(label))
 
 
 def job(row: Row, beside: Row | None = None) -> str:
@@ -127,7 +128,7 @@ def weakest_step(steps: list[dict[Any, Any]]) -> str:
 
 def routes_of(frame: pd.DataFrame) -> list[list[dict[Any, Any]]]:
     routes: list[list[dict[Any, Any]]] = []
-    for row in records(frame):
+    for row in plain_rows(frame):
         if row["step"] == 0:
             routes.append([])
         routes[-1].append(row)

@@ -7,7 +7,7 @@ import pandas as pd
 from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.ui.charts.drawing import Drawing, plain
 from careergraph.ui.charts.studies import DESIGNS
-from careergraph.ui.text.wording import Row, records
+from careergraph.ui.text.wording import Row, plain_rows
 from careergraph.ui.web.rendering import render
 
 _CAPTIONS = {
@@ -80,7 +80,7 @@ def _cell(value: object) -> str:
 
 def _compact(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """The widest tables, with what belongs together in one cell. The CSV files keep it apart."""
-    rows = records(table)
+    rows = plain_rows(table)
     if name == "backtest":
         return pd.DataFrame(
             {
@@ -120,7 +120,7 @@ def evaluation_page(verdict: Sequence[str], tables: Mapping[str, pd.DataFrame]) 
         table = _compact(name, tables[name])
         rows = [
             {key: plain(value) if isinstance(value, str) else value for key, value in row.items()}
-            for row in records(tables[name])
+            for row in plain_rows(tables[name])
         ]
         if name == "tenure_example":
             caption = f"{rows[0]['from_title']} to {rows[0]['to_title']}. {caption}"
@@ -135,7 +135,7 @@ def evaluation_page(verdict: Sequence[str], tables: Mapping[str, pd.DataFrame]) 
                 "caption": caption,
                 "drawing": Drawing(DESIGNS[name], {"rows": rows}, heading, height=None) if name in DESIGNS else None,
                 "columns": [(column.replace("_", " "), table[column].dtype.kind in "iuf") for column in columns],
-                "rows": [[_cell(row[column]) for column in columns] for row in records(table)],
+                "rows": [[_cell(row[column]) for column in columns] for row in plain_rows(table)],
             }
         )
     return render("evaluation.html", verdict=verdict, sections=sections)

@@ -82,7 +82,7 @@ def search_page(record: Record, text: str) -> str:
     found = jobs.answer(record, Jobs(text), most=LISTED_JOBS)
     audit = Floor.of(record).audit(record.audit)
     return render(
-        "search.html", record=record, audit=audit, text=text, jobs=wording.records(found), notes=found.attrs["notes"]
+        "search.html", record=record, audit=audit, text=text, jobs=wording.plain_rows(found), notes=found.attrs["notes"]
     )
 
 
@@ -90,7 +90,7 @@ def job_page(record: Record, job: int) -> str:
     return render(
         "job.html",
         record=record,
-        job=wording.records(jobs.describe_jobs(record, find_jobs(record, JobName(job))))[0],
+        job=wording.plain_rows(jobs.describe_jobs(record, find_jobs(record, JobName(job))))[0],
         destinations=ask(record, Next(job)),
         feeders=ask(record, Next(job, feeders=True)),
         curve=subjects.curve_drawing(record, Next(job)),
@@ -151,10 +151,10 @@ def plan_page(record: Record, given: Mapping[str, str]) -> str:
                 shown |= _planned(record, form, sliders, given.get("pick"))
             else:
                 candidates = jobs.describe_jobs(record, found).sort_values("people", ascending=False, kind="stable")
-                shown["candidates"] = wording.records(candidates.head(2 * LISTED_JOBS))
+                shown["candidates"] = wording.plain_rows(candidates.head(2 * LISTED_JOBS))
         except CareerGraphError as error:
             shown["problem"] = error.message
-    common = wording.records(jobs.answer(record, Jobs(), most=6)) if not form["from"] else []
+    common = wording.plain_rows(jobs.answer(record, Jobs(), most=6)) if not form["from"] else []
     return render("plan.html", record=record, form=form, sliders=sliders, common=common, **shown)
 
 

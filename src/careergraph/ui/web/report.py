@@ -42,18 +42,18 @@ def report(record: Record, org: str | None = None, job: JobName | None = None, n
         is_narrowed=bool(org or job),
         record=record,
         audit=Floor.of(record).audit(record.audit),
-        common=wording.records(common.dropna(subset="people").head(10)),
+        common=wording.plain_rows(common.dropna(subset="people").head(10)),
         focus=focus,
         ladders=ladders,
         routes=routes,
         against=None
         if against is None
-        else wording.records(against.sort_values("contrary_moves", ascending=False, kind="stable").head(15)),
+        else wording.plain_rows(against.sort_values("contrary_moves", ascending=False, kind="stable").head(15)),
     )
 
 
 def _job_section(record: Record, name: JobName) -> dict[str, Any]:
-    row = wording.records(jobs.describe_jobs(record, record.derived(all_jobs)["job"][[find_job(record, name)]]))[0]
+    row = wording.plain_rows(jobs.describe_jobs(record, record.derived(all_jobs).job[[find_job(record, name)]]))[0]
     routes, moves = ask(record, Plan(**asdict(name))), Next(**asdict(name))
     return {
         "name": wording.job(row),
@@ -84,7 +84,7 @@ def _ladders(record: Record, org: str | None) -> list[subjects.LadderView]:
 def _ladders_around(record: Record, name: JobName) -> list[subjects.LadderView]:
     job = find_job(record, name)
     places = [name.org] if name.org is not None else jobs.employers_of(record, job)[:2]
-    views = [_view(record, place, record.derived(all_jobs)["title"][job]) for place in places]
+    views = [_view(record, place, record.derived(all_jobs).title[job]) for place in places]
     return [view for view in views if len(drawn_titles(view.titles, view.focus)) > 1]
 
 

@@ -5,12 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from careergraph.histories.clean.spells import Batch
+from careergraph.histories.infer.counts import LOG_UNITS, YearlyPay
 from careergraph.inputs.dates import year_of
-from careergraph.support.arrays import Array, Columns, add_up, weighted_quantile
+from careergraph.support.arrays import Array, add_up, weighted_quantile
 
 BINS_PER_LOG = 200  # pay is tallied in bins half a percent wide
-_LOG_UNITS = 10_000
 _SPELLS_PER_YEAR = 5
 _MOST_UNLINKED_GROWTH = 0.15
 
@@ -31,25 +30,18 @@ class PayIndex:
         return bins
 
 
-def count_pay_by_year(batch: Batch, title: Array) -> Columns:
-    pay, day = batch.pay()
-    paid = ~np.isnan(pay)
-    log_pay = np.rint(np.log(pay[paid]) * _LOG_UNITS).astype(np.int64)
-    return add_up({"title": title[paid], "year": year_of(day[paid])}, spells=paid[paid], log_pay=log_pay)
-
-
-def fit_pay_index(cells: Columns) -> PayIndex:
+def fit_pay_index(cells: YearlyPay) -> PayIndex:
     """A chained index: each year's growth is the median growth of pay within titles.
 
     A year's median alone would also move with who happens to be observed in that year. It serves only where no
     title links two years. `cells` is in order of title and year.
     """
-    log_pay, spells, year = cells["log_pay"] / cells["spells"] / _LOG_UNITS, cells["spells"], cells["year"]
+    log_pay, spells, year = cells.log_pay / cells.spells / LOG_UNITS, cells.spells, cells.year
     totals = add_up({"year": year}, spells=spells)
     years = totals["year"][totals["spells"] >= _SPELLS_PER_YEAR]
     if not len(years):
         return PayIndex(totals["year"][-1:], np.zeros(min(len(year), 1)))
-    link = np.flatnonzero(np.diff(cells["title"]) == 0)
+    link = np.flatnonzero(np.diff(cells.title) == 0)
     before, after = year[link], year[link + 1]
     yearly_growth = (log_pay[link + 1] - log_pay[link]) / (after - before)
     weight = 1 / (1 / spells[link] + 1 / spells[link + 1])

@@ -1,4 +1,4 @@
-"""What can become of a row. Every row has exactly one fate."""
+"""What can become of a row. Every row has exactly one of these statuses."""
 
 USED = 0
 MERGED = 1
@@ -34,5 +34,5 @@ REASONS = {
     AFTER_EXIT: "dated when the person had left",
     SIDE_JOB: "side job",
 }
-UNREADABLE_FATES = range(MISSHAPEN, BACKWARDS + 1)
-FATE_COUNT = SIDE_JOB + 1
+UNREADABLE_STATUSES = range(MISSHAPEN, BACKWARDS + 1)
+STATUS_COUNT = SIDE_JOB + 1

@@ -1,0 +1,118 @@
+"""What the first pass over the histories counts."""
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.histories.clean.overlaps import ADJACENT_DAYS
+from careergraph.histories.clean.spells import Batch, read_batch
+from careergraph.histories.row_status import STATUS_COUNT
+from careergraph.histories.rules import Rules
+from careergraph.inputs.dates import year_of
+from careergraph.support.arrays import Array, Columns, following
+from careergraph.support.tables import Key, Tally
+
+
+class StatusCounts(Tally):
+    status: Key
+    rows: Array
+
+    @staticmethod
+    def of(batch: Batch) -> "StatusCounts":
+        return StatusCounts(status=np.arange(STATUS_COUNT), rows=np.bincount(batch.status, minlength=STATUS_COUNT))
+
+
+class Entries(Tally):
+    """People, by where and when their first spell began."""
+
+    organization: Key
+    day: Key
+    people: Array
+
+
+class Activity(Tally):
+    """The spells that start, end, and end in leaving on each day."""
+
+    day: Key
+    starts: Array
+    ends: Array
+    left: Array
+
+
+class CareerLengths(Tally):
+    years: Key
+    leavers: Array
+
+
+class Switches(Tally):
+    """People who went straight from one of an organization's titles to another."""
+
+    at_least = 5
+    old: Key
+    new: Key
+    day: Key
+    people: Array
+
+
+class Holders(Tally):
+    """Each person is counted once for a title, and once for an org title."""
+
+    raw_job: Key
+    spells: Array
+    of_title: Array
+    of_org_title: Array
+
+
+class YearlyPay(Tally):
+    title: Key
+    year: Key
+    spells: Array
+    log_pay: Array  # in LOG_UNITS
+
+
+LOG_UNITS = 10_000
+CENSUS = (Holders, YearlyPay)
+FIRST_PASS = (StatusCounts, Entries, Activity, CareerLengths, Switches, *CENSUS)
+
+
+def count_first_pass(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
+    batch = read_batch(cells, rules)
+    spells = batch.spells
+    organization, next_start = rules.raw_jobs.organization[spells.raw_job], following(spells.start)
+    entering, ended, left = (np.flatnonzero(which) for which in (spells.entering, ~spells.ongoing, spells.left))
+    switching = np.flatnonzero(
+        spells.moved & (organization == following(organization)) & (next_start - spells.end <= ADJACENT_DAYS)
+    )
+    old, new = spells.org_title[switching], spells.org_title[switching + 1]
+    return [
+        StatusCounts.of(batch),
+        Entries(
+            organization=organization[entering], day=spells.start[entering], people=spells.entering[entering]
+        ).added_up(),
+        Activity(**_by_day(starts=spells.start, ends=spells.end[ended], left=spells.end[left])),
+        CareerLengths(years=(spells.end - spells.first_start())[left] // 365, leavers=spells.left[left]).added_up(),
+        Switches(old=old, new=new, day=next_start[switching], people=spells.moved[switching]).added_up(),
+        *count_census(batch),
+    ]
+
+
+def count_census(batch: Batch) -> list[Tally]:
+    spells = batch.spells
+    every, title = np.ones(len(spells.raw_job), bool), batch.rules.raw_jobs.title[spells.raw_job]
+    holders = Holders(
+        raw_job=spells.raw_job,
+        spells=every,
+        of_title=spells.first_with(title),
+        of_org_title=spells.first_with(spells.org_title),
+    )
+    pay, day = batch.pay()
+    paid = ~np.isnan(pay)
+    log_pay = np.rint(np.log(pay[paid]) * LOG_UNITS).astype(np.int64)
+    yearly = YearlyPay(title=title[paid], year=year_of(day[paid]), spells=paid[paid], log_pay=log_pay)
+    return [holders.added_up(), yearly.added_up()]
+
+
+def _by_day(**days: Array) -> Columns:
+    first, last = int(days["starts"].min(initial=0)), max(int(day.max(initial=0)) for day in days.values())
+    counts = {name: np.bincount(day - first, minlength=last - first + 1) for name, day in days.items()}
+    active = np.flatnonzero(sum(counts.values()))
+    return {"day": active + first} | {name: count[active] for name, count in counts.items()}

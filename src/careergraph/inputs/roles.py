@@ -1,0 +1,138 @@
+"""The roles that a column can play. Each is declared once, with the headers that HR systems and resume vendors use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+import pyarrow as pa
+
+from careergraph.inputs.amounts import read_amounts, read_fractions, read_periods
+from careergraph.inputs.values import read_actions, read_grades, read_precedence
+from careergraph.support.arrays import Array
+
+
+class Grain(Enum):
+    PERSON = auto()  # rows are grouped by it
+    JOB = auto()  # with the others of this grain, it spells a raw job
+    ROW = auto()  # it is read by itself, once for each distinct value
+
+
+@dataclass(frozen=True)
+class Role:
+    """In `headers`, "|" divides tiers. An earlier tier wins, and two headers of one tier are for the user to settle.
+
+    `parse` is given a column's distinct texts and its header. Dates are read together, so that they agree on an order.
+    """
+
+    headers: str
+    grain: Grain = Grain.ROW
+    is_date: bool = False
+    parse: Callable[[pa.ChunkedArray, str], Array] | None = None
+
+    @cached_property
+    def tiers(self) -> list[set[str]]:
+        return [set(tier.split()) for tier in self.headers.split("|")]
+
+
+ROLES = {
+    "person": Role(
+        """personid | emplid employeeid workerid empid employeenumber employeeno employeenum empno empnum
+        personnumber personnelnumber pernr staffid staffnumber staffno associateid personidexternal employeecode
+        workernumber eeid eid personalnummer matricule | userid profileid resumeid candidateid memberid
+        individualid respondentid officerid badgenumber | person worker employee | id | email workemail |
+        employeename fullname workername personname | name""",
+        grain=Grain.PERSON,
+    ),
+    "title": Role(
+        """jobtitle | businesstitle positiontitle jobinformationjobtitle | title jobtitlename titlename | titleraw
+        jobtitleraw rawtitle | jobname jobprofile jobprofilename positionname designation jobtitledescription
+        jobcodedescr jobcodedescription jobdescr classtitle classificationtitle workingtitle titledescription
+        roletitle stellenbezeichnung berufsbezeichnung puesto cargo poste | position job role jobrole occupation
+        rank post | jobcode""",
+        grain=Grain.JOB,
+    ),
+    "organization": Role(
+        """organization organisation employer | organizationname organisationname employername company companyname
+        org orgname firm firmname | companyraw jobcompanyname companycleaned legalentity agency agencyname
+        institution arbeitgeber empresa entreprise | companyid employerid organizationid orgid rcid""",
+        grain=Grain.JOB,
+    ),
+    "start": Role(
+        """startdate start jobstartdate jobstart positionstartdate positionstart jobstartym | from fromdate datefrom
+        startedon started startdt begindate begin begda validfrom effectivefrom effectivestartdate startyear
+        startmonth fromyear datestarted jobentrydate positionentrydate jobbegindate rolestartdate starttime
+        startym von beginn startdatum fechainicio datedebut""",
+        is_date=True,
+    ),
+    "end": Role(
+        """enddate end jobenddate jobend positionenddate positionend jobendym | to todate dateto finishedon finished
+        ended endedon enddt endda until validto effectiveto effectiveenddate endyear endmonth toyear dateended
+        finishdate finish stopdate roleenddate endtime endym through thru bis ende enddatum fechafin datefin""",
+        is_date=True,
+    ),
+    "date": Role(
+        """effdt effectivedate effdate effectiveon effective | eventdate actiondate changedate jobinformationdate
+        dateofchange transactiondate | asof asofdate snapshotdate snapshot rosterdate roster censusdate
+        snapshotmonth | year fiscalyear calendaryear fy payyear snapshotyear reportyear | date reportdate
+        reportingdate period month payperiod extractdate datum""",
+        is_date=True,
+    ),
+    "exit": Role(
+        """terminationdate termdate terminationdt exitdate separationdate leavingdate | lastdayworked lastdateworked
+        lastworkingday""",
+        is_date=True,
+    ),
+    "sequence": Role("effseq seqnumber sequence seq effectivesequence sequencenumber seqno", parse=read_amounts),
+    "action": Role(
+        """action actiontype actioncode | event eventtype businessprocesstype transactiontype changetype |
+        eventreason actionreason changereason""",
+        parse=read_actions,
+    ),
+    "status": Role("employmentstatus emplstatus employeestatus | hrstatus | status", parse=read_actions),
+    "primary": Role(
+        """primary isprimary primaryjob isprimaryjob primaryflag primaryposition primaryindicator jobindicator |
+        emplrcd emplrecord jobrecord jobrecordnumber employmentrecord emplrcdnbr""",
+        parse=read_precedence,
+    ),
+    "observed": Role(
+        """observed observedat observeddate profileupdated profileupdatedat profilelastupdated scrapedate scrapedat
+        updateddt lastseen | lastupdated lastupdateddate updatedat""",
+        is_date=True,
+    ),
+    "industry": Role(
+        "industry industryname companyindustry | sector naicsname naicsdescription | naics naicscode", grain=Grain.JOB
+    ),
+    "company_size": Role(
+        """companysize employersize organizationsize organisationsize firmsize orgsize | companyheadcount
+        employeecount numberofemployees sizerange | size employees""",
+        grain=Grain.JOB,
+    ),
+    "graduation": Role(
+        "graduation graduationdate graduationyear graddate gradyear graduated | educationenddate degreedate",
+        is_date=True,
+    ),
+    "salary": Role(
+        """salary annualsalary | basesalary annualrt annualrate annualpay basepay annualbasepay ftesalary
+        fulltimesalary | pay payrate comprate compensation wage hourlyrate hourlypay hourlywage monthlysalary
+        gehalt""",
+        parse=read_amounts,
+    ),
+    "pay_basis": Role(
+        "paybasis salarybasis payper payrateper paidper | compfrequency payfrequency paytype ratetype",
+        parse=read_periods,
+    ),
+    "fte": Role("fte fulltimeequivalent ftepercent ftepct", parse=read_fractions),
+    "grade": Role(
+        """grade gradevalue paygrade salarygrade jobgrade | band payband joblevel gradelevel compensationgrade
+        managementlevel""",
+        parse=read_grades,
+    ),
+}
+
+ROSTER_HEADERS = ROLES["date"].tiers[2] | ROLES["date"].tiers[3]
+NAME_HEADERS = set().union(*ROLES["person"].tiers[5:])
+AS_OF_HEADERS = ROLES["date"].tiers[2]
+# These date the employment, not the job, so they serve only where nothing else does.
+HIRE_HEADERS = {"hiredate", "dateofhire", "hiredt", "datehired", "joindate", "dateofjoining"}
+RESUME_HEADERS = {"description", "location", "summary", "url", "highlights", "notes", "employmenttype"}

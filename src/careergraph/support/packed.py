@@ -1,0 +1,92 @@
+"""A table held as Parquet bytes, fresh or loaded alike, so that a query decodes only what it needs."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from careergraph.support.arrays import Columns
+from careergraph.support.tables import Table
+
+ROW_GROUP = 65_536
+
+
+@dataclass(frozen=True)
+class PackedTable:
+    """`old_names` maps columns to their names in the bytes, where those differ. `verify` runs before the first read."""
+
+    buffer: pa.Buffer
+    old_names: Mapping[str, str] = field(default_factory=dict)
+    verify: Callable[[pa.Buffer], None] | None = None
+
+    @staticmethod
+    def of(table: Table) -> "PackedTable":
+        return PackedTable.of_chunks(iter([table]))
+
+    @staticmethod
+    def of_chunks(chunks: Iterator[Table]) -> "PackedTable":
+        """The bytes depend on the rows alone, and not on how they were cut into chunks."""
+        sink, held = pa.BufferOutputStream(), pa.table(next(chunks).columns)
+        texts = [column.name for column in held.schema if pa.types.is_string(column.type)]
+        with pq.ParquetWriter(sink, held.schema, compression="zstd", use_dictionary=texts) as writer:
+            for chunk in chunks:
+                held = pa.concat_tables([held, pa.table(chunk.columns)])
+                while len(held) > ROW_GROUP:
+                    writer.write_table(held[:ROW_GROUP].combine_chunks())
+                    held = held[ROW_GROUP:]
+            writer.write_table(held.combine_chunks(), ROW_GROUP)
+        return PackedTable(sink.getvalue())
+
+    def verified_buffer(self) -> pa.Buffer:
+        if self.verify:
+            self.verify(self.buffer)
+        return self.buffer
+
+    @cached_property
+    def _footer(self) -> pq.FileMetaData:
+        return pq.read_metadata(pa.BufferReader(self.verified_buffer()))
+
+    def _open(self) -> pq.ParquetFile:
+        return pq.ParquetFile(pa.BufferReader(self.buffer), metadata=self._footer)
+
+    def chunks(self, rows: int) -> Iterator[Columns]:
+        for batch in self._open().iter_batches(rows, use_threads=False):
+            yield as_arrays(self._renamed(pa.table(batch)))
+
+    def read(self, *columns: str, **wanted: Any) -> pa.Table:
+        """Some columns, or all. Each keyword keeps the rows whose value in that column is that one, or among those."""
+        file = self._open()
+        choices = {}
+        for name, values in wanted.items():
+            column = file.schema_arrow.field(self.old_names.get(name, name))
+            choices[column.name] = pa.array([values] if np.ndim(values) == 0 else values).cast(column.type)
+        stored = [self.old_names.get(name, name) for name in columns] or file.schema_arrow.names
+        groups = [group for group in range(file.num_row_groups) if _may_hold(file, group, choices)]
+        table = file.read_row_groups(groups, list(dict.fromkeys([*stored, *choices])), use_threads=len(groups) > 2)
+        for name, values in choices.items():
+            table = table.filter(pc.is_in(table[name], values))
+        return self._renamed(table.select(stored))
+
+    def _renamed(self, table: pa.Table) -> pa.Table:
+        new_names = {old: new for new, old in self.old_names.items()}
+        return table.rename_columns([new_names.get(name, name) for name in table.schema.names])
+
+
+def as_arrays(table: pa.Table) -> Columns:
+    return {name: table[name].to_numpy() for name in table.schema.names}
+
+
+def _may_hold(file: pq.ParquetFile, group: int, choices: Mapping[str, pa.Array]) -> bool:
+    paths = [file.schema.column(i).path for i in range(len(file.schema))] if choices else []
+    for column, values in choices.items():
+        bounds = file.metadata.row_group(group).column(paths.index(column)).statistics
+        if bounds is not None and bounds.has_min_max:
+            array = values.to_numpy(zero_copy_only=False)
+            if not ((array >= bounds.min) & (array <= bounds.max)).any():
+                return False
+    return True

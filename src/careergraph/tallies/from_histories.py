@@ -1,0 +1,80 @@
+"""From histories to tallies."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from careergraph.histories.infer.counts import StatusCounts
+from careergraph.histories.infer.reading import Reading, read
+from careergraph.options.reading import ReadOptions
+from careergraph.options.settings import Settings
+from careergraph.support import progress
+from careergraph.support.arrays import Array, sum_by
+from careergraph.support.packed import PackedTable
+from careergraph.support.tables import Table
+from careergraph.tallies import naming
+from careergraph.tallies.audit import make_audit
+from careergraph.tallies.catalog import Catalog, make_catalog
+from careergraph.tallies.counting import SECOND_PASS, FigureCounts, GradeCounts, OrgJobCounts, PayCounts, count_batch
+from careergraph.tallies.rewards import median_pay, usual_grade
+from careergraph.tallies.schema import DescribedOrgTitles, Holding, SpellCounts, Tallies
+
+_STORED_TYPES = {"months": np.int16, "entry": np.int16, "gap": np.int16, "marks": np.int8}
+
+
+def tally_histories(source: Any, options: ReadOptions, settings: Settings) -> Tallies:
+    with read(source, options, one_person_allowed=False) as reading:
+        return tally_reading(reading, make_catalog(reading, settings), settings)
+
+
+def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tallies:
+    count = partial(count_batch, rules=reading.rules, catalog=catalog, recipe=settings.choices)
+    totals = reading.table.engine.tally("Tallying spells", count, SECOND_PASS)
+    audit = make_audit(reading, catalog, totals.whole(StatusCounts), totals.whole(FigureCounts))
+    with progress.stage("Adding up the tallies", audit["spells"]) as advance:
+        org_title_pay, job_pay = median_pay(totals.chunks(PayCounts), catalog, settings.min_people)
+        spells = PackedTable.of_chunks(_narrowed(chunk, advance) for chunk in totals.chunks(SpellCounts))
+    counts, grades = totals.whole(OrgJobCounts), reading.rules.cells.grades
+    by_job = _sums(counts, catalog.org_jobs.job, len(catalog.jobs))
+    by_org_title = _sums(counts, catalog.org_jobs.org_title, len(catalog.org_titles))
+    grade = usual_grade(totals.whole(GradeCounts), catalog, settings.min_people)
+    org_titles = DescribedOrgTitles(
+        **naming.named_org_titles(reading, catalog).columns,
+        people=by_org_title.org_title_people,
+        movers=by_org_title.org_title_movers,
+        pay=org_title_pay,
+        grade=naming.texts(grades, grade),
+    )
+    return Tallies(
+        settings=settings,
+        audit=audit,
+        titles=reading.names.titles.shown,
+        names=naming.name_table(reading, catalog),
+        organizations=naming.organization_table(reading, org_titles),
+        jobs=naming.named_jobs(reading, catalog).replace(
+            people=by_job.job_people, movers=by_job.job_movers, pay=job_pay
+        ),
+        job_holding=Holding(**by_job.select(*Holding.names()).columns),
+        org_titles=org_titles,
+        org_title_holding=Holding(**by_org_title.select(*Holding.names()).columns),
+        org_jobs=catalog.org_jobs,
+        spells=spells,
+        grades=grades,
+        usual_grade=grade,
+        pay_year=int(catalog.pay_index.years[-1]) if len(catalog.pay_index.years) else None,
+    )
+
+
+def _narrowed(spells: SpellCounts, advance: Callable[[int], None]) -> Table:
+    advance(int(spells.spells.sum()))
+    return SpellCounts(
+        **{name: column.astype(_STORED_TYPES.get(name, np.int32)) for name, column in spells.columns.items()}
+    )
+
+
+def _sums(counts: OrgJobCounts, owner_of_org_job: Array, owners: int) -> OrgJobCounts:
+    """The same sums with a row for each job or org title. An owner of -1 is dropped."""
+    owner = owner_of_org_job[counts.org_job] + 1
+    return OrgJobCounts(**{name: sum_by(owner, counts.columns[name], owners + 1)[1:] for name in counts.sum_names()})

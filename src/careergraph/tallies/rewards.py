@@ -1,0 +1,47 @@
+"""The usual pay and grade of each job and org title."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from careergraph.support.arrays import Array, add_up, group_ids, heaviest_by, look_up, quantile_by, sum_by
+from careergraph.support.threads import working_ahead
+from careergraph.tallies.catalog import Catalog, whole_titles
+from careergraph.tallies.counting import GradeCounts, PayCounts
+from careergraph.tallies.pay_index import BINS_PER_LOG
+
+_TWO_MIDDLES = np.array([[0.5], [0.5 + 2e-8]])  # an even number of people has two
+
+
+def median_pay(chunks: Iterable[PayCounts], catalog: Catalog, floor: int) -> tuple[Array, Array]:
+    """Of the org titles and of the jobs. Pay that rests on fewer people than the floor is NaN."""
+    of_org_titles, of_jobs = np.full(len(catalog.org_titles), np.nan), np.full(len(catalog.jobs), np.nan)
+
+    def fill(medians: Array, place: Array, pay_bin: Array, people: Array) -> None:
+        group, member = group_ids(place)
+        middle = quantile_by(group, pay_bin, people, len(member), _TWO_MIDDLES).mean(axis=0)
+        shown = (place[member] >= 0) & (sum_by(group, people, len(member)) >= floor)
+        medians[place[member[shown]]] = _three_digits(np.exp(middle[shown] / BINS_PER_LOG))
+
+    def fill_both(pay: PayCounts) -> None:
+        fill(of_org_titles, catalog.org_jobs.org_title[pay.org_job], pay.bin, pay.org_title_people)
+        fill(of_jobs, catalog.org_jobs.job[pay.org_job], pay.bin, pay.job_people)
+
+    for _ in working_ahead(fill_both, whole_titles(chunks, catalog.org_titles.title[catalog.org_jobs.org_title])):
+        pass
+    return of_org_titles, of_jobs
+
+
+def _three_digits(pay: Array) -> Array:
+    unit = 10 ** (np.floor(np.log10(pay)) - 2)
+    rounded: Array = np.round(np.round(pay / unit) * unit, 6)
+    return rounded
+
+
+def usual_grade(grades: GradeCounts, catalog: Catalog, floor: int) -> Array:
+    """The commonest grade, or -1 where fewer people than the floor have it."""
+    counts = add_up(
+        {"org_title": catalog.org_jobs.org_title[grades.org_job], "grade": grades.grade}, people=grades.people
+    )
+    row = heaviest_by(counts["org_title"], counts["people"], len(catalog.org_titles))
+    return np.where(look_up(counts["people"], row, 0) >= floor, look_up(counts["grade"], row), -1)

@@ -1,0 +1,91 @@
+"""The tallies: all that is kept of the histories. docs/contributing.md has a glossary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from careergraph.options.settings import Settings
+from careergraph.support.arrays import Array
+from careergraph.support.packed import PackedTable
+from careergraph.support.tables import Key, Table, Tally, Texts
+from careergraph.titles.resolver import NameTable
+
+
+class SpellCounts(Tally):
+    """`tallies/outcomes.py` explains the codes."""
+
+    org_job: Key
+    outcome: Key
+    months: Key
+    entry: Key  # the month from which they count in waits and shares
+    gap: Key  # further months until the next job began, where the recipe counts those
+    marks: Key
+    spells: Array
+
+
+class OrgJobTable(Table):
+    """In order of title, so that all the spells of one job, or of one org title, lie close together."""
+
+    org_job: Array
+    job: Array  # -1 for work that the recipe keeps out of routes
+    org_title: Array
+
+
+class OrganizationTable(Table):
+    id: Array
+    holders: Array
+    titles: Array
+    key: Texts
+    organization: Texts
+
+
+class Described(Table):
+    """What jobs and org titles both have. Pay is the median, in the last year's money."""
+
+    title_id: Array
+    title: Texts
+    organization: Texts
+    spellings: Texts
+    people: Array
+    movers: Array
+    pay: Array
+
+
+class DescribedJobs(Described):
+    job: Array
+    industry: Texts
+    company_size: Texts
+
+
+class DescribedOrgTitles(Described):
+    org_title: Array
+    organization_id: Array
+    grade: Texts
+
+
+class Holding(Table):
+    """Sums over the spells in each job or org title. Experience and age are in months."""
+
+    spells: Array
+    first_jobs: Array
+    path_origins: Array
+    experience: Array
+    age: Array
+
+
+@dataclass(frozen=True)
+class Tallies:
+    settings: Settings
+    audit: dict[str, Any]
+    titles: Sequence[str]  # by id
+    names: NameTable
+    organizations: OrganizationTable
+    jobs: DescribedJobs
+    job_holding: Holding
+    org_titles: DescribedOrgTitles
+    org_title_holding: Holding
+    org_jobs: OrgJobTable
+    spells: PackedTable  # of SpellCounts, which may be too large to hold any other way
+    grades: Sequence[str]
+    usual_grade: Array  # per org title
+    pay_year: int | None

@@ -1,0 +1,61 @@
+"""The one list of English words that speak of rank."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    STAGE = auto()  # a stage within one job, so that losing or gaining it is a promotion and never a rename
+    RANK = auto()  # a title with it is another job than the title without it
+    GENERIC = auto()  # it names no line of work by itself
+
+
+class RankWord(NamedTuple):
+    kind: Kind
+    seniority: float | None = None  # in promotions above a title that has no such word
+
+
+def _words(kind: Kind, words: str, seniority: float | None = None) -> dict[str, RankWord]:
+    return dict.fromkeys(words.split(), RankWord(kind, seniority))
+
+
+LEXICON = {
+    **_words(Kind.STAGE, "intern trainee apprentice junior", -1),
+    **_words(Kind.STAGE, "senior lead", 1),
+    **_words(Kind.STAGE, "probationary recruit cadet acting"),
+    **_words(Kind.RANK, "student aide assistant helper", -1),
+    **_words(Kind.RANK, "associate deputy vice", -0.5),
+    **_words(Kind.RANK, "principal supervisor manager head", 1),
+    **_words(Kind.RANK, "director chief president executive", 2),
+    **_words(Kind.RANK, "leader staff internship graduate entry master managing supervising supervisory foreman"),
+    **_words(Kind.RANK, "superintendent commander partner owner founder sous under distinguished fellow training"),
+    **_words(Kind.RANK, "full charge avp retired adjunct visiting emeritus substitute volunteer interim general"),
+    **_words(Kind.RANK, "regional national global district co"),
+    **_words(Kind.GENERIC, "officer specialist coordinator member worker representative administrator employee"),
+    **_words(Kind.GENERIC, "professional contractor chair chairman agent and of the"),
+}
+_NUMERALS = {"1": -0.5, "2": 0.0, "3": 0.5, "4": 1.0, "5": 1.5}
+
+STAGE_WORDS = frozenset(word for word, about in LEXICON.items() if about.kind is Kind.STAGE)
+RANK_WORDS = frozenset(word for word, about in LEXICON.items() if about.kind is not Kind.GENERIC)
+SENIORITY = {word: about.seniority for word, about in LEXICON.items() if about.seniority is not None} | _NUMERALS
+# Titles that differ only in these are steps of one ladder. An account executive does not outrank an account manager.
+STEP_WORDS = frozenset(SENIORITY) - {"executive"}
+RETIREMENT_WORDS = ("emeritus", "emerita", "retired", "retiree", "annuitant")
+ACTING_WORDS = frozenset({"acting", "interim", "actg"})
+
+
+def is_level_mark(word: str) -> bool:
+    return word.isdecimal() or bool(re.fullmatch(r"[a-z]|[a-z]{1,2}\d{1,2}", word))
+
+
+def without_level_suffix(words: tuple[str, ...]) -> tuple[str, ...]:
+    while len(words) > 1 and (is_level_mark(words[-1]) or words[-1] in ("level", "grade")):
+        words = words[:-1]
+    return words
+
+
+def names_the_work(word: str) -> bool:
+    """Whether a word says what somebody does, as "tax" does and "senior", "officer" and "2" do not."""
+    return word not in LEXICON and not is_level_mark(word)
