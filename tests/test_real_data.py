@@ -48,3 +48,14 @@ def test_resumes_are_thin_and_say_so(real):
     model = cg.fit(real("resumes"))
     assert model.audit["enough_for_routes"] == "thin" and not model.audit["ongoing_tenure_known"]
     assert routes_of(model.plan("accountant"))["recommended"] == ["Senior Accountant"]
+
+
+@pytest.mark.parametrize("name", ["baltimore", "baltimore.snapshots"])
+def test_baltimores_reclassifications_are_no_moves(real, name):
+    audit = cg.check(real(name))
+    switched = {(item["from"].lower(), item["to"].lower()) for item in audit["renames"] + audit["reclassifications"]}
+    assert switched >= {
+        ("office assistant ii", "office support specialist ii"),
+        ("recreation arts instructor", "community aide"),
+        ("customer care analyst supervis", "customer care analyst supv i"),
+    }

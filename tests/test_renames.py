@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from support import HEADER, moves_of
 
@@ -79,3 +81,30 @@ def test_a_title_that_ends_in_an_old_one_is_a_rename_only_if_it_mends_a_slip(sav
     ]
     audit = cg.check(saved(switch("Registrar", "Associate Dean", others=holders)))
     assert (audit["renames"], [item["from"] for item in audit["possible_renames"]]) == ([], ["Registrar"])
+
+
+def test_a_title_split_in_several_is_no_move_and_no_wait(saved):
+    rows = (f"{i},Clerk,{2010 + i % 6}-02-01,2018-01-01\n{i},{'ABC'[i % 3]}ide,2018-01-01,\n" for i in range(30))
+    path = saved(HEADER + "".join(rows) + "z,Cook,2020-01-01,\ny,Cook,2019-03-01,\n")
+    audit = cg.check(path)
+    assert (audit["moves"], audit["left"], audit["reclassified"], audit["renames"]) == (0, 0, 30, [])
+    assert not cg.fit(path).label(path)["promotion"].any()
+    assert len(moves_of(path, aliases={"Clerk": ""})) == 30
+
+
+def test_recruits_who_join_an_existing_rank_are_promoted(saved):
+    ranks = "".join(f"x{i},Ranger,2016-0{i % 9 + 1}-01,\n" for i in range(30))
+    recruits = "".join(f"{i},Academy,2017-0{i % 3 + 1}-01,2018-01-01\n{i},Ranger,2018-01-01,\n" for i in range(8))
+    assert len(moves_of(saved(HEADER + ranks + recruits))) == 8
+
+
+def test_pay_tells_a_reclassification_from_a_promotion_where_both_titles_live_on(saved):
+    def rosters(new_pay):
+        rows = ["id,year,title,salary"]
+        for year, person in product(range(2015, 2020), range(200)):
+            switched = person < 40 and year >= 2018
+            title = "Guide" if switched or person >= 150 else "Usher"
+            rows.append(f"{person},{year},{title},{new_pay if switched else 30000}")
+        return saved("\n".join(rows) + "\n")
+
+    assert (len(moves_of(rosters(30300))), len(moves_of(rosters(35000)))) == (0, 40)

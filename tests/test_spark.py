@@ -4,7 +4,9 @@ import importlib.util
 import json
 import os
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -28,11 +30,14 @@ def session():
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.ui.enabled": "false",
-        "spark.default.parallelism": "3",
+        "spark.sql.session.timeZone": "America/New_York",
         "spark.sql.shuffle.partitions": "3",
         "spark.sql.execution.arrow.maxRecordsPerBatch": "97",
     }
-    with mock.patch.dict(os.environ, PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1"):
+    with (
+        mock.patch.dict(os.environ, PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1"),
+        mock.patch.object(spark_engine, "LEAST_ROWS_PER_PARTITION", 1000),
+    ):
         started = SparkSession.builder.config(map=settings).getOrCreate()
         yield started
         started.stop()
@@ -110,6 +115,47 @@ def test_a_spark_frame_stays_on_the_executors_and_its_session_stays_open(session
     labelled = model.label(frame)
     assert type(labelled) is type(frame)
     assert labelled.where("promotion").count() == model.label(rows)["promotion"].sum()
+
+
+def test_reshaping_and_zones_are_the_same_on_both_engines(session, tmp_path):
+    starts = pd.to_datetime(["2009-07-01", "2011-01-01"]).tz_localize("Europe/Berlin").tz_convert("UTC").as_unit("us")
+    rows = pd.DataFrame(
+        {"first": "Aa", "last": ["Oak", "OAK"], "old title": ["Aide", "Cook"], "new title": ["Cook", "Chef"]}
+    )
+    rows.assign(date=starts).to_parquet(tmp_path / "part-0.parquet")
+    expected = cg.moves(tmp_path)
+    assert expected["date"].tolist() == [pd.Timestamp("2009-07-01"), pd.Timestamp("2011")]
+    pd.testing.assert_frame_equal(cg.moves(tmp_path, engine="spark"), expected)
+
+
+def test_spark_connect_gives_the_same_model(tmp_path):
+    script = """
+import careergraph as cg
+from pyspark.sql import SparkSession
+from support import contents
+
+settings = {"spark.connect.grpc.binding.address": "127.0.0.1", "spark.ui.enabled": "false"}
+session = SparkSession.builder.remote("local[2]").config(map=settings).getOrCreate()
+rows = cg.simulate(200, seed=6)[["person_id", "title", "start_date", "end_date"]]
+frame = session.createDataFrame(rows)
+model = cg.fit(frame)
+assert "connect" in type(frame).__module__ and contents(model) == contents(cg.fit(rows))
+assert model.label(frame).count() == len(rows)
+"""
+    environment = {
+        "PYSPARK_PYTHON": sys.executable,
+        "SPARK_LOCAL_IP": "127.0.0.1",
+        "PYTHONPATH": str(Path(__file__).parent),
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        env=os.environ | environment,
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr[-2000:]
 
 
 def test_a_refusal_on_an_executor_reaches_the_user_as_it_is(session, saved):

@@ -9,7 +9,7 @@ import pyarrow as pa
 from careergraph.api.signatures import takes
 from careergraph.engines.protocol import Output
 from careergraph.histories.infer.reading import Reading, read
-from careergraph.histories.outputs import moves_output, set_aside_output, stream
+from careergraph.histories.outputs import moves_output, set_aside_output, stream, telling_columns
 from careergraph.inputs.sources import is_spark_frame, resolved_paths
 from careergraph.model.sufficiency import judge_sufficiency
 from careergraph.model.transitions import count_transitions
@@ -57,10 +57,8 @@ def check(options: Check) -> dict[str, Any]:
 def _examples(reading: Reading, reasons: dict[str, int]) -> list[dict[str, Any]]:
     if not reasons:
         return []
-    table, output = reading.table, set_aside_output(reading, most_per_reason=EXAMPLES_PER_REASON)
-    cells = [
-        output.shown[table.roles[role]] for role in ("person", "title", "start", "end", "date") if role in table.roles
-    ]
+    output = set_aside_output(reading, most_per_reason=EXAMPLES_PER_REASON)
+    cells = telling_columns(reading, output)
     examples: dict[str, list[dict[str, Any]]] = {reason: [] for reason in reasons}
     with stream(reading, output) as rows:
         for row in (row for batch in rows.batches for row in batch.to_pylist()):

@@ -293,8 +293,6 @@ def check(audit: Mapping[str, Any], min_evidence: int, everything: bool) -> None
 
     section("Columns", audit_words.reading(audit))
     table(["Role", "Column"], audit["columns"].items(), left=2)
-    if audit["ignored_columns"]:
-        say(f"Not used: {', '.join(audit['ignored_columns'][:40])}. --column ROLE=HEADER changes a role.")
     section("\nRows", audit_words.rows(audit))
     examples = [
         [item["reason"], " | ".join(cell or "" for cell in item["cells"].values()), item["line"]]
@@ -305,10 +303,10 @@ def check(audit: Mapping[str, Any], min_evidence: int, everything: bool) -> None
         say("--set-aside FILE writes them all out.")
     section("\nTime", audit_words.window(audit))
     section("\nTitles", audit_words.titles(audit))
-    for heading, name in (("Renamed from", "renames"), ("Taken as a move, from", "possible_renames")):
+    for heading, name in (("Renamed from", "renames"), ("Reclassified from", "reclassifications")):
         listed = audit[name] if everything else audit[name][:10]
-        if listed and name == "possible_renames":
-            say("\nThese switches ended a title, but into one that was already in use. Some may be renames.")
+        if listed and name == "reclassifications":
+            say("\nThese crowds were given another title together. That is no move, but the titles stay apart.")
         rows = [
             [
                 item["from"],
@@ -316,12 +314,15 @@ def check(audit: Mapping[str, Any], min_evidence: int, everything: bool) -> None
                 item["organization"] if audit["organizations"] > 1 else None,
                 item["date"],
                 item["people"] or item["found"],
+                "doubtful" if item in audit["possible_renames"] else None,
             ]
             for item in listed
         ]
-        table([heading, "To", "At", "On", "People"], rows, left=3)
+        table([heading, "To", "At", "On", "People", ""], rows, left=3)
         if len(listed) < len(audit[name]):
             say(f"--all lists all {len(audit[name]):,}.")
-    if audit["renames"] or audit["possible_renames"]:
-        say("--aliases FILE adds or vetoes renames.")
+    if audit["renames"] or audit["reclassifications"]:
+        say("--aliases FILE adds a rename, or makes one of these a move.")
     section("\nIs it enough?", audit_words.sufficiency(audit, min_evidence))
+    lines = audit_words.unsure(audit)
+    section("\nWhat was ignored, and what is unsure", lines if len(lines) > 1 else [*lines, "Nothing was in doubt."])

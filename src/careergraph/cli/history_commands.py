@@ -21,7 +21,7 @@ def inputs(options: Given) -> list[Path]:
 def check(
     options: Given,
     out: Destination,
-    everything: Annotated[bool, Option("--all", help="List every rename.")] = False,
+    everything: Annotated[bool, Option("--all", help="List every rename and reclassification.")] = False,
 ) -> None:
     """What did you make of my export? The columns, the rows, the renames, and whether it is enough.
 
@@ -98,17 +98,15 @@ def label(model: ModelPath, options: Histories, out: Destination) -> None:
     Example: careergraph label acme.cg histories.csv -o labelled.csv
     """
     from careergraph.cli import displays
-    from careergraph.histories.outputs import stream
+    from careergraph.histories.outputs import stream, telling_columns
     from careergraph.model.storage import load
     from careergraph.queries.label import labelling
 
     out.spare([*inputs(vars(options)), model])
     with labelling(load(model), options) as (read_in, output), stream(read_in, output) as rows:
         if out.is_for_people:
-            roles = read_in.table.roles
-            own = [roles[role] for role in ("person", "title", read_in.rules.start_role) if role in roles]
             added = {"level": "Level", "direction": "Move", "timing": "Timing", "set_aside": "Set aside"}
-            shown = {output.shown[name]: output.shown[name] for name in own}
+            shown = {header: header for header in telling_columns(read_in, output)}
             displays.first_rows(rows, shown | {output.shown[name]: header for name, header in added.items()})
         else:
             out.write(rows)

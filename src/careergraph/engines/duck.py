@@ -13,10 +13,11 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.engines.grouping import HASH, grouped, partitions_of_people, spooled
-from careergraph.engines.protocol import BATCH_ROWS, ID_PADDING, Counter, Encoding, Output, Totals
+from careergraph.engines.protocol import BATCH_ROWS, HEAD_ROWS, ID_PADDING, Counter, Encoding, Output, Totals
 from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import Cure, InputError
-from careergraph.inputs.readers.parts import COPY_EXTRAS, Part
+from careergraph.inputs.readers.parts import COPY_EXTRAS, Part, write_part
+from careergraph.inputs.shapes.shape import Shape, apply_steps
 from careergraph.support import progress
 from careergraph.support.arrays import Array
 from careergraph.support.tables import Tally
@@ -46,18 +47,33 @@ class DuckDBEngine:
         self._encoding = Encoding(None, {}, {})
         self._rows = 0
 
-    def headers(self, part: Part) -> list[str]:
+    def head(self, part: Part) -> tuple[Sequence[str], pa.Table]:
         with _plain_errors(part.name):
-            return list(self._database.sql(f"FROM {_scan(part)}").columns)
+            headers = self._headers(part)
+            return headers, self._database.sql(f"{self._numbered_columns(part)} LIMIT {HEAD_ROWS}").to_arrow_table()
+
+    def reshaped(self, part: Part, shape: Shape) -> Part:
+        tables = (apply_steps(pa.table(batch), shape.steps) for batch in self._batches(self._numbered_columns(part)))
+        with progress.stage("Reshaping the rows"):
+            return write_part(part.name, shape.headers, tables, self._scratch / f"shaped{next(self._table_numbers)}")
 
     def stack(self, parts: Sequence[Part], names: Sequence[Sequence[str]]) -> None:
-        selects = []
-        for number, (part, columns) in enumerate(zip(parts, names, strict=True), 1):
-            copied = part.headers is not None
-            extras = "" if copied else ", row_number() OVER () AS line, false AS misshapen"
-            aliases = ", ".join([*columns, *(COPY_EXTRAS if copied else ())])
-            selects.append(f"SELECT *, {number} AS part{extras} FROM {_scan(part)} AS t({aliases})")
-        self._run("CREATE VIEW input AS " + " UNION ALL BY NAME ".join(selects))
+        selects = (
+            f"SELECT *, {number} AS part FROM ({_select(part, columns)})"
+            for number, (part, columns) in enumerate(zip(parts, names, strict=True), 1)
+        )
+        self._run(f"CREATE VIEW stacked AS {' UNION ALL BY NAME '.join(selects)}; CREATE VIEW input AS FROM stacked")
+
+    def add_constants(self, name: str, texts: Sequence[str]) -> None:
+        self._run(f"CREATE OR REPLACE VIEW input AS SELECT *, {_list(texts)}[part] AS {name} FROM stacked")
+
+    def sample(self, person: str, rows: int) -> pa.Table:
+        with _plain_errors():
+            one_in = self._database.sql("SELECT count(*) FROM input").fetchall()[0][0] // rows + 1
+            drawn = f"hash({person}::VARCHAR) % {one_in} = 0 AND {person} IS NOT NULL"
+            return self._database.sql(
+                f"SELECT * EXCLUDE (line) FROM input WHERE {drawn} LIMIT {5 * rows}"
+            ).to_arrow_table()
 
     def schema(self) -> pa.Schema:
         return self._database.sql("SELECT * EXCLUDE (part, line, misshapen) FROM input LIMIT 0").to_arrow_table().schema
@@ -110,6 +126,12 @@ class DuckDBEngine:
 
     def close(self) -> None:
         self._database.close()
+
+    def _headers(self, part: Part) -> Sequence[str]:
+        return self._database.sql(f"FROM {_scan(part)}").columns if part.headers is None else part.headers
+
+    def _numbered_columns(self, part: Part) -> str:
+        return _select(part, [f"c{i}" for i in range(len(self._headers(part)))])
 
     def _partitions(self, whole_rows: bool, advance: Callable[[int], None]) -> Iterator[pa.RecordBatch]:
         codes = self._encoding.codes
@@ -177,12 +199,20 @@ def _numbered(batch: pa.RecordBatch, starts: Array) -> pa.RecordBatch:
     )
 
 
+def _select(part: Part, names: Sequence[str]) -> str:
+    if part.headers is not None:
+        return f"SELECT * FROM {_scan(part)} AS t({', '.join([*names, *COPY_EXTRAS])})"
+    return f"SELECT *, row_number() OVER () AS line, false AS misshapen FROM {_scan(part)} AS t({', '.join(names)})"
+
+
 def _scan(part: Part) -> str:
-    path = Path(str(part.table)).resolve()
-    pattern = glob.escape(str(path)) + ("/**/*.parquet" if path.is_dir() else "")
-    literal = "'" + pattern.replace("'", "''") + "'"
-    partitions = "hive_types_autocast = false, union_by_name = true" if path.is_dir() else "hive_partitioning = false"
-    return f"read_parquet({literal}, {partitions})"
+    patterns = [glob.escape(str(path.resolve())) for path in part.files or [Path(str(part.table))]]
+    partitions = "hive_types_autocast = false, union_by_name = true" if part.files else "hive_partitioning = false"
+    return f"read_parquet({_list(patterns)}, {partitions})"
+
+
+def _list(texts: Sequence[str]) -> str:
+    return "[" + ", ".join("'" + text.replace("'", "''") + "'" for text in texts) + "]"
 
 
 @contextmanager

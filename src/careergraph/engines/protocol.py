@@ -10,12 +10,15 @@ import pyarrow.compute as pc
 
 from careergraph.errors import InputError, name_column
 from careergraph.inputs.readers.parts import Part
+from careergraph.inputs.shapes.shape import Shape
 from careergraph.support.arrays import Array, Columns
 from careergraph.support.tables import Tally
+from careergraph.titles.spelling import SPREADSHEET_ERRORS
 
 BATCH_ROWS = 500_000
+HEAD_ROWS = 2_000
 MAX_ROWS_PER_PERSON = 10_000
-_NULL_WORDS = ["NULL", "null", "N/A", "n/a", "#N/A", "nan", "NaN", "None", "\\N"]
+_NULL_WORDS = ["NULL", "null", "N/A", "n/a", "nan", "NaN", "None", "\\N", *SPREADSHEET_ERRORS]
 ID_PADDING = " \t\r\n\u00a0"
 
 
@@ -64,11 +67,19 @@ class Output:
 
 
 class Engine(Protocol):
-    def headers(self, part: Part) -> list[str]:
-        """The column names of a part that was not copied."""
+    def head(self, part: Part) -> tuple[Sequence[str], pa.Table]:
+        """Its headers, and its first HEAD_ROWS rows as a copied part has them."""
+
+    def reshaped(self, part: Part, shape: Shape) -> Part: ...
 
     def stack(self, parts: Sequence[Part], names: Sequence[Sequence[str]]) -> None:
         """Put the parts one under another, with each one's columns named as given."""
+
+    def add_constants(self, name: str, texts: Sequence[str]) -> None:
+        """One more stacked column, with a text for each part."""
+
+    def sample(self, person: str, rows: int) -> pa.Table:
+        """About so many stacked rows, of whole people, with each one's `part`."""
 
     def schema(self) -> pa.Schema:
         """The stacked columns."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial, reduce
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from careergraph.engines.protocol import (
     BATCH_ROWS,
+    HEAD_ROWS,
     ID_PADDING,
     Counter,
     Encoding,
@@ -22,15 +23,17 @@ from careergraph.engines.protocol import (
     person_starts,
     without_null_words,
 )
-from careergraph.engines.spark_session import open_session
+from careergraph.engines.spark_session import open_session, setting
 from careergraph.errors import InputError
 from careergraph.inputs.readers.parts import COPY_EXTRAS, Part
+from careergraph.inputs.shapes.shape import Shape, Step, apply_steps
 from careergraph.support import progress
 from careergraph.support.arrays import Columns, sort_order, take
 from careergraph.support.tables import Tally
-from careergraph.support.threads import CORES
 
 ROWS_PER_PARTITION = 1_000_000
+LEAST_ROWS_PER_PARTITION = 50_000
+ENOUGH_PARTITIONS = 200
 ROWS_PER_COLLECT = 4_000_000
 
 
@@ -46,27 +49,44 @@ class SparkEngine:
         self._cached: list[Any] = []
         self._partitions = 1
 
-    def headers(self, part: Part) -> list[str]:
-        return list(self._scan(part).columns)
+    def head(self, part: Part) -> tuple[Sequence[str], pa.Table]:
+        with _plain_errors(part.name):
+            headers = self._scan(part).columns if part.headers is None else part.headers
+            return headers, self._named(part, None).limit(HEAD_ROWS).toArrow()
+
+    def reshaped(self, part: Part, shape: Shape) -> Part:
+        schema = _spark_schema(shape.head.schema)
+        return Part(
+            part.name, self._named(part, None).mapInArrow(partial(_reshaped, steps=shape.steps), schema), shape.headers
+        )
 
     def stack(self, parts: Sequence[Part], names: Sequence[Sequence[str]]) -> None:
         from pyspark.sql import functions as sql
 
-        frames = []
-        for number, (part, columns) in enumerate(zip(parts, names, strict=True), 1):
-            if part.headers is None:
-                extras = {"line": sql.monotonically_increasing_id() + 1, "misshapen": sql.lit(False)}
-                frame = self._scan(part).toDF(*columns).withColumns(extras)
-            else:
-                frame = self._scan(part).toDF(*columns, *COPY_EXTRAS)
-            frames.append(frame.withColumn("part", sql.lit(number)))
+        frames = [
+            self._named(part, columns).withColumn("part", sql.lit(number))
+            for number, (part, columns) in enumerate(zip(parts, names, strict=True), 1)
+        ]
         # Spark would settle a column's differing types by parsing its text, and that is for the rules to do.
         types = {(name, kind) for frame in frames for name, kind in frame.dtypes}
         mixed = {name for name, kind in types if any(other == name and own != kind for other, own in types)}
         frames = [
-            frame.withColumns({name: _text(frame, name) for name in mixed & set(frame.columns)}) for frame in frames
+            frame.select([_text(frame, name).alias(name) if name in mixed else name for name in frame.columns])
+            for frame in frames
         ]
         self._input = reduce(lambda top, bottom: top.unionByName(bottom, allowMissingColumns=True), frames)
+
+    def add_constants(self, name: str, texts: Sequence[str]) -> None:
+        from pyspark.sql import functions as sql
+
+        self._input = self._input.withColumn(name, sql.element_at(sql.array(*map(sql.lit, texts)), sql.col("part")))
+
+    def sample(self, person: str, rows: int) -> pa.Table:
+        from pyspark.sql import functions as sql
+
+        with _plain_errors():
+            drawn = sql.pmod(sql.xxhash64(person), sql.lit(self._input.count() // rows + 1)) == 0
+            return self._input.where(drawn & sql.col(person).isNotNull()).limit(5 * rows).toArrow()
 
     def schema(self) -> pa.Schema:
         return self._input.drop("part", *COPY_EXTRAS).limit(0).toArrow().schema
@@ -93,8 +113,7 @@ class SparkEngine:
             person = sql.nullif(sql.btrim(_text(rows, encoding.person), sql.lit(ID_PADDING)), sql.lit(""))
         numbers = {name: sql.col(column).cast("double") for name, column in encoding.numbers.items()}
         self._encoded = rows.withColumns({"person": person, **numbers})
-        parallelism = int(self._session.conf.get("spark.default.parallelism", str(CORES)))
-        self._partitions = max(parallelism, int(distinct["raw_job"]["rows"].to_numpy().sum()) // ROWS_PER_PARTITION)
+        self._partitions = partitions_for(int(distinct["raw_job"]["rows"].to_numpy().sum()))
         self._grouped = self._cache(
             self._by_person(self._encoded.select("person", "misshapen", *encoding.codes, *numbers))
         )
@@ -136,32 +155,46 @@ class SparkEngine:
         except (Py4JError, ConnectionError):  # Ctrl-C reached Java first, so nothing is left to release
             pass
 
+    def _named(self, part: Part, names: Sequence[str] | None) -> Any:
+        """With these names, or else c0, c1 and so on, and then COPY_EXTRAS."""
+        from pyspark.sql import functions as sql
+
+        frame = self._scan(part)
+        names = names or [f"c{i}" for i in range(len(part.headers or frame.columns))]
+        if part.headers is not None:
+            return frame.toDF(*names, *COPY_EXTRAS)
+        return frame.toDF(*names).withColumns(
+            {"line": sql.monotonically_increasing_id() + 1, "misshapen": sql.lit(False)}
+        )
+
     def _scan(self, part: Part) -> Any:
         if not isinstance(part.table, str | Path):
             return part.table
-        location = part.table
-        if isinstance(location, Path):
-            location = "file://" + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", location.resolve().as_posix())
-        infers = "spark.sql.sources.partitionColumnTypeInference.enabled"
-        before = self._session.conf.get(infers)
-        try:
-            self._session.conf.set(infers, "false")  # a folder named id=007 is text too
-            with _plain_errors(part.name):
-                return self._session.read.option("mergeSchema", "true").parquet(location)
-        finally:
-            self._session.conf.set(infers, before)
+        reader = self._session.read.option("mergeSchema", "true")
+        if part.files:
+            reader = reader.option("basePath", Path(part.table).resolve().as_uri())
+        # A folder named id=007 is text too.
+        with (
+            setting(self._session, "spark.sql.sources.partitionColumnTypeInference.enabled", "false"),
+            _plain_errors(part.name),
+        ):
+            frame = reader.parquet(*([*map(_location, part.files)] or [_location(part.table)]))
+            frame.schema  # noqa: B018  Spark Connect looks at the files only now
+        return frame
 
     def _by_person(self, rows: Any) -> Any:
         return rows.repartition(self._partitions, "person").sortWithinPartitions("person")
 
     def _cache(self, frame: Any) -> Any:
-        self._cached.append(frame.persist())
+        from pyspark.errors import PySparkException
+
+        with suppress(PySparkException):  # serverless Spark keeps nothing, and works it out again
+            self._cached.append(frame.persist())
         return frame
 
     def _ordered(self, output: Output) -> Any:
         rows = self._by_person(self._encoded) if output.whole_rows else self._grouped
-        shape = self._session.createDataFrame(output.schema.empty_table()).schema
-        made = rows.mapInArrow(lambda batches: map(output.work, _people(batches)), shape)
+        made = rows.mapInArrow(lambda batches: map(output.work, _people(batches)), _spark_schema(output.schema))
         return made.orderBy(*output.order).select(*output.shown)
 
     def _total(self, rows: Any, tally: type[Tally], size: int) -> Iterator[Columns]:
@@ -186,12 +219,36 @@ class SparkEngine:
                 yield take(chunk, sort_order(*(chunk[key] for key in tally.key_names())))
 
 
+def partitions_for(rows: int) -> int:
+    """By the data alone, since the driver's cores say nothing of the cluster's."""
+    return max(rows // ROWS_PER_PARTITION, min(rows // LEAST_ROWS_PER_PARTITION + 1, ENOUGH_PARTITIONS))
+
+
+def _spark_schema(schema: pa.Schema) -> Any:
+    from pyspark.sql.pandas.types import from_arrow_schema
+
+    return from_arrow_schema(pa.schema([column.with_nullable(True) for column in schema]), prefer_timestamp_ntz=True)
+
+
+def _location(place: str | Path) -> str:
+    if isinstance(place, str):
+        return place
+    return "file://" + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", place.resolve().as_posix())
+
+
+def _reshaped(batches: Iterable[pa.RecordBatch], steps: Sequence[Step]) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        yield from apply_steps(pa.table(batch), steps).to_batches()
+
+
 def _text(frame: Any, name: str) -> Any:
     """A column as text. Java would write a whole number such as 20150304.0 with an exponent."""
     from pyspark.sql import functions as sql
 
-    column = sql.col(name)
-    if dict(frame.dtypes)[name] not in ("float", "double"):
+    column, kind = sql.col(name), dict(frame.dtypes)[name]
+    if kind == "timestamp":  # in UTC, whatever the session's zone
+        return sql.concat(sql.convert_timezone(None, sql.lit("UTC"), column).cast("string"), sql.lit("+00"))
+    if kind not in ("float", "double"):
         return column.cast("string")
     whole = column.try_cast("long")
     return sql.when(whole == column, whole.cast("string")).when(~sql.isnan(column), column.cast("string"))

@@ -4,6 +4,8 @@ import importlib.util
 import os
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,3 +46,16 @@ def open_session(scratch: Path, memory_bytes: int) -> tuple[Any, bool]:
         return builder.config(map=local).getOrCreate(), True
     except RuntimeError as error:
         raise InputError(f"Spark did not start ({error}). It needs Java 17 or later.") from error
+
+
+@contextmanager
+def setting(session: Any, name: str, value: str) -> Iterator[None]:
+    """For a while, and only where the session allows it. Serverless Spark hides most settings."""
+    from pyspark.errors import PySparkException
+
+    with ExitStack() as stack:
+        with suppress(PySparkException):
+            before = session.conf.get(name)
+            session.conf.set(name, value)
+            stack.callback(session.conf.set, name, before)
+        yield

@@ -1,6 +1,7 @@
 """What each distinct cell means, as arrays indexed by the engine's codes."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from careergraph.errors import InputError, quoted, under
 from careergraph.histories.table import InputTable
-from careergraph.inputs.amounts import periods_per_year
-from careergraph.inputs.columns import header_key
+from careergraph.inputs.amounts import periods_in_header
+from careergraph.inputs.columns import header_key, spaced
+from careergraph.inputs.currencies import foreign_amounts
 from careergraph.inputs.dates import Dates, read_dates
 from careergraph.inputs.roles import ROLES
 from careergraph.inputs.values import grade_names
@@ -26,6 +28,7 @@ class Cells:
     grades: tuple[str, ...]
     pay_periods: float  # per year, where the salary's own header says so
     pay_is_full_time: bool
+    currencies: Sequence[str]  # commonest first, and only pay in that one is used
 
 
 def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
@@ -40,12 +43,23 @@ def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
     grades = grade_names(table.distinct["grade"].column(0)) if "grade" in table.roles else ()
     if table.where:
         values["where"] = _wanted(table)
-    pay_header = table.header("salary").casefold() if "salary" in table.roles else ""
+    pay_header = spaced(table.header("salary")) if "salary" in table.roles else ""
     is_pay_day = "pay_basis" in table.roles and header_key(table.header("pay_basis")) == "payfrequency"
     if "annual" in pay_header or (is_pay_day and "salary" in pay_header):
         values.pop("pay_basis", None)  # then it says only how often the salary is paid
-    is_full_time = "fte" in header_key(pay_header) or "fte" in pay_header or "fulltime" in header_key(pay_header)
-    return Cells(dates, values, day_first, grades, periods_per_year(pay_header), is_full_time)
+    is_full_time = re.search(r"\bfte|\bfull.?time", pay_header) is not None
+    currencies = _keep_one_currency(table, values) if pay_header else []
+    return Cells(dates, values, day_first, grades, periods_in_header(pay_header), is_full_time, currencies)
+
+
+def _keep_one_currency(table: InputTable, values: dict[str, Array]) -> list[str]:
+    """Changes `values`: a foreign amount is blank, and `currency` is the factor that blanks one."""
+    role = "currency" if "currency" in table.distinct else "salary"
+    if role not in table.distinct:
+        return []
+    is_foreign, currencies = foreign_amounts(table.distinct[role].column(0), table.distinct[role]["rows"].to_numpy())
+    values[role] = np.where(is_foreign, np.nan, values.get(role, 1.0))
+    return currencies
 
 
 def _wanted(table: InputTable) -> Array:

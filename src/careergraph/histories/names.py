@@ -4,6 +4,7 @@ A *raw job* is one distinct combination of those cells and company size, as the 
 order of the names' keys, so they do not depend on row order, engine or spelling.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,13 @@ from careergraph.histories.table import InputTable
 from careergraph.inputs.values import size_band
 from careergraph.support.arrays import Array, heaviest_by, sum_by
 from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, title_key
+
+# Profiles print the kind of contract, or the length of service, after a name: "Alder · Part-time".
+_SCRAPED_TAIL = re.compile(
+    r"\s+[·•]\s+((full|part).?time|self.?employed|freelance|contract|intern|apprentice|seasonal|permanent|temporary"
+    r"|remote|hybrid|on.?site|\d+ (yr|mo|year)).*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ def read_names(table: InputTable) -> Names:
                 f"and the limit is {MAX_TITLE_LENGTH}.",
                 name_column("Shorten it, or name the right column with {}.", role),
             )
-        return texts, encoded.indices.to_numpy()
+        return [_SCRAPED_TAIL.sub("", text) for text in texts], encoded.indices.to_numpy()
 
     sizes, size_of_raw_job = cells("company_size")
     return Names(

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from careergraph.engines.protocol import Output
 from careergraph.histories import row_status
@@ -39,11 +40,16 @@ def moves_output(reading: Reading) -> Output:
         pa.array([name or None for name in vocabulary.shown], pa.string())
         for vocabulary in (reading.names.organizations, reading.names.titles)
     )
-    work = partial(_moves, rules=reading.rules, organizations=organizations, titles=titles)
-    return Output(work, _MOVES, order=("person_id", "turn"), shown={name: name for name in _MOVES.names[:-1]})
+    names = reading.table.roles["person"] if reading.rules.people_are_names else None
+    work = partial(_moves, rules=reading.rules, organizations=organizations, titles=titles, name_column=names)
+    return Output(
+        work, _MOVES, ("person_id", "turn"), {name: name for name in _MOVES.names[:-1]}, whole_rows=bool(names)
+    )
 
 
-def _moves(cells: pa.RecordBatch, rules: Rules, organizations: pa.Array, titles: pa.Array) -> pa.RecordBatch:
+def _moves(
+    cells: pa.RecordBatch, rules: Rules, organizations: pa.Array, titles: pa.Array, name_column: str | None
+) -> pa.RecordBatch:
     batch = read_batch(cells, rules)
     spells, raw_jobs = batch.spells, rules.raw_jobs
     move = np.flatnonzero(spells.moved)
@@ -54,16 +60,25 @@ def _moves(cells: pa.RecordBatch, rules: Rules, organizations: pa.Array, titles:
     ]
     date = pa.array(spells.start[move + 1], pa.int32(), mask=~spells.start_known[move + 1] & (rules.layout == "spells"))
     months = pa.array(spells.months[move], mask=~spells.start_known[move])
-    return pa.record_batch([batch.person_ids().take(move), *names, date.cast(pa.date32()), months, move], schema=_MOVES)
+    people = _as_written(batch, name_column) if name_column else batch.person_ids()
+    return pa.record_batch([people.take(move), *names, date.cast(pa.date32()), months, move], schema=_MOVES)
+
+
+def _as_written(batch: Batch, name_column: str) -> pa.Array:
+    """Per spell, the name on its person's first row, and the hire date if that tells them from a namesake."""
+    first = batch.head[batch.spells.entering][np.cumsum(batch.spells.entering) - 1]
+    names = pc.utf8_trim_whitespace(batch.cells[name_column].take(batch.rows.source[first]).cast(pa.string()))
+    return pc.binary_join_element_wise(names, pc.replace_substring_regex(batch.person_ids(), "^[^,]*", ""), "")
 
 
 def annotated_rows(reading: Reading, notes: RowNotes, added: pa.Schema, wanted: RowFilter) -> Output:
     """The user's rows in their own order, with more columns. A header that is taken gets a prefix."""
     table = reading.table
-    own = pa.schema([table.engine.schema().field(name) for name in table.headers])
-    schema = pa.schema([*own, pa.field("part", pa.int32()), pa.field("line", pa.int64()), *added])
+    own = [column for column in table.engine.schema() if column.name in table.headers]
+    place = [pa.field("part", pa.int32()), pa.field("line", pa.int64()), pa.field("turn", pa.int64())]
+    schema = pa.schema([*own, *place, *added])
     work = partial(_annotate, rules=reading.rules, notes=notes, schema=schema, wanted=wanted)
-    return Output(work, schema, ("part", "line"), _distinct_headers(table, added.names), whole_rows=True)
+    return Output(work, schema, ("part", "line", "turn"), _distinct_headers(table, added.names), whole_rows=True)
 
 
 def _annotate(
@@ -72,21 +87,29 @@ def _annotate(
     # Of rows that say the same thing, the one that comes first in the file stands for the job.
     cells = cells.sort_by([(name, "ascending") for name in ("person", "part", "line")])
     batch = read_batch(cells, rules)
-    added = notes(batch)
-    columns = [(added[field.name] if field.name in added else cells[field.name]).cast(field.type) for field in schema]
+    added = {**notes(batch), "turn": pa.array(np.arange(len(cells)))}
+    columns = [(added[each.name] if each.name in added else batch.cells[each.name]).cast(each.type) for each in schema]
     return pa.record_batch(columns, schema=schema).filter(pa.array(wanted(batch.status)))
 
 
 def _distinct_headers(table: InputTable, added: Sequence[str]) -> dict[str, str]:
     shown: dict[str, str] = {}
     taken: set[str] = set()
-    for name, header in [*table.headers.items(), *zip(added, added, strict=True)]:
+    own = [(name, header) for name, header in table.headers.items() if name not in table.helpers]
+    for name, header in [*own, *zip(added, added, strict=True)]:
         header = header or "unnamed"
         while header.casefold() in taken:
             header = f"careergraph_{header}" if name in added else f"{header}_"
         shown[name] = header
         taken.add(header.casefold())
     return shown
+
+
+def telling_columns(reading: Reading, output: Output) -> list[str]:
+    """The headers, in an output of the user's rows, that show whose job each is and when."""
+    table = reading.table
+    telling = [table.roles[role] for role in ("person", "title", "start", "end", "date") if role in table.roles]
+    return [header for name, header in output.shown.items() if name in telling or name in table.restated]
 
 
 def every_row(status: Array) -> Array:

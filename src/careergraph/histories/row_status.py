@@ -17,6 +17,10 @@ NOT_PRIMARY = 13
 SUPERSEDED = 14
 AFTER_EXIT = 15
 SIDE_JOB = 16
+STAND_IN = 17
+CANCELLED = 18
+TEMPORARY = 19
+EMPLOYER_LINE = 20
 
 REASONS = {
     MISSHAPEN: "more cells than the header",
@@ -33,6 +37,10 @@ REASONS = {
     SUPERSEDED: "replaced by another row of that day",
     AFTER_EXIT: "dated when the person had left",
     SIDE_JOB: "side job",
+    STAND_IN: "a name that is nobody's, or many people's",
+    CANCELLED: "never took effect",
+    TEMPORARY: "temporary posting",
+    EMPLOYER_LINE: "the employer's name, not a title",
 }
 UNREADABLE_STATUSES = range(MISSHAPEN, BACKWARDS + 1)
-STATUS_COUNT = SIDE_JOB + 1
+STATUS_COUNT = max(REASONS) + 1

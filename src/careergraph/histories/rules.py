@@ -7,9 +7,9 @@ import numpy as np
 from careergraph.histories.cells import Cells
 from careergraph.histories.names import Names
 from careergraph.inputs.dates import UNREADABLE
-from careergraph.support.arrays import Array, group_ids
+from careergraph.support.arrays import Array, group_ids, look_up, pair_key
 from careergraph.titles.lexicon import ACTING_WORDS
-from careergraph.titles.spelling import plain_words
+from careergraph.titles.spelling import plain_words, title_key
 
 ELSEWHERE = -2  # the org title of a job that --where leaves out
 
@@ -23,6 +23,8 @@ class RawJobs:
     org_title: Array
     content: Array
     acting: Array
+    written_org_title: Array  # before any rename
+    employer_named: Array  # the organization whose name stands in the place of the title, or -1
 
     def retitled(self, title: Array) -> "RawJobs":
         return replace(self, title=title, org_title=_org_titles(self.organization, title))
@@ -55,6 +57,8 @@ class Rules:
     window: Window
     rosters: Array  # sorted pair_key(organization, day)
     unknown_start: Array  # per organization, the day on which a start says only that the data begins
+    people_are_names: bool
+    reclassifications: Array  # sorted `switch_key`s
 
 
 def read_raw_jobs(names: Names) -> RawJobs:
@@ -62,7 +66,26 @@ def read_raw_jobs(names: Names) -> RawJobs:
     acting = np.array([not ACTING_WORDS.isdisjoint(plain_words(text)) if _may_act(text) else False
                        for text in names.titles.spellings])  # fmt: skip
     content, _ = group_ids(organization, title, names.industries.id, names.size)
-    return RawJobs(organization, title, _org_titles(organization, title), content, acting[names.titles.spelling])
+    org_title = _org_titles(organization, title)
+    return RawJobs(
+        organization, title, org_title, content, acting[names.titles.spelling], org_title, _employer_named(names)
+    )
+
+
+def _employer_named(names: Names) -> Array:
+    keys, own = names.organizations.keys, names.organizations.id
+    if len(keys) == 1 and not keys[0]:
+        return np.full(len(own), -1, np.int32)
+    number = {title_key(name): i for i, name in enumerate(names.organizations.shown) if name}
+    named = look_up(np.array([number.get(key, -1) for key in names.titles.keys], np.int32), names.titles.id)
+    return np.where((named == own) | ((own == 0) & (keys[0] == "")), named, -1).astype(np.int32)
+
+
+def switch_key(old: Array, new: Array, day: Array) -> Array:
+    """One sortable value for a switch between two org titles, as they were written, on one day."""
+    keys = np.empty(len(old), [("pair", np.int64), ("day", np.int64)])
+    keys["pair"], keys["day"] = pair_key(old, new), day
+    return keys
 
 
 def _may_act(text: str) -> bool:

@@ -1,7 +1,7 @@
 """The user's histories as one table inside an engine, with its columns assigned to roles."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +11,19 @@ import pyarrow as pa
 
 from careergraph.engines.protocol import Encoding, Engine
 from careergraph.errors import Cure, InputError, name_column, quoted
-from careergraph.inputs.columns import assign_roles, find_header, header_key
+from careergraph.histories.stacking import Stack, earlier_columns, stack_parts
+from careergraph.inputs.columns import find_header, header_key
+from careergraph.inputs.contents.draft import RoleDraft
+from careergraph.inputs.contents.sample import PeopleSample
+from careergraph.inputs.contents.settling import settle_roles
 from careergraph.inputs.readers.parts import Part
 from careergraph.inputs.roles import RESUME_HEADERS, ROLES, Grain
+from careergraph.inputs.roster_dates import ROSTER_DATE_HEADER, dates_from_names, stated_dates
 from careergraph.inputs.sources import is_spark_frame, open_parts
 from careergraph.options.reading import ReadOptions
+
+SAMPLE_ROWS = 20_000
+SAMPLE_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,12 @@ class InputTable:
     where: Mapping[str, Sequence[str]]
     distinct: Mapping[str, pa.Table]
     earlier: Mapping[str, Any]  # the audit of a model that was fitted on the same kind of export, or empty
+    helpers: Collection[str]  # columns made in reshaping, which the user's rows are not shown with
+    restated: Collection[str]  # the columns that those were made from
+    ignored: Sequence[str]
+    first_headers: Sequence[str]
+    encodings: Sequence[str]
+    doubts: Sequence[str]
 
     def header(self, role: str) -> str:
         return self.headers[self.roles[role]]
@@ -47,7 +61,7 @@ def open_table(
         with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
             parts = open_parts(source, options, Path(folder))
             with closing(_start_engine(parts, options, Path(folder))) as engine:
-                yield _encode(engine, parts, options, one_person_allowed, earlier)
+                yield _encode(engine, parts, options, one_person_allowed, earlier or {})
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -72,84 +86,77 @@ def _start_engine(parts: Sequence[Part], options: ReadOptions, scratch: Path) ->
 
 
 def _encode(
-    engine: Engine,
-    parts: Sequence[Part],
-    options: ReadOptions,
-    one_person_allowed: bool,
-    earlier: Mapping[str, Any] | None,
+    engine: Engine, parts: Sequence[Part], options: ReadOptions, one_person_allowed: bool, earlier: Mapping[str, Any]
 ) -> InputTable:
-    headers, roles, names = _line_up(engine, parts, options, earlier)
+    stack, files = stack_parts(engine, parts, options.column, earlier), [part.name for part in parts]
+    headers, roles = stack.headers, stack.roles
     if "person" not in roles:
-        unknown = [
-            h for name, h in headers.items() if name not in roles.values() and header_key(h) not in RESUME_HEADERS
-        ]
-        if not one_person_allowed or (any(unknown) and "person" not in options.column):
-            raise InputError(
-                "No column looks like a person's id.",
-                name_column("Name it with {}.", "person"),
-                Cure("If this is one person's history, say {}.", "column", value="person=")
-                if one_person_allowed
-                else "",
-                f"The columns are {quoted(headers.values(), 40)}.",
-            )
-    engine.stack(parts, names)
+        _refuse_unless_one_person(stack, options, one_person_allowed)
+    doubts = _settle_roles(engine, stack, files, options)
     where = {
         list(headers)[find_header(list(headers.values()), header, "where")]: wanted
         for header, wanted in options.where.items()
     }
+    distinct = engine.encode(_encoding(roles, list(where), engine.schema()))
+    if not len(distinct["raw_job"]):
+        raise InputError(f"{parts[0].name} has a header but no rows.")
+    used = {*roles.values(), *where, *stack.helpers, *stack.restated}
+    return InputTable(
+        engine=engine,
+        files=files,
+        headers=headers,
+        roles=roles,
+        where=where,
+        distinct=distinct,
+        earlier=earlier if earlier_columns(earlier, stack.first_headers) else {},
+        helpers=stack.helpers,
+        restated=stack.restated,
+        ignored=[header for name, header in headers.items() if header and name not in used],
+        first_headers=stack.first_headers,
+        encodings=sorted({part.encoding for part in parts if part.encoding}),
+        doubts=doubts,
+    )
+
+
+def _refuse_unless_one_person(stack: Stack, options: ReadOptions, one_person_allowed: bool) -> None:
+    unclaimed = stack.headers.keys() - stack.roles.values() - stack.restated
+    unknown = [stack.headers[name] for name in unclaimed if header_key(stack.headers[name]) not in RESUME_HEADERS]
+    if not one_person_allowed or (any(unknown) and "person" not in options.column):
+        raise InputError(
+            "No column looks like a person's id.",
+            name_column("Name it with {}.", "person"),
+            Cure("If this is one person's history, say {}.", "column", value="person=") if one_person_allowed else "",
+            f"The columns are {quoted(stack.headers.values(), 40)}.",
+        )
+
+
+def _settle_roles(engine: Engine, stack: Stack, files: Sequence[str], options: ReadOptions) -> Sequence[str]:
+    """Changes the stack's roles to those that its rows bear out, and returns what is unsure about them."""
+    roles = stack.roles
+    rows = engine.sample(
+        roles.get("name_key") or roles.get("person") or "part", min(SAMPLE_ROWS, SAMPLE_CELLS // len(stack.headers))
+    )
+    unclaimed = [name for name in stack.headers if name not in {*roles.values(), *stack.helpers, *stack.restated}]
+    found = RoleDraft(PeopleSample(rows, stack.headers, roles), roles, stack.named, unclaimed)
+    found.on_named_rosters = bool(options.roster_date)
+    dates = stated_dates(files, options.roster_date) if options.roster_date else dates_from_names(files)
+    settle_roles(found, dates if options.layout in (None, "snapshots") else None)
+    if dates and found.on_named_rosters:
+        roles["date"] = f"c{len(stack.headers)}"
+        stack.headers[roles["date"]] = ROSTER_DATE_HEADER
+        engine.add_constants(roles["date"], dates)
+    return found.doubts
+
+
+def _encoding(roles: Mapping[str, str], where: Sequence[str], schema: pa.Schema) -> Encoding:
     codes = {"raw_job": [column for role, column in roles.items() if ROLES[role].grain is Grain.JOB]}
     codes |= {role: [column] for role, column in roles.items() if ROLES[role].grain is Grain.ROW}
     codes |= {"where": list(where)} if where else {}
     numbers = {}
-    if "salary" in roles and _is_number(engine.schema().field(roles["salary"]).type):
+    if "salary" in roles and _is_number(schema.field(roles["salary"]).type):
         numbers["salary"] = codes.pop("salary")[0]  # too many distinct values to list, and no need to
-    distinct = engine.encode(Encoding(roles.get("person"), codes, numbers))
-    if not len(distinct["raw_job"]):
-        raise InputError(f"{parts[0].name} has a header but no rows.")
-    earlier = earlier if earlier and _earlier_columns(earlier, headers.values()) else {}
-    return InputTable(engine, [part.name for part in parts], headers, roles, where, distinct, earlier)
+    return Encoding(roles.get("name_key") or roles.get("person"), codes, numbers)
 
 
 def _is_number(kind: pa.DataType) -> bool:
     return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
-
-
-def _earlier_columns(earlier: Mapping[str, Any] | None, headers: Iterable[str]) -> dict[str, str | None]:
-    """A model's roles, if these are the very columns that it was fitted on."""
-    if earlier is None or {*earlier["columns"].values(), *earlier["ignored_columns"]} != set(headers) - {""}:
-        return {}
-    return dict.fromkeys(ROLES) | dict(earlier["columns"])
-
-
-def _line_up(
-    engine: Engine, parts: Sequence[Part], options: ReadOptions, earlier: Mapping[str, Any] | None
-) -> tuple[dict[str, str], dict[str, str], list[list[str]]]:
-    """Match the parts' columns by role, and the remaining ones by header."""
-    headers: dict[str, str] = {}
-    name_of: dict[object, str] = {}
-    roles: dict[str, str] = {}
-    names = []
-    for part in parts:
-        own_headers = engine.headers(part) if part.headers is None else part.headers
-        named = {**_earlier_columns(earlier, own_headers), **options.column}
-        try:
-            role_at = {position: role for role, position in assign_roles(own_headers, named).items()}
-        except InputError as error:
-            raise InputError(f"{part.name}:", error.message) from None
-        differing = {"person", "organization", "start", "end", "date"} & (set(role_at.values()) ^ set(roles))
-        if roles and differing:
-            raise InputError(
-                f"Only one of {parts[0].name} and {part.name} has a column for {quoted(sorted(differing))}.",
-                Cure("Give the files the same columns, or ignore a role with {}.", "column", value="ROLE="),
-            )
-        own_names = []
-        for position, header in enumerate(own_headers):
-            identity = role_at.get(position) or (header.casefold(), own_headers[:position].count(header))
-            name = name_of.setdefault(identity, f"c{len(name_of)}")
-            if name in own_names:  # two headers that differ only in case
-                name = name_of.setdefault((part.name, position), f"c{len(name_of)}")
-            headers.setdefault(name, header)
-            own_names.append(name)
-        roles |= {role: own_names[position] for position, role in role_at.items()}
-        names.append(own_names)
-    return headers, roles, names

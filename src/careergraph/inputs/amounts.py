@@ -11,20 +11,31 @@ from careergraph.support.arrays import Array
 
 HOURS_PER_YEAR = 2080
 _PERIODS_PER_YEAR = (
-    (r"\d\W*mo", 1),  # a 9-month appointment's salary is for the year
-    (r"hour|^h$|^hr|/hr", HOURS_PER_YEAR),
-    (r"bi-? ?week|fortnight|other week|^b(wk)?$", 26),
-    (r"semi-? ?month|twice a month|^s$", 24),
-    (r"week|^wk?$", 52),
-    (r"month|^m(on)?$", 12),
-    (r"quarter", 4),
-    (r"daily|day|diem|^d$", 260),
+    (r"\d\W*(mo|h)", 1),  # a 9-month appointment's salary is for the year, and so is that for a 40-hour week
+    (r"\bhour|^h$|\bhr", HOURS_PER_YEAR),
+    (r"\bbi-? ?week|fortnight|other week|^b(wk)?$", 26),
+    (r"\bsemi-? ?month|twice a month|^s$", 24),
+    (r"\bweek|^wk?$", 52),
+    (r"\bmonth|^m(on)?$", 12),
+    (r"\bquarter", 4),
+    (r"\bdaily|\bday|diem|^d$", 260),
+)
+_PERIOD = r"(?:hour|hr|day|diem|week|fortnight|month|quarter)"
+# "Salary (month end)" and "Salary (Workday)" name no period.
+_PERIOD_IN_A_HEADER = re.compile(
+    rf"\b(?:bi|semi)?[- ]?(?:{_PERIOD}ly|daily)|(?:\bper |\ba |/ ?){_PERIOD}\b|\({_PERIOD}\)"
+    rf"|^{_PERIOD} ?(?:rate|pay|wage|sal)|^(?:rate|pay|wage|salary) {_PERIOD}$"
 )
 
 
 def periods_per_year(text: str | None) -> float:
     text = (text or "").strip().casefold()
     return next((periods for pattern, periods in _PERIODS_PER_YEAR if re.search(pattern, text)), 1)
+
+
+def periods_in_header(spaced_header: str) -> float:
+    stated = _PERIOD_IN_A_HEADER.search(spaced_header)
+    return periods_per_year(stated[0]) if stated else 1
 
 
 def read_amounts(texts: pa.ChunkedArray, header: str, marks_are_decimal: bool = False) -> Array:

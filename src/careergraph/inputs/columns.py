@@ -1,15 +1,44 @@
-"""Which column plays which role."""
+"""Which column plays which role, as far as its header and its first values tell."""
 
 import re
 from collections.abc import Mapping, Sequence
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from careergraph.errors import InputError, name_column, quoted, under
-from careergraph.inputs.roles import HIRE_HEADERS, ROLES
+from careergraph.inputs.dates import is_date
+from careergraph.inputs.roles import ROLES, USERS_ROLES
+from careergraph.options.reading import JOIN
+
+Named = Mapping[str, str | None]
 
 
 def header_key(header: str) -> str:
     """A header without case, punctuation or a bracketed hint, as in "Start date (YYYY-MM-DD)"."""
     return re.sub(r"[\W_]+", "", re.sub(r"(?<=\S)\s*\(.*\)", "", header.replace("#", "number")).casefold())
+
+
+def spaced(header: str) -> str:
+    """In lower case, with "startDate" and "start_date" as two words."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_.\s]+", " ", header).casefold().strip()
+
+
+def header_words(header: str) -> list[str]:
+    return re.findall(r"[^\W_]+", spaced(header))
+
+
+def role_of(header: str) -> str | None:
+    key = header_key(header)
+    return next((name for name, role in ROLES.items() if any(key in tier for tier in role.tiers)), None)
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Without padding, and null where a cell is blank or holds no single value."""
+    if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
+        return pa.chunked_array([pa.nulls(len(column), pa.string())])
+    text = pc.utf8_trim_whitespace(column.cast(pa.string()))
+    return pc.if_else(pc.equal(text, ""), None, text)
 
 
 def find_header(headers: Sequence[str], wanted: str, option: str) -> int:
@@ -22,49 +51,46 @@ def find_header(headers: Sequence[str], wanted: str, option: str) -> int:
     raise InputError(under(option), f"there is no column {wanted!r}. The columns are {quoted(headers, 40)}.")
 
 
-def header_score(cells: Sequence[str], named: Mapping[str, str | None]) -> int:
+def header_score(cells: Sequence[str], named: Named) -> int:
     """How many roles a row of cells names, which tells the header from a title above it."""
     keys = {header_key(cell) for cell in cells if len(cell) < 200}
-    known = {name for name, role in ROLES.items() if any(tier & keys for tier in role.tiers)}
-    return len(known | {role for role, header in named.items() if header and header_key(header) in keys})
+    known = {role_of(key) for key in keys} - {None}
+    return len(known | {role for role, header in named.items() if header and header_key(header.split(JOIN)[0]) in keys})
 
 
-def assign_roles(headers: Sequence[str], named: Mapping[str, str | None]) -> dict[str, int]:
+def assign_roles(headers: Sequence[str], named: Named, head: pa.Table) -> dict[str, int]:
     """The position of each role's column. `named` overrides recognition, and an empty name switches a role off."""
     if unknown := [role for role in named if role not in ROLES]:
-        raise InputError(under("column"), f"there is no role {quoted(unknown)}. The roles are {', '.join(ROLES)}.")
+        raise InputError(
+            under("column"), f"there is no role {quoted(unknown)}. The roles are {', '.join(USERS_ROLES)}."
+        )
     roles = {role: find_header(headers, name, "column") for role, name in named.items() if name}
     keys = [header_key(header) for header in headers]
-
-    def recognise(role: str, tiers: Sequence[set[str]]) -> None:
-        for tier in tiers if role not in named else ():
+    for name, role in ROLES.items():
+        for tier in role.tiers if name not in named else ():
             found = [i for i, key in enumerate(keys) if key in tier and i not in roles.values()]
-            if len(found) > 1:
+            found = [i for i in found if not role.fits or role.fits(as_text(head.column(i)).drop_null().to_pylist())]
+            if role.asks_on_a_tie and any(
+                not as_text(head.column(i)).equals(as_text(head.column(found[0]))) for i in found[1:]
+            ):
                 raise InputError(
-                    f"The columns {quoted(headers[i] for i in found)} could each be the {role}.",
-                    name_column("Choose one with {}.", role),
+                    f"The columns {quoted(headers[i] for i in found)} could each be the {name}.",
+                    name_column("Choose one with {}.", name),
                 )
             if found:
-                roles[role] = found[0]
-                return
-
-    for name, role in ROLES.items():
-        recognise(name, role.tiers)
-    if "start" not in roles and "date" not in roles:
-        recognise("start", [HIRE_HEADERS])
-    if "date" not in named and "date" in roles and keys[roles["date"]] == "year" and "month" in keys:
-        raise InputError("The year and the month are in two columns. Join them into one, as in 2020-03.")
-    if "title" not in roles:
-        raise InputError(
-            "No column looks like the job title.",
-            name_column("Name it with {}.", "title"),
-            f"The columns are {quoted(headers, 40)}.",
-        )
-    if "start" not in roles and "date" not in roles:
-        raise InputError(
-            "No column looks like a job's date.",
-            name_column("Name it with {}.", "start"),
-            name_column("For effective dates and rosters, use {}.", "date"),
-            f"The columns are {quoted(headers, 40)}.",
-        )
+                roles[name] = found[0]
+                break
     return roles
+
+
+def missing_title(headers: Sequence[str]) -> InputError:
+    if any(is_date(header) for header in headers) and header_score(headers, {}) < 2:
+        return InputError(
+            f"It seems to have no header: its first row is {quoted(headers, 8)}.",
+            "Add a first row that names the columns, such as person_id, title, start_date, end_date.",
+        )
+    return InputError(
+        "No column looks like the job title.",
+        name_column("Name it with {}.", "title"),
+        f"The columns are {quoted(headers, 40)}.",
+    )

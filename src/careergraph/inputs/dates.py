@@ -3,13 +3,14 @@
 import re
 from calendar import monthrange
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from careergraph.errors import Cure, InputError, under
+from careergraph.inputs.date_words import FILLER, NO_DATE_WORDS, SEASONS, month_number
 from careergraph.support.arrays import Array
 
 # Marks in place of a day. They sort as they should: an open end comes after every date.
@@ -23,6 +24,10 @@ _ORDERS = ("day_first", "month_first")
 _EARLIEST_YEAR = 1700
 _FOUR_DIGITS = re.compile(r"\d{4}")
 _YEAR_AND_TWO_DIGITS = re.compile(r"\s*(\d{4})[-/](\d\d)\s*")
+_TWO_YEARS = re.compile(r"(?:[fsa]y\W*(\d{4}|\d\d)|(\d{4})(?=\W+\d{4}))\s*[-/–_]\s*(\d{4}|\d\d)")
+_LENGTH_OF_SERVICE = re.compile(r"\s*[·•].*|\s*\([^()]*\b(y(ea)?rs?|mo(nth)?s?)\)")
+_IN_UTC = re.compile(r"\d\d:\d\d:00(\.0+)? ?(z|utc|\+00(:?00)?)$", re.IGNORECASE)
+_UNIX_ZEROS = (-1, 0)  # the days on which a time of 0 falls, west and east of Greenwich
 _TWO_SHORT_NUMBERS_FIRST = re.compile(r"[\s']*(\d\d?)\W+(\d\d?)\W+(\d+)")
 _PLACEHOLDER_YEARS_AHEAD = 40
 _EMPTY_DATES = {
@@ -33,24 +38,6 @@ _EMPTY_DATES = {
     date(1900, 1, 1),
     date(1901, 1, 1),
 }
-_NO_DATE = re.compile(
-    r"[-0./:?–—\s]*|n/?a|#n/a|nan|nat|null|none|\\n|<na>|infinity|tbd|unknown|indefinite|active|open( ended|-ended)?"
-    r"|((to|till|until|up to) )?(the )?(present|current|now|today|date)(ly| day| job| position| role)?( employed)?"
-    r"|on-?going|continuing|still (employed|here|working)|in progress|heute|aktuell|présent|presente|"
-    r"actual(idad|mente)?"
-)
-_MONTH_NAMES = """january januar janvier janv enero ene | february februar février févr febrero
-    | march märz mär mrz mars marzo | april avril avr abril abr | may mai mayo | june juni juin junio
-    | july juli juillet juil julio | august août agosto ago | september sept septembre septiembre
-    | october oktober okt octobre octubre | november novembre noviembre | december dezember dez décembre déc
-    diciembre dic"""
-_MONTHS = {
-    name: number
-    for number, names in enumerate(_MONTH_NAMES.split("|"), 1)
-    for name in (*names.split(), names.split()[0][:3])
-}
-_SEASONS = {"winter": 1, "spring": 3, "summer": 6, "fall": 9, "autumn": 9}
-_FILLER = re.compile(r"st|nd|rd|th|of|de|fy|cy|m|since|年|月|日|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?")
 _CLOCK = re.compile(
     r"(?:[t\s,]+|(?<=\d{4}):)(\d{1,2})(?::|\.(?=\d\d\.\d\d[.\s]))(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?"
     r"\s*([ap]m)?\s*(?:z|utc|gmt)?\s*(?:[+-]\d\d:?\d*)?$"
@@ -74,6 +61,10 @@ class Dates:
     clock: Array
     short_year: Array
     rows: Array
+
+    @cached_property
+    def are_years(self) -> bool:
+        return bool(((self.last - self.first)[np.abs(self.first) < OPEN] >= 364).all())
 
 
 def day_number(day: date) -> int:
@@ -101,8 +92,8 @@ def whole_months(days: Array) -> Array:
 
 def parse_date(text: str | None, day_first: bool, today: date) -> Period:
     """The period that a text names. It is OPEN for a blank, a word such as "Present" or a placeholder."""
-    text = (text or "").strip().lstrip("'").casefold()
-    if _NO_DATE.fullmatch(text):
+    text = _LENGTH_OF_SERVICE.sub("", (text or "").strip().lstrip("'").casefold())
+    if NO_DATE_WORDS.fullmatch(text):
         return Period(OPEN, OPEN)
     seconds, text = 0, _ZONE.sub("", text)
     if clock := _CLOCK.search(text):
@@ -122,9 +113,11 @@ def parse_date(text: str | None, day_first: bool, today: date) -> Period:
 def _span(text: str, day_first: bool, today: date) -> tuple[date, date]:
     if len(text) == 10 and text[4] == text[7] == "-":  # by far the commonest
         return date.fromisoformat(text), date.fromisoformat(text)
+    if (years := _TWO_YEARS.fullmatch(text)) and (int(years[1] or years[2]) + 1 - int(years[3])) % 100 == 0:
+        return _school_year(_year(years[1] or years[2], today))
     if number := re.fullmatch(r"(?:/date\()?(-?\d+)(?:[.,]0*|(?<=\d{5})[.,]\d+|\)/)?", text):
         return _numeric_span(number[1], today)
-    words = [word for word in re.findall(r"\d+|[^\W\d_]+", text) if not _FILLER.fullmatch(word)]
+    words = [word for word in re.findall(r"\d+|[^\W\d_]+", text) if not FILLER.fullmatch(word)]
     digits = [word for word in words if word.isdecimal()]
     names = [word for word in words if not word.isdecimal()]
     match names, digits:
@@ -141,13 +134,13 @@ def _span(text: str, day_first: bool, today: date) -> tuple[date, date]:
         case ["q" | "quarter" | "qtr"], [first, second]:
             quarter, year = (first, second) if len(first) == 1 else (second, first)
             return _months(_year(year, today), int(quarter) * 3 - 2, 3)
-        case [name], [year] if name in _SEASONS:
-            return _months(_year(year, today), _SEASONS[name], 3)
-        case [name], [year] if name in _MONTHS and (len(year) == 4 or words[0] == name):
-            return _months(_year(year, today), _MONTHS[name], 1)
-        case [name], [first, second] if name in _MONTHS:
+        case [name], [year] if name in SEASONS:
+            return _months(_year(year, today), SEASONS[name], 3)
+        case [name], [year] if (number_of_month := month_number(name)) and (len(year) == 4 or words[0] == name):
+            return _months(_year(year, today), number_of_month, 1)
+        case [name], [first, second] if number_of_month := month_number(name):
             year, day = (first, second) if len(first) == 4 else (second, first)
-            return _day(_year(year, today), _MONTHS[name], int(day))
+            return _day(_year(year, today), number_of_month, int(day))
     raise ValueError(text)
 
 
@@ -185,6 +178,10 @@ def _months(year: int, month: int, count: int) -> tuple[date, date]:
     return date(year, month, 1), date(year, last_month, monthrange(year, last_month)[1])
 
 
+def _school_year(first_year: int) -> tuple[date, date]:
+    return date(first_year, 7, 1), date(first_year + 1, 6, 30)
+
+
 def read_dates(
     columns: Mapping[str, tuple[Sequence[str | None], Array]], day_first: bool | None, today: date, usual: bool | None
 ) -> tuple[dict[str, Dates], bool | None]:
@@ -194,14 +191,37 @@ def read_dates(
     dates, parse = {}, cache(partial(parse_date, day_first=bool(day_first), today=today))  # columns share most dates
     for role, (texts, rows) in columns.items():
         periods = [
-            _school_year(text, today) if is_school else parse(text)
+            parse(f"SY {text}" if is_school else text)
             for text, is_school in zip(texts, _are_school_years(texts), strict=True)
         ]
         first, last, clock = np.array([(p.first, p.last, p.clock) for p in periods], np.int32).reshape(-1, 3).T.copy()
-        dates[role] = Dates(
-            first, last, clock, np.array([not _FOUR_DIGITS.search(text or "") for text in texts], bool), rows
-        )
+        short_year = np.array([not _FOUR_DIGITS.search(text or "") for text in texts], bool)
+        dates[role] = _without_unix_zero(_on_local_days(Dates(first, last, clock, short_year, rows), texts))
     return dates, day_first
+
+
+def _on_local_days(dates: Dates, texts: Sequence[str | None]) -> Dates:
+    """Times in UTC that are all 23:00, or 22:00 in summer, are midnights further east. They belong to the next day."""
+    dated = (dates.first > UNREADABLE) & (dates.first < OPEN)
+    clocks = dates.clock[dated]
+    if not len(clocks) or clocks.min() <= 12 * 3600 or np.ptp(clocks) not in (0, 3600) or (clocks % 1800).any():
+        return dates
+    if not all(_IN_UTC.search(str(texts[i]).strip()) for i in np.flatnonzero(dated).tolist()):
+        return dates
+    return replace(dates, first=dates.first + dated, last=dates.last + dated, clock=np.zeros_like(dates.clock))
+
+
+def _without_unix_zero(dates: Dates) -> Dates:
+    """1970-01-01 stands for no date, unless the column has other dates from those years."""
+    zero = np.isin(dates.first, _UNIX_ZEROS) & (dates.first == dates.last)
+    if dates.rows[(np.abs(dates.first) < 3 * 365) & ~zero].sum() >= dates.rows[zero].sum():
+        return dates
+    return replace(dates, first=np.where(zero, OPEN, dates.first), last=np.where(zero, OPEN, dates.last))
+
+
+def is_date(text: str) -> bool:
+    """Whether a text names a date, in either order of day and month."""
+    return any(UNREADABLE < parse_date(text, order, date.today()).first < OPEN for order in (False, True))
 
 
 def _are_school_years(texts: Sequence[str | None]) -> list[bool]:
@@ -212,11 +232,6 @@ def _are_school_years(texts: Sequence[str | None]) -> list[bool]:
         len(pairs) > 2 or any(rest > 12 for _, rest in pairs)
     )
     return [all_are and match is not None for match in found]
-
-
-def _school_year(text: str | None, today: date) -> Period:
-    first = parse_date(f"{str(text).strip()[:4]}-07-01", False, today).first
-    return Period(first, first + 364 * (UNREADABLE < first < OPEN))
 
 
 def _order_shown(columns: Sequence[tuple[Sequence[str | None], Array]], today: date, usual: bool | None) -> bool | None:

@@ -1,14 +1,25 @@
 """The roles that a column can play. Each is declared once, with the headers that HR systems and resume vendors use."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import product
 
 import pyarrow as pa
 
 from careergraph.inputs.amounts import read_amounts, read_fractions, read_periods
-from careergraph.inputs.values import read_actions, read_grades, read_precedence
+from careergraph.inputs.values import (
+    are_flags,
+    are_job_titles,
+    read_actions,
+    read_denials,
+    read_grades,
+    read_marks,
+    read_precedence,
+    read_refusals,
+)
 from careergraph.support.arrays import Array
 
 
@@ -22,6 +33,7 @@ class Grain(Enum):
 class Role:
     """In `headers`, "|" divides tiers. An earlier tier wins, and two headers of one tier are for the user to settle.
 
+    Braces list choices, so "{job,role}title" is two headers. `fits` can veto a column by its first values.
     `parse` is given a column's distinct texts and its header. Dates are read together, so that they agree on an order.
     """
 
@@ -29,10 +41,16 @@ class Role:
     grain: Grain = Grain.ROW
     is_date: bool = False
     parse: Callable[[pa.ChunkedArray, str], Array] | None = None
+    fits: Callable[[Sequence[str]], bool] | None = None
+    asks_on_a_tie: bool = True
 
     @cached_property
     def tiers(self) -> list[set[str]]:
-        return [set(tier.split()) for tier in self.headers.split("|")]
+        return [{key for entry in tier.split() for key in _spelled_out(entry)} for tier in self.headers.split("|")]
+
+
+def _spelled_out(entry: str) -> list[str]:
+    return ["".join(choice) for choice in product(*(piece.split(",") for piece in re.split("[{}]", entry)))]
 
 
 ROLES = {
@@ -40,8 +58,9 @@ ROLES = {
         """personid | emplid employeeid workerid empid employeenumber employeeno employeenum empno empnum
         personnumber personnelnumber pernr staffid staffnumber staffno associateid personidexternal employeecode
         workernumber eeid eid personalnummer matricule | userid profileid resumeid candidateid memberid
-        individualid respondentid officerid badgenumber | person worker employee | id | email workemail |
-        employeename fullname workername personname | name""",
+        individualid respondentid officerid badgenumber |
+        {person,employee,emp,empl,worker,staff,personnel,officer,payroll}{id,identifier,nbr,no,nr,num,number,key,ref,uid}
+        | person worker employee | id | email workemail | {employee,full,worker,person,officer,staff}name | name""",
         grain=Grain.PERSON,
     ),
     "title": Role(
@@ -51,6 +70,7 @@ ROLES = {
         roletitle stellenbezeichnung berufsbezeichnung puesto cargo poste | position job role jobrole occupation
         rank post | jobcode""",
         grain=Grain.JOB,
+        fits=are_job_titles,
     ),
     "organization": Role(
         """organization organisation employer | organizationname organisationname employername company companyname
@@ -62,26 +82,35 @@ ROLES = {
         """startdate start jobstartdate jobstart positionstartdate positionstart jobstartym | from fromdate datefrom
         startedon started startdt begindate begin begda validfrom effectivefrom effectivestartdate startyear
         startmonth fromyear datestarted jobentrydate positionentrydate jobbegindate rolestartdate starttime
-        startym von beginn startdatum fechainicio datedebut""",
+        startym von beginn startdatum fechainicio datedebut | startsat startedat {position,job,role,title}{date,since}
+        datein{position,job,role,title}""",
         is_date=True,
     ),
     "end": Role(
         """enddate end jobenddate jobend positionenddate positionend jobendym | to todate dateto finishedon finished
         ended endedon enddt endda until validto effectiveto effectiveenddate endyear endmonth toyear dateended
-        finishdate finish stopdate roleenddate endtime endym through thru bis ende enddatum fechafin datefin""",
+        finishdate finish stopdate roleenddate endtime endym through thru bis ende enddatum fechafin datefin |
+        endsat endedat""",
         is_date=True,
     ),
     "date": Role(
         """effdt effectivedate effdate effectiveon effective | eventdate actiondate changedate jobinformationdate
         dateofchange transactiondate | asof asofdate snapshotdate snapshot rosterdate roster censusdate
-        snapshotmonth | year fiscalyear calendaryear fy payyear snapshotyear reportyear | date reportdate
+        snapshotmonth dateinthename | year fiscalyear calendaryear fy payyear snapshotyear reportyear
+        schoolyear academicyear | date reportdate
         reportingdate period month payperiod extractdate datum""",
         is_date=True,
     ),
     "exit": Role(
         """terminationdate termdate terminationdt exitdate separationdate leavingdate | lastdayworked lastdateworked
-        lastworkingday""",
+        lastworkingday | {left,resignation,departure,separated,terminated}{date,on} dateleft
+        dateof{leaving,exit,termination,separation}""",
         is_date=True,
+    ),
+    "hired": Role(
+        "hire{date,dt} dateofhire datehired joindate dateofjoining | originalhiredate hired joined joiningdate",
+        is_date=True,
+        asks_on_a_tie=False,
     ),
     "sequence": Role("effseq seqnumber sequence seq effectivesequence sequencenumber seqno", parse=read_amounts),
     "action": Role(
@@ -90,6 +119,13 @@ ROLES = {
         parse=read_actions,
     ),
     "status": Role("employmentstatus emplstatus employeestatus | hrstatus | status", parse=read_actions),
+    "reason": Role("{event,action,change}reason | reason", parse=read_actions, asks_on_a_tie=False),
+    "approval": Role(
+        "{approval,transaction,event,workflow,businessprocess,action,request}status | status",
+        parse=read_refusals,
+        asks_on_a_tie=False,
+    ),
+    "current": Role("{is,}current{,job,position,role,flag}", parse=read_denials, fits=are_flags, asks_on_a_tie=False),
     "primary": Role(
         """primary isprimary primaryjob isprimaryjob primaryflag primaryposition primaryindicator jobindicator |
         emplrcd emplrecord jobrecord jobrecordnumber employmentrecord emplrcdnbr""",
@@ -122,17 +158,21 @@ ROLES = {
         "paybasis salarybasis payper payrateper paidper | compfrequency payfrequency paytype ratetype",
         parse=read_periods,
     ),
+    "currency": Role("{,pay,salary}currency{,code,cd}", asks_on_a_tie=False),
     "fte": Role("fte fulltimeequivalent ftepercent ftepct", parse=read_fractions),
     "grade": Role(
         """grade gradevalue paygrade salarygrade jobgrade | band payband joblevel gradelevel compensationgrade
         managementlevel""",
         parse=read_grades,
     ),
+    # No header has these. `inputs/shapes` makes their columns.
+    "name_key": Role("", grain=Grain.PERSON),
+    "stand_in": Role("", parse=read_marks),
+    "implied": Role("", parse=read_marks),
 }
+USERS_ROLES = [name for name, role in ROLES.items() if role.headers]
 
 ROSTER_HEADERS = ROLES["date"].tiers[2] | ROLES["date"].tiers[3]
-NAME_HEADERS = set().union(*ROLES["person"].tiers[5:])
+NAME_HEADERS = set().union(*ROLES["person"].tiers[-2:])
 AS_OF_HEADERS = ROLES["date"].tiers[2]
-# These date the employment, not the job, so they serve only where nothing else does.
-HIRE_HEADERS = {"hiredate", "dateofhire", "hiredt", "datehired", "joindate", "dateofjoining"}
 RESUME_HEADERS = {"description", "location", "summary", "url", "highlights", "notes", "employmenttype"}

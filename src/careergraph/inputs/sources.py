@@ -2,6 +2,9 @@
 
 import glob
 import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +12,15 @@ import pyarrow as pa
 
 from careergraph.errors import Cure, InputError
 from careergraph.inputs.readers.delimited import copy_delimited
+from careergraph.inputs.readers.frames import copy_frame
 from careergraph.inputs.readers.json_records import copy_json, copy_json_lines
+from careergraph.inputs.readers.parquet import files_in, is_parquet, parquet_part, refuse_versioned_table
 from careergraph.inputs.readers.parts import Part
 from careergraph.inputs.readers.text import inspect_text
+from careergraph.inputs.readers.workbooks import copy_workbook
 from careergraph.options.reading import ReadOptions
 
+_TABLE_ENDINGS = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson"}
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -35,7 +42,8 @@ def input_paths(source: Any) -> list[Path]:
 
 
 def open_parts(source: Any, options: ReadOptions, scratch: Path) -> list[Part]:
-    parts = [_file_part(path, options, scratch / f"file{i}.parquet") for i, path in enumerate(input_paths(source))]
+    destinations = (scratch / f"file{i}.parquet" for i in count())
+    parts = [part for path in input_paths(source) for part in _parts(path, options, destinations)]
     for i, item in enumerate(_items(source)):
         if is_spark_frame(item):
             parts.append(Part("the table", item))
@@ -47,8 +55,6 @@ def open_parts(source: Any, options: ReadOptions, scratch: Path) -> list[Part]:
                 )
             parts.append(Part(item, item))
         elif not isinstance(item, str | os.PathLike):
-            from careergraph.inputs.readers.frames import copy_frame
-
             parts.append(copy_frame(item, scratch / f"frame{i}.parquet"))
     if not parts:
         raise InputError("No histories were given.")
@@ -63,29 +69,13 @@ def _is_address(item: object) -> bool:
     return isinstance(item, str) and "://" in item
 
 
-def _file_part(path: Path, options: ReadOptions, destination: Path) -> Part:
-    if path.is_dir():
-        if not any(path.rglob("*.parquet")):
-            raise InputError(f"{path} is a folder with no Parquet in it. Name its files, as in {path / '*.csv'}.")
-        return Part(str(path), path)
-    if not path.is_file():
-        raise InputError(f"{path} is not an ordinary file. Histories are read twice, so save them to a file first.")
-    endings = {ending.lower() for ending in path.suffixes[-2:]}
+def _parts(path: Path, options: ReadOptions, destinations: Iterator[Path]) -> list[Part]:
     try:
-        with path.open("rb") as file:
-            signature = file.read(4)
-        if signature == b"PAR1":
-            return Part(str(path), path)
-        if signature in _WORKBOOK_SIGNATURES:
-            from careergraph.inputs.readers.workbooks import copy_workbook
-
-            return copy_workbook(path, options.sheet, options.column, destination)
-        text = inspect_text(path, options.encoding)
-        if endings & {".jsonl", ".ndjson"}:
-            return copy_json_lines(text, destination)
-        if ".json" in endings:
-            return copy_json(text, destination)
-        return copy_delimited(text, options.column, destination)
+        if not path.is_dir():
+            return _file_parts(path, options, next(destinations))
+        files = files_in(path)
+        if parquet := [file for file in files if file.suffix.lower() == ".parquet" or is_parquet(file)]:
+            return [parquet_part(path, parquet, next(destinations))]
     except (UnicodeError, pa.ArrowException, OSError) as error:
         if isinstance(error, OSError) and error.errno:
             raise
@@ -94,6 +84,33 @@ def _file_part(path: Path, options: ReadOptions, destination: Path) -> Part:
                 f"{path} is not all in one text encoding.", Cure("Name the right one with {}.", "encoding")
             ) from error
         raise InputError(f"{path} cannot be read ({error}). It looks truncated or damaged: export it again.") from error
+    if not (tables := [file for file in files if _endings(file) & _TABLE_ENDINGS]):
+        raise InputError(f"{path} is a folder with no tables in it. Name its files, as in {path / '*.txt'}.")
+    return [part for file in tables for part in _parts(file, options, destinations)]
+
+
+def _endings(path: Path) -> set[str]:
+    return {ending.lower() for ending in path.suffixes[-2:]}
+
+
+def _file_parts(path: Path, options: ReadOptions, destination: Path) -> list[Part]:
+    if not path.is_file():
+        raise InputError(f"{path} is not an ordinary file. Histories are read twice, so save them to a file first.")
+    if is_parquet(path):
+        refuse_versioned_table(path)
+        return [parquet_part(path, (), destination)]
+    with path.open("rb") as file:
+        is_workbook = file.read(4) in _WORKBOOK_SIGNATURES
+    if is_workbook:
+        return copy_workbook(path, options, destination)
+    text = inspect_text(path, options.encoding)
+    if _endings(path) & {".jsonl", ".ndjson"}:
+        part = copy_json_lines(text, destination)
+    elif ".json" in _endings(path):
+        part = copy_json(text, destination)
+    else:
+        part = copy_delimited(text, options.column, destination)
+    return [replace(part, encoding=text.encoding)]
 
 
 def resolved_paths(*sources: Any) -> tuple[Path, ...]:

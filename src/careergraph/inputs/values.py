@@ -1,6 +1,7 @@
 """What the cells that hold a word or a range mean: company sizes, actions and flags."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -16,18 +17,37 @@ _EXIT = re.compile(
     r"|leaver|redundan|fired|discharge|offboard|austritt|reduction in force|left (the )?company"
     r"|end (of )?(contingent worker )?(contract|employment|assignment)|(contract|employment) (end|expir))"
 )
-_NO_EXIT_AFTER_ALL = re.compile(r"\bplan\b|rescind|revers|cancel|withdraw|(?<!with )benefit")
-_HIRE = re.compile(r"hire|^hir$|^reh$|recall|reinstat|return|join|start|^active$|^a$|eintritt")
+_NO_EXIT_AFTER_ALL = re.compile(r"\bplan\b|withdraw|(?<!with )benefit")
+_UNDONE = re.compile(r"cancel|rescind|rescission|revers|\bvoid|reject|denied|declined|annul|storn")
+_NOT_YET = re.compile(r"withdrawn|draft|pending.*|proposed|in progress|submitted|not approved")
+_MOVE = re.compile(
+    r"promot|demot|transfer|reassign|(job|position|title) change|change (of )?(job|position)|^(pro|dem|xfr)$"
+)
+_TEMPORARY = re.compile(
+    r"relie[fv]|acting|interim|secondment|seconded|higher duties|\btemp(orary)? (assign|prom|trans|post)"
+)
+_RETURN = re.compile(r"return|revert|^rfl$|\bend(ed|s)?\b")
+_SALUTATION = re.compile(r"(mr|mrs|ms|miss|mx|dr|prof|sir|dame|rev|herr|frau|m|mme|mlle|sr|sra|srta|dhr|mevr)\.?")
+_NO = re.compile(r"no?|f(alse)?|0(\.0)?")
+_YES = re.compile(r"y(es)?|t(rue)?|1(\.0)?")
+_HIRE = re.compile(r"hire|^hir$|^reh$|recall|reinstat|join|start|^active$|^a$|eintritt")
 
 
 class Action(IntEnum):
-    """In the order in which they prevail over each other on one day."""
+    """In the order in which they prevail over each other on one day. Those from SECOND_JOB on are never a job."""
 
     UNSTATED = 0
-    CHANGE = 1
-    EXIT = 2
-    HIRE = 3
-    SECOND_JOB = 4
+    RETURN = 1  # from leave, or from a temporary posting
+    TEMPORARY = 2
+    CHANGE = 3
+    MOVE = 4
+    CORRECTION = 5
+    EXIT = 6
+    HIRE = 7
+    SECOND_JOB = 8
+    CANCELLED = 9
+    MOVE_UNDONE = 10
+    EXIT_UNDONE = 11
 
 
 def size_band(text: str | None) -> int:
@@ -44,17 +64,50 @@ def action_of(text: str | None) -> Action:
     text = " ".join((text or "").casefold().replace("_", " ").split())
     if re.search(r"(additional|concurrent|secondary) job|^adl$", text):
         return Action.SECOND_JOB
-    # Whichever comes first is the action: "Termination, eligible for rehire" and "Rehire after layoff".
     leaving, hiring = None if _NO_EXIT_AFTER_ALL.search(text) else _EXIT.search(text), _HIRE.search(text)
-    if leaving and not (hiring and hiring.start() < leaving.start()):
+    if _UNDONE.search(text):
+        return Action.EXIT_UNDONE if leaving else Action.MOVE_UNDONE if _MOVE.search(text) else Action.CANCELLED
+    # Whichever comes first is the action: "Termination, eligible for rehire" and "Rehire after layoff".
+    if leaving and not text.startswith("return") and not (hiring and hiring.start() < leaving.start()):
         return Action.EXIT
+    if _TEMPORARY.search(text):
+        return Action.RETURN if _RETURN.search(text) else Action.TEMPORARY
     if hiring:
         return Action.HIRE
-    return Action.CHANGE if text else Action.UNSTATED
+    if re.search(r"correct|korrektur", text) and not re.search(r"corrections|correctional", text):
+        return Action.CORRECTION
+    if _MOVE.search(text):
+        return Action.MOVE
+    return Action.RETURN if re.search("return|^rfl$", text) else Action.CHANGE if text else Action.UNSTATED
 
 
 def read_actions(texts: pa.ChunkedArray, header: str) -> Array:
     return np.array([action_of(text) for text in texts.to_pylist()], np.int8)
+
+
+def read_refusals(texts: pa.ChunkedArray, header: str) -> Array:
+    """Whether each state of approval says that the event never took effect."""
+    return np.array([bool(_UNDONE.search(text) or _NOT_YET.fullmatch(text)) for text in _lowered(texts)], bool)
+
+
+def read_denials(texts: pa.ChunkedArray, header: str) -> Array:
+    return np.array([bool(_NO.fullmatch(text)) for text in _lowered(texts)], bool)
+
+
+def read_marks(texts: pa.ChunkedArray, header: str) -> Array:
+    return np.array([bool(text) for text in _lowered(texts)], bool)
+
+
+def _lowered(texts: pa.ChunkedArray) -> list[str]:
+    return [(text or "").strip().casefold() for text in texts.to_pylist()]
+
+
+def are_flags(texts: Sequence[str]) -> bool:
+    return all(_NO.fullmatch(text.casefold()) or _YES.fullmatch(text.casefold()) for text in texts)
+
+
+def are_job_titles(texts: Sequence[str]) -> bool:
+    return 2 * sum(bool(_SALUTATION.fullmatch(text.casefold())) for text in texts) <= len(texts)
 
 
 def read_precedence(texts: pa.ChunkedArray, header: str) -> Array:
@@ -66,9 +119,7 @@ def read_precedence(texts: pa.ChunkedArray, header: str) -> Array:
             return min(int(text), 255)
         return int(bool(re.fullmatch(r"no?|f(alse)?|0|s|secondary.*|additional.*|concurrent.*|non.?primary", text)))
 
-    return np.array(
-        [precedence((text or "").strip().casefold().removesuffix(".0")) for text in texts.to_pylist()], np.int32
-    )
+    return np.array([precedence(text.removesuffix(".0")) for text in _lowered(texts)], np.int32)
 
 
 def read_grades(texts: pa.ChunkedArray, header: str) -> Array:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, get_args
 from careergraph.errors import Cure, InputError
 
 PathName = str | os.PathLike[str]
-Part = TypeVar("Part", bound="Options")
+Subset = TypeVar("Subset", bound="Options")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Options:
         annotated: list[Any] = [(each, *get_args(each.type)) for each in fields(cls) if each.init]
         return [Declared(each.name, _plain(kind, option), each.default, option) for each, kind, option in annotated]
 
-    def only(self, part: type[Part]) -> Part:
+    def only(self, part: type[Subset]) -> Subset:
         """The options that one of its base classes declares."""
         return part(**{each.name: getattr(self, each.name) for each in part.declared()})
 

@@ -11,6 +11,7 @@ from careergraph.errors import Cure, InputError
 from careergraph.options.declaring import Option, Options, PathName
 
 LAYOUTS = ("spells", "events", "snapshots")
+JOIN = " + "  # between the headers of columns that play one role together
 LEAST_MEMORY = 10**9
 _BYTES_PER_UNIT = {"mb": 10**6, "gb": 10**9, "tb": 10**12, "mib": 2**20, "gib": 2**30, "m": 10**6, "g": 10**9}
 _SHORT_ROLE_NAMES = {"org": "organization", "size": "company_size", "pay": "salary", "id": "person"}
@@ -22,12 +23,20 @@ class ReadOptions(Options):
     """`column` and `where` may be mappings, or texts as on the command line. They are kept as mappings."""
 
     column: Annotated[
-        Any, _option("Name a role's column, or ignore it with ROLE=.", "ROLE=HEADER", repeatable=True)
+        Any,
+        _option(
+            "Name a role's column, or ignore it with ROLE=. A role named twice joins the columns.",
+            "ROLE=HEADER",
+            repeatable=True,
+        ),
     ] = ()
     where: Annotated[Any, _option("Keep only these rows.", "HEADER=VALUE", repeatable=True)] = ()
     layout: Annotated[str | None, _option("What a row is.", "NAME", choices=LAYOUTS)] = None
-    encoding: Annotated[str | None, _option("If not UTF-8, UTF-16 or Windows-1252.", "NAME")] = None
+    encoding: Annotated[str | None, _option("The text's encoding, if it was guessed wrongly.", "NAME")] = None
     sheet: Annotated[str | None, _option("The workbook's sheet.", "NAME")] = None
+    roster_date: Annotated[
+        Any, _option("The date of a file or sheet that is one roster.", "[NAME=]DATE", repeatable=True)
+    ] = ()
     day_first: Annotated[bool | None, _option("03/04/2020 is in April.")] = None
     month_first: Annotated[bool | None, _option("03/04/2020 is in March.")] = None
     as_of: Annotated[str | date | None, _option("Cut the histories back to this date.", "DATE")] = None
@@ -47,14 +56,19 @@ class ReadOptions(Options):
                 raise InputError(Cure("Give only one of {} and {}.", "day_first", "month_first"))
             self._set("day_first", not self.month_first)
             self._set("month_first", None)
-        named = _pairs(self.column, "column", "ROLE=HEADER")
-        self._set("column", {_SHORT_ROLE_NAMES.get(role.lower(), role.lower()): header for role, header in named})
+        named: dict[str, list[str]] = {}
+        for role, headers in _pairs(self.column, "column", "ROLE=HEADER"):
+            named.setdefault(_SHORT_ROLE_NAMES.get(role.lower(), role.lower()), []).extend(_texts(headers or ()))
+        self._set("column", {role: JOIN.join(dict.fromkeys(headers)) for role, headers in named.items()})
         wanted: dict[str, list[str]] = {}
         for header, values in _pairs(self.where, "where", "HEADER=VALUE"):
-            wanted.setdefault(header, []).extend(
-                map(str, values if isinstance(values, list | tuple | set) else [values])
-            )
+            wanted.setdefault(header, []).extend(_texts(values))
         self._set("where", wanted)
+        dates = self.roster_date
+        self._set(
+            "roster_date",
+            [f"{name}={day}" for name, day in dates.items()] if isinstance(dates, Mapping) else _texts(dates),
+        )
 
     @property
     def memory_bytes(self) -> int:
@@ -71,3 +85,7 @@ def _pairs(given: str | Sequence[str] | Mapping[str, Any], option: str, form: st
     if bad := [text for text in texts if "=" not in text]:
         raise InputError(Cure(f"{{}} takes the form {form}, not {bad[0]!r}.", option))
     return [(name.strip(), value.strip()) for name, _, value in (text.partition("=") for text in texts)]
+
+
+def _texts(given: Any) -> list[str]:
+    return [str(value) for value in (given if isinstance(given, list | tuple | set) else [given])]

@@ -20,7 +20,7 @@ LEVEL_DIGITS = 4
 IMMATERIAL_SHARE = 0.005
 _AUDIT_COUNTS = (
     *("rows", "rows_used", "rows_merged", "rows_set_aside", "people", "spells", "moves", "ongoing", "left"),
-    *("unknown_starts", "moves_with_unknown_wait"),
+    *("unknown_starts", "moves_with_unknown_wait", "reclassified"),
 )
 
 
@@ -134,7 +134,7 @@ class Floor:
         def is_small(count: int | None) -> bool:
             return count is not None and 0 < count < self.people
 
-        shown: dict[str, Any] = dict(audit) | {name: None for name in _AUDIT_COUNTS if is_small(audit[name])}
+        shown: dict[str, Any] = dict(audit) | {name: None for name in _AUDIT_COUNTS if is_small(audit.get(name))}
         shown["reasons"] = {reason: None if is_small(rows) else rows for reason, rows in audit["reasons"].items()}
         for name in ("renames", "possible_renames"):
             shown[name] = [item | {"people": None} if is_small(item["people"]) else item for item in audit[name]]

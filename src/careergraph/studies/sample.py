@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from careergraph.engines.protocol import Output
+from careergraph.histories.clean.identities import separate_namesakes
 from careergraph.histories.clean.spells import Spells, read_batch
 from careergraph.histories.infer.reading import Reading, read
 from careergraph.histories.outputs import stream
@@ -57,9 +58,10 @@ def take_sample(source: Any, options: ReadOptions, seed: int) -> Sample:
     with read(source, options, one_person_allowed=False, find_renames=False) as reading:
         table, share = reading.table, min(1.0, 1.02 * MOST_PEOPLE / reading.people)
         person = table.roles["person"]
-        kept = [name for name in table.headers if name != person and name in (*table.roles.values(), *table.where)]
+        roles = {role: name for role, name in table.roles.items() if role not in ("name_key", "stand_in")}
+        kept = [name for name in table.headers if name != person and name in (*roles.values(), *table.where)]
         schema = pa.schema([pa.field(person, pa.int64()), *(table.engine.schema().field(name) for name in kept)])
-        work = partial(_drawn, schema=schema, share=share, seed=seed)
+        work = partial(_drawn, rules=reading.rules, schema=schema, share=share, seed=seed)
         output = Output(work, schema, (person,), {name: table.headers[name] for name in schema.names}, whole_rows=True)
         with stream(reading, output) as drawn:
             rows = pa.Table.from_batches(drawn.batches, drawn.schema)
@@ -70,16 +72,18 @@ def take_sample(source: Any, options: ReadOptions, seed: int) -> Sample:
     options = replace(
         options,
         column=dict.fromkeys(ROLES)
-        | {role: table.header(role) for role in table.roles if role != "observed" or role in reading.rules.cells.dates},
+        | {role: table.header(role) for role in roles if role != "observed" or role in reading.rules.cells.dates},
         layout=reading.rules.layout,
         day_first=reading.rules.cells.day_first,
+        roster_date=(),
         engine=None,
     )
     rows = rows.set_column(0, rows.schema.names[0], pa.array(ticket))
     return Sample(rows, ticket / len(tickets), options, len(tickets), reading.people)
 
 
-def _drawn(cells: pa.RecordBatch, schema: pa.Schema, share: float, seed: int) -> pa.RecordBatch:
+def _drawn(cells: pa.RecordBatch, rules: Rules, schema: pa.Schema, share: float, seed: int) -> pa.RecordBatch:
+    cells = separate_namesakes(cells, rules)
     cells = cells.filter(pa.array(~cells["misshapen"].to_numpy(False) & cells["person"].is_valid().to_numpy(False)))
     ids = cells["person"].cast(pa.string()).to_numpy(zero_copy_only=False)
     ticket = (pd.util.hash_array(ids, hash_key=f"{seed:016d}") % _TICKETS).astype(np.int64)
@@ -115,9 +119,9 @@ def sample_spells(rules: Rules, spells: Spells, people: pa.Array) -> SampleSpell
         months=months,
         entry=entry,
         months_to_next=np.where(months >= 0, until_next, -1),
-        months_in_view=whole_months(np.where(spells.ongoing, spells.end, rules.window.as_of) - spells.start),
+        months_in_view=whole_months(np.where(spells.censored, spells.end, rules.window.as_of) - spells.start),
         moved=spells.moved,
-        ongoing=spells.ongoing,
+        ongoing=spells.censored,
     )
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from careergraph.histories import row_status
 from careergraph.histories.infer.counts import StatusCounts
+from careergraph.histories.infer.doubts import doubts_of
 from careergraph.histories.infer.reading import Reading
 from careergraph.histories.infer.renames import Rename
 from careergraph.histories.names import Names
 from careergraph.inputs.dates import UNREADABLE, iso_date
-from careergraph.inputs.roles import ROLES
+from careergraph.inputs.roles import ROLES, USERS_ROLES
 from careergraph.tallies.catalog import Catalog
 from careergraph.tallies.counting import FIGURES, FigureCounts
 
@@ -23,13 +24,15 @@ def make_audit(reading: Reading, catalog: Catalog, status_counts: StatusCounts, 
     rows = dict(zip(status_counts.status.tolist(), status_counts.rows.tolist(), strict=True))
     reasons = {reason: rows[status] for status, reason in row_status.REASONS.items() if rows[status]}
     unused_dates = {name for name, role in ROLES.items() if role.is_date} - set(rules.cells.dates)
-    columns = {role: table.header(role) for role in table.roles if role not in unused_dates}
+    columns = {role: table.header(role) for role in USERS_ROLES if role in table.roles.keys() - unused_dates}
     held = catalog.org_job >= 0
-    window, renamed = rules.window, {(rename.organization, rename.old) for rename in reading.renames}
+    window = rules.window
     return {
         "layout": rules.layout,
         "columns": columns,
-        "ignored_columns": [header for header in table.headers.values() if header and header not in columns.values()],
+        "ignored_columns": [*table.ignored, *(table.header(role) for role in table.roles if role in unused_dates)],
+        "headers": list(table.first_headers),
+        "encodings": list(table.encodings),
         "day_first": rules.cells.day_first,
         "rows": sum(rows.values()) - rows[row_status.BLANK],
         "rows_used": rows[row_status.USED],
@@ -47,9 +50,9 @@ def make_audit(reading: Reading, catalog: Catalog, status_counts: StatusCounts, 
         "titles_pooled": len(np.unique(rules.raw_jobs.title[held & (catalog.title != rules.raw_jobs.title)])),
         "jobs": len(catalog.jobs.title),
         "renames": _described(reading.renames, names),
-        "possible_renames": _described(
-            [r for r in reading.possible_renames if (r.organization, r.old) not in renamed], names
-        ),
+        "reclassifications": _described(reading.reclassifications, names),
+        "possible_renames": _described([each for each in reading.reclassifications if each.is_doubtful], names),
+        "doubts": [str(doubt) for doubt in doubts_of(reading, rows)],
         "unmatched_aliases": list(reading.unmatched_aliases),
     }
 

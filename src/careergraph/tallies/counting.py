@@ -17,7 +17,7 @@ from careergraph.tallies.catalog import Catalog
 from careergraph.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
 from careergraph.tallies.schema import SpellCounts
 
-FIGURES = ("people", "spells", "moves", "ongoing", "left", "unknown_starts", "moves_with_unknown_wait")
+FIGURES = ("people", "spells", "moves", "ongoing", "left", "reclassified", "unknown_starts", "moves_with_unknown_wait")
 
 
 class FigureCounts(Tally):
@@ -110,14 +110,15 @@ def join_pooled(spells: Spells, org_title_of_raw_job: Array) -> tuple[Spells, Ar
 def _figures(spells: Spells) -> Array:
     people = spells.entering
     unknown = ~spells.start_known
-    counted = (people, spells.person >= 0, spells.moved, spells.ongoing, spells.left, unknown, unknown & spells.moved)
+    endings = (spells.moved, spells.ongoing, spells.left, spells.reclassified)
+    counted = (people, spells.person >= 0, *endings, unknown, unknown & spells.moved)
     return np.array([np.count_nonzero(which) for which in counted])
 
 
 def route_steps(careers: Careers, recipe: Recipe) -> tuple[Array, Array]:
     """Which spells end in a route step, and which of those begin a path. A job that is filtered out breaks a path."""
     spells, job = careers.spells, careers.job
-    linked = spells.continues & (job >= 0) & (following(job) >= 0)
+    linked = spells.continues & ~spells.reclassified & (job >= 0) & (following(job) >= 0)
     identity = careers.title if recipe.step_needs_new_title else job
     is_step = linked & spells.moved & (identity != following(identity))
     steps = np.flatnonzero(is_step)
@@ -174,7 +175,7 @@ def _count_spells(careers: Careers, rules: Rules, recipe: Recipe) -> SpellCounts
     spells = careers.spells
     person, moved = spells.person, spells.moved
     months, entry = timing(spells, rules)
-    ending = np.where(spells.ongoing, np.int32(ONGOING), np.int32(LEFT)) * ~moved
+    ending = np.where(spells.censored, np.int32(ONGOING), np.int32(LEFT)) * ~moved
 
     def next_or_ending(values: Array) -> Array:
         upcoming: Array = following(values) * moved + ending

@@ -7,6 +7,7 @@ from functools import cache
 from careergraph.titles.lexicon import without_level_suffix
 
 MAX_TITLE_LENGTH = 500
+SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!")
 
 
 def _table(entries: str) -> dict[str, str]:
@@ -61,7 +62,7 @@ def name_key(text: str | None) -> str:
 def title_words(text: str | None) -> tuple[str, ...]:
     """A title's words, with abbreviations spelled out and numerals as digits. Empty if there is no title."""
     words = [_ABBREVIATIONS.get(word, word) for word in plain_words(text or "")]
-    if "".join(words) in _NO_TITLE:
+    if "".join(words) in _NO_TITLE or text in SPREADSHEET_ERRORS:
         return ()
     for i, word in enumerate(words):
         if word.isdecimal():

@@ -1,67 +1,56 @@
 """Each layout's way of saying when a job ended. Afterwards every used row is an interval."""
 
 import numpy as np
+import pyarrow as pa
 
-from careergraph.histories.clean.rows import RUNNING, Rows
-from careergraph.histories.row_status import AFTER_EXIT, MERGED, NOT_PRIMARY, SIDE_JOB, SUPERSEDED, USED
+from careergraph.histories.clean.events import ignore_changes_after_exit, mend_events
+from careergraph.histories.clean.rows import RUNNING, Rows, cell_values, codes
+from careergraph.histories.row_status import AFTER_EXIT, MERGED, SIDE_JOB, SUPERSEDED, USED
 from careergraph.histories.rules import Rules
-from careergraph.inputs.dates import OPEN
+from careergraph.inputs.dates import OPEN, UNREADABLE
 from careergraph.inputs.values import Action
 from careergraph.support.arrays import Array, pair_key, run_starts
 from careergraph.support.compiled import kernel
 
-_EXIT, _CHANGE = int(Action.EXIT), int(Action.CHANGE)
+_EXIT = int(Action.EXIT)
 
 
-def give_ends(rows: Rows, rules: Rules) -> Array:
+def give_ends(rows: Rows, cells: pa.RecordBatch, rules: Rules) -> Array:
     """Set each row's end. Returns the last day on which each row could have been seen."""
-    seen_until = np.full(len(rows.start), rules.window.as_of, np.int32)
+    seen_until, dates = np.full(len(rows.start), rules.window.as_of, np.int32), rules.cells.dates
     if not len(rows.start):
         return seen_until
     if rules.layout == "snapshots":
-        rows.status[rows.action == _EXIT] = AFTER_EXIT
+        rows.status[(rows.action == _EXIT) & (rows.status == USED)] = AFTER_EXIT
         _keep_one_row_a_day(rows, is_roster=True)
         _end_at_next_roster(rows, rules, seen_until)
-        return seen_until
-    if rules.layout == "events":
-        _trust_only_the_last_of_all_exits(rows)
-        keep_primary_job(rows)
-        _keep_one_row_a_day(rows, is_roster=False)
-        ignore_changes_after_exit(rows)
-    close_open_ends(rows, rules.layout == "events")
-    rows.status[(rows.action == _EXIT) & (rows.status == USED)] = MERGED
+        if rules.start_role == "date" and "start" in dates:
+            stated = dates["start"].first[codes(cells, "start")][rows.source]
+            take_stated_starts(rows, np.where(stated == OPEN, UNREADABLE, stated), seen_until)
+    else:
+        if rules.layout == "events":
+            mend_events(rows, has_actions="action" in rules.cells.values or "reason" in rules.cells.values)
+            _keep_one_row_a_day(rows, is_roster=False)
+            ignore_changes_after_exit(rows)
+        close_open_ends(rows, rules.layout == "events")
+        rows.status[(rows.action == _EXIT) & (rows.status == USED)] = MERGED
+    if "exit" in dates:
+        _end_at_exit_dates(rows, dates["exit"].last[codes(cells, "exit")][rows.source], rules.window.as_of)
+    if "current" in rules.cells.values:
+        _end_at_an_unknown_time(rows, cell_values(cells, rules, "current", False)[rows.source] & (rows.end == OPEN))
     return seen_until
 
 
-@kernel
-def keep_primary_job(rows: Rows) -> None:
-    """While a job is held, rows of lesser jobs are set aside. An exit from the very job
-    counts however it is flagged."""
-    person, org_title, precedence = rows.person, rows.org_title, rows.precedence
-    held, held_precedence = -1, 0
-    for row in range(len(person)):
-        if held >= 0 and person[held] != person[row]:
-            held = -1
-        is_exit = rows.action[row] == _EXIT
-        if held >= 0 and precedence[row] > held_precedence and not (is_exit and org_title[row] == org_title[held]):
-            rows.status[row] = NOT_PRIMARY
-        else:
-            held, held_precedence, precedence[row] = -1 if is_exit else row, precedence[row], 0
+def _end_at_an_unknown_time(rows: Rows, is_over: Array) -> None:
+    """Its length is unknown, as it is where the start is."""
+    rows.end[is_over] = rows.end_from[is_over] = rows.start[is_over]
+    rows.start_known[is_over] = False
 
 
-def end_at_exit_dates(rows: Rows, exit_day: Array, as_of: int) -> None:
+def _end_at_exit_dates(rows: Rows, exit_day: Array, as_of: int) -> None:
     """A termination date belongs to the person, so it ends only the job that was held then."""
     ends = (exit_day >= rows.start) & (exit_day <= as_of) & (exit_day < rows.end)
     rows.end[ends] = rows.end_from[ends] = exit_day[ends]
-
-
-def _trust_only_the_last_of_all_exits(rows: Rows) -> None:
-    """Some exports repeat today's status on all of a leaver's rows."""
-    starts = run_starts(rows.person)
-    only_exits = np.repeat(
-        np.logical_and.reduceat(rows.action == _EXIT, starts), np.diff(starts, append=len(rows.person))
-    )
-    rows.action[only_exits & np.r_[np.diff(rows.person) == 0, False] & (rows.org_title != -1)] = Action.UNSTATED
 
 
 def _keep_one_row_a_day(rows: Rows, is_roster: bool) -> None:
@@ -99,24 +88,6 @@ def choose_row_of_day(rows: Rows, live: Array, bounds: Array, is_roster: bool) -
 
 
 @kernel
-def ignore_changes_after_exit(rows: Rows) -> None:
-    """A final payment or a data change that is booked to the old job does not bring a leaver back."""
-    person, action, status = rows.person, rows.action, rows.status
-    last, has_left = -1, False
-    for row in range(len(person)):
-        if last >= 0 and person[last] != person[row]:
-            last, has_left = -1, False
-        if status[row] != USED:
-            continue
-        if action[row] == _EXIT:
-            has_left = last >= 0
-        elif has_left and action[row] == _CHANGE and rows.org_title[row] == rows.org_title[last]:
-            status[row] = AFTER_EXIT
-        else:
-            last, has_left = row, False
-
-
-@kernel
 def close_open_ends(rows: Rows, at_any_employer: bool) -> None:
     """An open-ended job ends at the next start or exit in its organization. A finished acting spell does not end it."""
     person, start, end, status = rows.person, rows.start, rows.end, rows.status
@@ -125,6 +96,9 @@ def close_open_ends(rows: Rows, at_any_employer: bool) -> None:
             continue
         for later in range(row + 1, len(person)):
             if person[later] != person[row]:
+                break
+            if start[later] == start[row] and rows.org_title[later] == rows.org_title[row] and end[later] < RUNNING:
+                end[row], rows.end_from[row] = end[later], rows.end_from[later]  # a later export of the same job
                 break
             if status[later] != USED or start[later] == start[row] or rows.precedence[later] > rows.precedence[row]:
                 continue
@@ -154,3 +128,25 @@ def _end_at_next_roster(rows: Rows, rules: Rules, seen_until: Array) -> None:
     # On an organization's first roster a start is unknown, unless the person was just seen in another job.
     just_seen = np.r_[False, (np.diff(rows.person) == 0) & (np.diff(rows.start) > 0) & (np.diff(rows.start) <= 400)]
     rows.start_known[(from_previous > OPEN * 2) & ~just_seen] = False
+
+
+@kernel
+def take_stated_starts(rows: Rows, stated: Array, seen_until: Array) -> None:
+    """A roster may say when each job began. That is believed unless the person was seen in another job since."""
+    start, end = rows.start, rows.end
+    before, seen_before = -1, UNREADABLE
+    for row in range(len(start)):
+        if rows.status[row] != USED:
+            continue
+        if before >= 0 and rows.person[before] != rows.person[row]:
+            before, seen_before = -1, UNREADABLE
+        roster = start[row]
+        follows_on = before >= 0 and end[before] == roster
+        is_new = not follows_on or rows.org_title[before] != rows.org_title[row]
+        # A roster that is dated only by its year may have been taken at any time in it.
+        if is_new and seen_before < stated[row] < min(end[row], roster + 366):
+            start[row], rows.start_known[row] = stated[row], True
+            seen_until[row] = max(seen_until[row], stated[row])
+            if before >= 0 and (follows_on or end[before] > stated[row]):
+                end[before] = rows.end_from[before] = stated[row]
+        before, seen_before = row, max(roster, start[row])

@@ -6,9 +6,11 @@ Each rule walks a person's rows in order of start. A row that joins an earlier o
 
 from careergraph.histories.clean.rows import RUNNING, Rows
 from careergraph.histories.row_status import MERGED, SIDE_JOB, USED
+from careergraph.inputs.dates import OPEN
 from careergraph.support.compiled import kernel
 
 ADJACENT_DAYS = 31
+_CAREER_DAYS = 730
 _LOOK_BACK = 16  # jobs held at once, far beyond any real history
 
 
@@ -37,6 +39,27 @@ def join_split_rows(rows: Rows) -> None:
         if status[row] == USED:
             kept[count % _LOOK_BACK] = row
             count += 1
+
+
+@kernel
+def set_aside_jobs_left_open(rows: Rows, as_of: int) -> None:
+    """An open job is the side job if two or more later ones, finished for the most part, fill the years after it."""
+    person, start, end, status = rows.person, rows.start, rows.end, rows.status
+    for row in range(len(person)):
+        if end[row] != OPEN or status[row] != USED:
+            continue
+        later, jobs, first, until, filled, reached = row + 1, 0, OPEN, as_of, 0, start[row]
+        while later < len(person) and person[later] == person[row]:
+            if status[later] == USED and rows.precedence[later] <= rows.precedence[row]:
+                jobs, first = jobs + 1, min(first, start[later])
+                if end[later] >= RUNNING:
+                    until = start[later]
+                    break
+                filled += max(end[later] - max(start[later], reached), 0)
+                reached = max(reached, end[later])
+            later += 1
+        if jobs >= 2 and filled >= _CAREER_DAYS and 2 * filled >= until - first:
+            status[row] = SIDE_JOB
 
 
 @kernel

@@ -39,6 +39,7 @@ class Rows(NamedTuple):
     action: Array
     pay: Array
     status: Array
+    implied: Array  # not one of the user's rows, but the old title on one of them
     head: Array  # the row that it was merged into, or itself
 
 
@@ -47,12 +48,20 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     person = np.cumsum(new_person(batch["person"]), dtype=np.int32) - 1
     raw_job, window, start_code = codes(batch, "raw_job"), rules.window, codes(batch, rules.start_role)
     start = rules.cells.dates[rules.start_role].first[start_code]
+    if "hired" in rules.cells.dates and rules.layout == "events":
+        start = np.where(start == OPEN, rules.cells.dates["hired"].first[codes(batch, "hired")], start)
+    implied = cell_values(batch, rules, "implied", False)
     end_from, end = _ends(batch, rules, start)
     action, org_title, start_known = _actions(batch, rules, end), rules.raw_jobs.org_title[raw_job], start != OPEN
     no_person, misshapen = (
         flag.to_numpy(zero_copy_only=False) for flag in (batch["person"].is_null(), batch["misshapen"])
     )
-    status = _first_faults(no_person, misshapen, org_title, action, start, end)
+    needs_title = (action != _EXIT) if rules.layout != "events" else np.isin(action, (Action.MOVE, Action.HIRE))
+    status = _first_faults(no_person, misshapen, org_title, needs_title, start, end)
+    status[cell_values(batch, rules, "stand_in", False)] = row_status.STAND_IN
+    status[(action == Action.CANCELLED) & (status == row_status.USED)] = row_status.CANCELLED
+    if "implied" in rules.cells.values:
+        start, start_known = start - (implied & (start != OPEN)), start_known & ~implied
     if "where" in rules.cells.values:
         org_title[~cell_values(batch, rules, "where", True)] = ELSEWHERE
     precedence = cell_values(batch, rules, "primary", 0)
@@ -76,7 +85,7 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
         raw_job=raw_job,
         organization=rules.raw_jobs.organization[raw_job],
         org_title=org_title[source],
-        acting=rules.raw_jobs.acting[raw_job],
+        acting=rules.raw_jobs.acting[raw_job] | (action[source] == Action.TEMPORARY),
         start=start[source],
         start_known=start_known[source],
         end=end[source],
@@ -86,6 +95,7 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
         action=action[source],
         pay=pay[source],
         status=status[source],
+        implied=implied[source],
         head=np.arange(len(source)),
     )
     return rows, status
@@ -118,16 +128,26 @@ def _ends(batch: pa.RecordBatch, rules: Rules, start: Array) -> tuple[Array, Arr
 
 def _actions(batch: pa.RecordBatch, rules: Rules, end: Array) -> Array:
     action = cell_values(batch, rules, "action", 0).astype(np.int8, copy=False)
+    if "reason" in rules.cells.values:
+        reason = cell_values(batch, rules, "reason", 0)
+        refines = np.isin(reason, (Action.CORRECTION, Action.TEMPORARY, Action.RETURN)) & (action < Action.CORRECTION)
+        action = np.where(refines, reason, action)
     if rules.layout == "spells":  # a finished job's action says why it ended, not that it is an exit
-        action *= (action == _EXIT) & (end == OPEN)
-    elif "status" in rules.cells.values:
-        action[cell_values(batch, rules, "status", 0) == _EXIT] = _EXIT
+        action *= ((action == _EXIT) & (end == OPEN)) | (action == Action.TEMPORARY)
+    elif rules.layout == "snapshots":  # and on a roster it is the person's latest, however long ago
+        action *= (action == _EXIT) | (action == Action.SECOND_JOB)
+    if "status" in rules.cells.values and rules.layout != "spells":
+        status = cell_values(batch, rules, "status", 0)
+        action[status == _EXIT] = _EXIT
+        action[(status >= Action.CANCELLED) & (rules.layout == "events")] = Action.CANCELLED
+    if "approval" in rules.cells.values:
+        action[cell_values(batch, rules, "approval", False)] = Action.CANCELLED
     return action
 
 
 @kernel
 def _first_faults(
-    no_person: Array, misshapen: Array, org_title: Array, action: Array, start: Array, end: Array
+    no_person: Array, misshapen: Array, org_title: Array, needs_title: Array, start: Array, end: Array
 ) -> Array:
     status = np.zeros(len(org_title), np.int8)
     for row in range(len(org_title)):
@@ -138,7 +158,7 @@ def _first_faults(
             status[row] = row_status.MISSHAPEN
         elif no_person[row]:
             status[row] = row_status.NO_PERSON
-        elif org_title[row] < 0 and action[row] != _EXIT:
+        elif org_title[row] < 0 and needs_title[row]:
             status[row] = row_status.NO_TITLE
         elif no_date:
             status[row] = row_status.NO_DATE
@@ -176,7 +196,7 @@ def _priority(batch: pa.RecordBatch, rules: Rules, start_code: Array, action: Ar
     lateness = rules.cells.dates[rules.start_role].clock.astype(np.int64)[start_code]
     if "sequence" in rules.cells.values:
         lateness += np.nan_to_num(cell_values(batch, rules, "sequence", 0)).clip(0, 1e12).astype(np.int64) << 19
-    priority: Array = -(lateness * 8 + action)
+    priority: Array = -(lateness * len(Action) + action)
     return priority
 
 
@@ -187,6 +207,8 @@ def _yearly_pay(batch: pa.RecordBatch, rules: Rules) -> Array:
         pay = batch["salary"].to_numpy(zero_copy_only=False)
     periods = cell_values(batch, rules, "pay_basis", float(rules.cells.pay_periods))
     pay = np.where((pay > 0) & (pay < 1e12), pay, np.nan) * periods
+    if "currency" in rules.cells.values:
+        pay *= cell_values(batch, rules, "currency", 1.0)
     if "fte" in rules.cells.values and not rules.cells.pay_is_full_time:
         fte = cell_values(batch, rules, "fte", 1.0)
         pay /= np.where((fte > 0) & (periods != HOURS_PER_YEAR), fte, 1.0)

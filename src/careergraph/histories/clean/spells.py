@@ -7,12 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.histories import row_status
-from careergraph.histories.clean.ends import end_at_exit_dates, give_ends
-from careergraph.histories.clean.overlaps import join_adjacent, join_split_rows, resolve_overlaps
+from careergraph.histories.clean.ends import give_ends
+from careergraph.histories.clean.events import keep_first_implied_row
+from careergraph.histories.clean.identities import separate_namesakes, set_aside_employer_lines, set_aside_shared_names
+from careergraph.histories.clean.overlaps import (
+    join_adjacent,
+    join_split_rows,
+    resolve_overlaps,
+    set_aside_jobs_left_open,
+)
 from careergraph.histories.clean.rows import RUNNING, Rows, cell_values, codes, read_rows
-from careergraph.histories.rules import ELSEWHERE, Rules
+from careergraph.histories.rules import ELSEWHERE, Rules, switch_key
 from careergraph.inputs.dates import OPEN, UNREADABLE, whole_months
-from careergraph.support.arrays import Array, following, look_up
+from careergraph.support.arrays import Array, following, look_up, position_in, preceding
 from careergraph.support.compiled import kernel
 
 MAX_MONTHS = 1200
@@ -23,7 +30,8 @@ _NEAR = 8  # few people have more spells
 class Spells:
     """A person in one job over an interval, in each person's order. An ongoing spell's `end` is its last sighting.
 
-    A spell ends in a move to the next spell (`moved`), is `ongoing`, or else ends in leaving the data.
+    A spell ends in a move to the next spell (`moved`), is `ongoing`, is `reclassified` into the next spell, or else
+    ends in leaving the data.
     """
 
     person: Array
@@ -34,6 +42,7 @@ class Spells:
     end: Array
     ongoing: Array
     moved: Array
+    reclassified: Array
     continues: Array  # the next spell is this person's, with nothing left out between
 
     @cached_property
@@ -60,8 +69,14 @@ class Spells:
 
     @property
     def left(self) -> Array:
-        left: Array = ~self.ongoing & ~self.moved
+        left: Array = ~self.ongoing & ~self.moved & ~self.reclassified
         return left
+
+    @property
+    def censored(self) -> Array:
+        """Nothing is known of how it would have ended."""
+        censored: Array = self.ongoing | self.reclassified
+        return censored
 
 
 @dataclass(frozen=True)
@@ -92,26 +107,40 @@ class Batch:
     def pay(self) -> tuple[Array, Array]:
         """Per spell, its last yearly pay (or NaN) and the last day on which that row was observed."""
         row = self.last_row(~np.isnan(self.rows.pay))
-        day = self.spells.end
+        return look_up(self.rows.pay, row, np.nan), self.spells.end if self.rules.layout == "events" else self._paid_on(
+            row
+        )
+
+    def first_pay(self) -> tuple[Array, Array]:
+        """The same for its first. A row with a start and an end is taken to hold the pay at its end."""
+        backwards = _last_row(self.spell_of_row[::-1].copy(), ~np.isnan(self.rows.pay[::-1]), len(self.head))
+        row = np.where(backwards >= 0, len(self.spell_of_row) - 1 - backwards, -1)
+        return look_up(self.rows.pay, row, np.nan), self._paid_on(row)
+
+    def _paid_on(self, row: Array) -> Array:
+        dates, source = self.rules.cells.dates, look_up(self.rows.source, row, 0)
+        if self.rules.layout == "events":
+            return look_up(self.rows.start, row, 0)
         if self.rules.layout == "snapshots":
-            day = look_up(self.rows.start, row, 0)
-        elif self.rules.layout == "spells":  # an earlier --as-of does not make the pay any older
-            written = self.rules.cells.dates.get("end")
-            ongoing, day = np.flatnonzero(self.spells.ongoing & (row >= 0)), day.copy()
-            paid = row[ongoing]
-            ends = (
-                written.last[self.cells["end"].to_numpy()[self.rows.source[paid]]] if written else self.rows.end[paid]
-            )
-            day[ongoing] = np.minimum(ends, self.rules.window.last_day)
-        return look_up(self.rows.pay, row, np.nan), day
+            roster: Array = dates[self.rules.start_role].first[self.cells[self.rules.start_role].to_numpy()[source]]
+            return roster
+        # An earlier --as-of does not make the pay any older.
+        written = dates["end"].last[self.cells["end"].to_numpy()[source]] if "end" in dates else np.full(len(row), OPEN)
+        day: Array = np.minimum(written, np.where(self.spells.ongoing, self.rules.window.last_day, self.spells.end))
+        return day
 
 
 def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
+    cells = separate_namesakes(cells, rules)
     rows, status = read_rows(cells, rules)
-    seen_until = give_ends(rows, rules)
-    if "exit" in rules.cells.dates:
-        end_at_exit_dates(rows, rules.cells.dates["exit"].last[codes(cells, "exit")][rows.source], rules.window.as_of)
+    if rules.people_are_names and rules.layout == "snapshots":
+        set_aside_shared_names(rows)
+    if "implied" in rules.cells.values:
+        keep_first_implied_row(rows, rules.layout)
+    set_aside_employer_lines(rows, rules.raw_jobs.employer_named[rows.raw_job])
+    seen_until = give_ends(rows, cells, rules)
     join_split_rows(rows)
+    set_aside_jobs_left_open(rows, rules.window.as_of)
     resolve_overlaps(rows)
     join_adjacent(rows)
     head = rows.head[rows.head[rows.head]]  # a row may have joined one that then joined another
@@ -133,21 +162,36 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
     ongoing = end >= RUNNING
     if "observed" in rules.cells.dates:
         seen_until = np.minimum(seen_until, np.maximum(latest_date(cells, rules, rows, "observed"), rows.start))
+    changed = continues & (org_title != following(org_title))
+    reclassified = _reclassified(rules, changed, rows.raw_job[last], rows.raw_job[first], start)
+    start_known = rows.start_known[first] & (start != rules.unknown_start[rows.organization[first]])
     spells = Spells(
         person=rows.person[first],
         raw_job=rows.raw_job[last],
         org_title=org_title,
         start=start,
-        start_known=rows.start_known[first] & (start != rules.unknown_start[rows.organization[first]]),
+        start_known=start_known & ~preceding(reclassified),
         end=end + ongoing * (seen_until[last] - end),
         ongoing=ongoing,
-        moved=continues & (org_title != following(org_title)),
+        moved=changed & ~reclassified,
+        reclassified=reclassified,
         continues=continues,
     )
     status[rows.source] = rows.status
     if "where" in rules.cells.values:
         status[~cell_values(cells, rules, "where", True) & (status > row_status.BLANK)] = row_status.NOT_WANTED
+    if "implied" in rules.cells.values:
+        status[cell_values(cells, rules, "implied", False)] = row_status.BLANK
     return Batch(cells, rules, rows, spells, first, spell_of_row, status)
+
+
+def _reclassified(rules: Rules, changed: Array, last_raw_job: Array, first_raw_job: Array, start: Array) -> Array:
+    reclassified, written = np.zeros(len(changed), bool), rules.raw_jobs.written_org_title
+    if len(rules.reclassifications):
+        spell = np.flatnonzero(changed & np.isin(following(start), rules.reclassifications["day"]))
+        switches = switch_key(written[last_raw_job[spell]], written[first_raw_job[spell + 1]], start[spell + 1])
+        reclassified[spell] = position_in(rules.reclassifications, switches) >= 0
+    return reclassified
 
 
 def latest_date(cells: pa.RecordBatch, rules: Rules, rows: Rows, role: str) -> Array:

@@ -66,3 +66,14 @@ def apply_aliases(found: Sequence[Rename], aliases: Sequence[Alias], names: Name
             if new_id is not None and new_id != old_id:
                 renames[place, old_id] = Rename(place, old_id, new_id)
     return list(renames.values()), unmatched
+
+
+def without_aliased(switches: Sequence[Rename], aliases: Sequence[Alias], names: Names) -> list[Rename]:
+    """The user's word on a title also settles its reclassifications: with a veto, they are moves."""
+    said = {(title_key(old), name_key(organization)) for old, _, organization in aliases}
+    return [
+        switch
+        for switch in switches
+        if not {(names.titles.keys[switch.old], place) for place in ("", names.organizations.keys[switch.organization])}
+        & said
+    ]

@@ -7,7 +7,7 @@ from careergraph.histories.clean.overlaps import ADJACENT_DAYS
 from careergraph.histories.clean.spells import Batch, read_batch
 from careergraph.histories.row_status import STATUS_COUNT
 from careergraph.histories.rules import Rules
-from careergraph.inputs.dates import year_of
+from careergraph.inputs.dates import OPEN, year_of
 from careergraph.support.arrays import Array, Columns, following
 from careergraph.support.tables import Key, Tally
 
@@ -25,6 +25,20 @@ class Entries(Tally):
     """People, by where and when their first spell began."""
 
     organization: Key
+    day: Key
+    people: Array
+
+    def first_days(self, rules: Rules) -> Array:
+        """Each organization's."""
+        first_day = np.full(len(rules.unknown_start), OPEN, np.int32)
+        np.minimum.at(first_day, self.organization, self.day)
+        return first_day
+
+
+class EntryTitles(Tally):
+    """The same by title. It is counted only where starts are years."""
+
+    title: Key
     day: Key
     people: Array
 
@@ -71,7 +85,7 @@ class YearlyPay(Tally):
 
 LOG_UNITS = 10_000
 CENSUS = (Holders, YearlyPay)
-FIRST_PASS = (StatusCounts, Entries, Activity, CareerLengths, Switches, *CENSUS)
+FIRST_PASS = (StatusCounts, Entries, EntryTitles, Activity, CareerLengths, Switches, *CENSUS)
 
 
 def count_first_pass(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
@@ -79,20 +93,34 @@ def count_first_pass(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
     spells = batch.spells
     organization, next_start = rules.raw_jobs.organization[spells.raw_job], following(spells.start)
     entering, ended, left = (np.flatnonzero(which) for which in (spells.entering, ~spells.ongoing, spells.left))
-    switching = np.flatnonzero(
-        spells.moved & (organization == following(organization)) & (next_start - spells.end <= ADJACENT_DAYS)
-    )
+    switching = switches_in(batch)
+    by_year = entering if rules.cells.dates[rules.start_role].are_years else entering[:0]
     old, new = spells.org_title[switching], spells.org_title[switching + 1]
     return [
         StatusCounts.of(batch),
         Entries(
             organization=organization[entering], day=spells.start[entering], people=spells.entering[entering]
         ).added_up(),
+        EntryTitles(
+            title=rules.raw_jobs.title[spells.raw_job[by_year]],
+            day=spells.start[by_year],
+            people=spells.entering[by_year],
+        ).added_up(),
         Activity(**_by_day(starts=spells.start, ends=spells.end[ended], left=spells.end[left])),
         CareerLengths(years=(spells.end - spells.first_start())[left] // 365, leavers=spells.left[left]).added_up(),
         Switches(old=old, new=new, day=next_start[switching], people=spells.moved[switching]).added_up(),
         *count_census(batch),
     ]
+
+
+def switches_in(batch: Batch) -> Array:
+    """The spells that lead straight to another title in the same organization."""
+    spells = batch.spells
+    organization, is_straight = (
+        batch.rules.raw_jobs.organization[spells.raw_job],
+        following(spells.start) - spells.end <= ADJACENT_DAYS,
+    )
+    return np.flatnonzero(spells.moved & (organization == following(organization)) & is_straight)
 
 
 def count_census(batch: Batch) -> list[Tally]:

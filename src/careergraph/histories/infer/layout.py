@@ -12,7 +12,7 @@ from careergraph.histories.table import InputTable
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.roles import AS_OF_HEADERS, ROSTER_HEADERS
 from careergraph.inputs.values import Action, action_of
-from careergraph.support.arrays import Array, pair_key, quantile_by
+from careergraph.support.arrays import Array, pair_key, quantile_by, weighted_quantile
 from careergraph.support.tables import Key, Tally
 
 _ROSTER_RATIO = 20
@@ -22,6 +22,7 @@ class _Days(Tally):
     organization: Key
     day: Key
     rows: Array
+    last_rows: Array  # of a person
 
 
 class _Repeats(Tally):
@@ -54,7 +55,7 @@ def stated_layout(table: InputTable, chosen: str | None) -> tuple[str | None, st
         # Some systems also give each event the day on which the next one began.
         hires = "action" in roles and Action.HIRE in map(action_of, table.texts("action"))
         return "events" if hires or {"action", "sequence"} <= roles else "spells", by_start
-    if {"action", "sequence"} & roles or "person" not in roles:
+    if {"action", "sequence", "implied"} & roles or "person" not in roles:
         return "events", by_date
     if date_header in ROSTER_HEADERS:
         return "snapshots", by_date
@@ -66,7 +67,7 @@ def stated_layout(table: InputTable, chosen: str | None) -> tuple[str | None, st
     return None, by_date
 
 
-def read_calendars(table: InputTable, rules: Rules) -> tuple[Array, bool]:
+def read_calendars(table: InputTable, rules: Rules, is_stated: bool) -> tuple[Array, bool]:
     """Each organization's days as sorted keys, and whether people recur on them as they do on rosters."""
     totals = table.engine.tally("Looking for rosters", partial(_count_days, rules=rules), (_Days, _Repeats))
     days, repeats = totals.whole(_Days), totals.whole(_Repeats)
@@ -80,7 +81,26 @@ def read_calendars(table: InputTable, rules: Rules) -> tuple[Array, bool]:
         and repeats.same_job.sum() >= 0.5 * pairs
         and days.rows.sum() >= 1.5 * len(np.unique(days.day))
     )
+    if not (recurring or is_stated or {"exit", "status"} & table.roles.keys()) and _people_vanish(days, repeats):
+        raise InputError(
+            "Most rows repeat a person's title, as on a payroll, and then many people's rows stop. But nothing says "
+            f"who left, and the dates in {table.header(rules.start_role)!r} are not those of shared rosters.",
+            Cure(
+                "Give all the rows of each roster one date, or name the leaving date with {}.",
+                "column",
+                value="exit=HEADER",
+            ),
+            Cure("If nobody left, say {}.", "layout", value="events"),
+        )
     return rosters[~_are_strays(days)], bool(recurring)
+
+
+def _people_vanish(days: _Days, repeats: _Repeats) -> bool:
+    if repeats.same_job.sum() < max(0.6 * repeats.rows.sum(), 1):
+        return False
+    longest_usual_gap = weighted_quantile(repeats.next_day - repeats.day, repeats.rows, 0.9)
+    vanished = days.last_rows[days.day < days.day.max() - 2 * longest_usual_gap].sum()
+    return bool(vanished >= max(10, 0.1 * days.last_rows.sum()))
 
 
 def _are_strays(days: _Days) -> Array:
@@ -106,4 +126,10 @@ def _count_days(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
         rows=np.ones(len(again), np.int32),
         same_job=rows.org_title[again] == rows.org_title[again + 1],
     )
-    return [_Days(organization=organization, day=day, rows=np.ones(len(day), np.int32)).added_up(), repeats.added_up()]
+    days = _Days(
+        organization=organization,
+        day=day,
+        rows=np.ones(len(day), np.int32),
+        last_rows=np.diff(rows.person, append=-1) != 0,
+    )
+    return [days.added_up(), repeats.added_up()]

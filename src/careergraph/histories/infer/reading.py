@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 
 from careergraph.engines.protocol import Totals
-from careergraph.errors import Cure, InputError, under
+from careergraph.errors import Cure, InputError, Message, under
 from careergraph.histories.cells import Cells, read_cells
 from careergraph.histories.clean.spells import read_batch
 from careergraph.histories.infer import renames, window
-from careergraph.histories.infer.aliases import apply_aliases, read_aliases, with_alias_titles
+from careergraph.histories.infer.aliases import apply_aliases, read_aliases, with_alias_titles, without_aliased
 from careergraph.histories.infer.counts import (
     CENSUS,
     FIRST_PASS,
     Activity,
     CareerLengths,
     Entries,
+    EntryTitles,
     Holders,
     StatusCounts,
     Switches,
@@ -29,16 +30,20 @@ from careergraph.histories.infer.counts import (
     count_first_pass,
 )
 from careergraph.histories.infer.layout import read_calendars, stated_layout
-from careergraph.histories.infer.refusals import refuse_row_numbers, refuse_unreadable
+from careergraph.histories.infer.refusals import refuse_row_numbers, refuse_rows_replaced, refuse_unreadable
 from careergraph.histories.infer.renames import Rename
+from careergraph.histories.infer.retitling import named_in, with_renames
+from careergraph.histories.infer.switch_evidence import worth_judging
 from careergraph.histories.names import Names, read_names
 from careergraph.histories.rules import Rules, Window, read_raw_jobs
 from careergraph.histories.table import InputTable, open_table
 from careergraph.inputs.columns import header_key
-from careergraph.inputs.dates import OPEN, UNREADABLE, day_number, iso_date, option_date
+from careergraph.inputs.dates import UNREADABLE, day_number, iso_date, option_date
 from careergraph.options.reading import ReadOptions
+from careergraph.support.arrays import Array
 
 FREE_TEXT_TITLES = 50
+_SETS_AS_OF = Cure("{} sets the data's last day.", "as_of")
 
 
 @dataclass(frozen=True)
@@ -47,71 +52,91 @@ class Reading:
     names: Names
     rules: Rules
     renames: Sequence[Rename]
-    possible_renames: Sequence[Rename]
+    reclassifications: Sequence[Rename]
     unmatched_aliases: Sequence[str]
     people: int
     holders: Holders
     yearly_pay: YearlyPay
+    doubts: Sequence[str]
 
 
 def infer_reading(table: InputTable, options: ReadOptions, find_renames: bool = True) -> Reading:
     aliases = read_aliases(options.aliases)
     names = with_alias_titles(read_names(table), aliases)
-    rules = _first_rules(table, names, options)
+    rules, doubts = _first_rules(table, names, options)
     totals = table.engine.tally("Looking over the histories", partial(count_first_pass, rules=rules), FIRST_PASS)
-    statuses = totals.whole(StatusCounts)
-    refuse_unreadable(table, rules, statuses)
-
-    entries = totals.whole(Entries)
+    statuses, entries, holders = totals.whole(StatusCounts), totals.whole(Entries), totals.whole(Holders)
     people = int(entries.people.sum())
+    refuse_unreadable(table, rules, statuses)
     if "person" not in options.column and not table.earlier:
         refuse_row_numbers(table, statuses, people)
-    first_day = np.full(len(names.organizations.keys), OPEN, np.int32)
-    np.minimum.at(first_day, entries.organization, entries.day)
+    refuse_rows_replaced(table, rules, statuses)
     if rules.layout != "snapshots":
-        piled = window.piled_first_days(entries, len(first_day))
-        known_piles = [day_number(date.fromisoformat(day)) for day in table.earlier.get("unknown_start_dates", ())]
-        rules = replace(rules, unknown_start=np.where(np.isin(first_day, known_piles), first_day, piled))
+        rules = replace(rules, unknown_start=_unknown_starts(table, rules, entries, totals.whole(EntryTitles), doubts))
     rules = replace(rules, window=_settle_window(table, names, rules, options, totals, entries))
 
-    found, doubtful = (
-        renames.find_renames(table.engine, rules, totals.whole(Switches), first_day, names.titles.shown)
-        if find_renames
-        else ([], [])
-    )
+    if find_renames:
+        switches = worth_judging(totals.whole(Switches), holders, rules.raw_jobs)
+        found, reclassified = renames.find_renames(
+            table.engine, rules, switches, entries.first_days(rules), names.titles.shown
+        )
+    else:
+        found, reclassified = [], named_in(table.earlier.get("reclassifications", ()), names)
     in_force, unmatched = apply_aliases(found, aliases, names)
+    reclassified = without_aliased(reclassified, aliases, names)
+    rules = with_renames(rules, in_force, reclassified)
     if in_force:
-        titles = renames.apply_renames(rules.raw_jobs.organization, rules.raw_jobs.title, in_force)
-        rules = replace(rules, raw_jobs=rules.raw_jobs.retitled(titles))
         totals = table.engine.tally("Counting holders", lambda cells: count_census(read_batch(cells, rules)), CENSUS)
+        holders = totals.whole(Holders)
     return Reading(
-        table, names, rules, in_force, doubtful, unmatched, people, totals.whole(Holders), totals.whole(YearlyPay)
+        table, names, rules, in_force, reclassified, unmatched, people, holders, totals.whole(YearlyPay), doubts
     )
 
 
-def _first_rules(table: InputTable, names: Names, options: ReadOptions) -> Rules:
-    layout, start_role = stated_layout(table, options.layout or table.earlier.get("layout"))
+def _unknown_starts(table: InputTable, rules: Rules, entries: Entries, titles: EntryTitles, doubts: list[str]) -> Array:
+    first_day = entries.first_days(rules)
+    piled = window.piled_first_days(entries, len(first_day))
+    for day in set(piled.tolist()) - {UNREADABLE} if len(titles) else ():
+        if window.is_a_first_intake(titles, day):
+            piled[piled == day] = UNREADABLE
+            doubts.append(f"Many jobs start in {iso_date(day)[:4]}, the first year. They were taken for a real intake.")
+    known_piles = [day_number(date.fromisoformat(day)) for day in table.earlier.get("unknown_start_dates", ())]
+    return np.where(np.isin(first_day, known_piles), first_day, piled)
+
+
+def _first_rules(table: InputTable, names: Names, options: ReadOptions) -> tuple[Rules, list[str]]:
+    """And what is unsure so far."""
+    is_dated_alike = ("date" in table.roles) == ("date" in table.earlier.get("columns", ()))
+    layout, start_role = stated_layout(
+        table, options.layout or (table.earlier.get("layout") if is_dated_alike else None)
+    )
     cells = _without_idle_dates(read_cells(table, options, date.today()), table, names, options, layout, start_role)
+    idle = {"graduation", "hired", *({"start"} - {start_role})}
+    last_day, doubts = window.last_day(
+        {role: dates for role, dates in cells.dates.items() if role not in idle}, date.today()
+    )
     rules = Rules(
         layout=layout or "events",
         start_role=start_role,
         cells=cells,
         raw_jobs=read_raw_jobs(names),
-        window=_stated_window(cells, options),
+        window=_stated_window(cells, options, last_day),
         rosters=np.zeros(0, np.int64),
         unknown_start=np.full(len(names.organizations.keys), UNREADABLE, np.int32),
+        people_are_names="name_key" in table.roles,
+        reclassifications=np.zeros(0),
     )
     if layout in (None, "snapshots"):
-        rosters, recurring = read_calendars(table, rules)
+        rosters, recurring = read_calendars(table, rules, is_stated=bool(layout))
         if layout or recurring:
-            return replace(rules, layout="snapshots", rosters=rosters)
-    return rules
+            rules = replace(rules, layout="snapshots", rosters=rosters)
+    return rules, [*table.doubts, *(Message(doubt, _SETS_AS_OF) for doubt in doubts if options.as_of is None)]
 
 
 def _without_idle_dates(
     cells: Cells, table: InputTable, names: Names, options: ReadOptions, layout: str | None, start_role: str
 ) -> Cells:
-    used = {start_role, "graduation", "exit", *(["end"] if layout != "snapshots" else [])}
+    used = {start_role, "graduation", "exit", "hired", "start" if layout == "snapshots" else "end"}
     if "observed" in table.roles:
         # In one employer's export, "last updated" is when a row was edited, not when the person was last seen.
         is_row_stamp = "updated" in header_key(table.header("observed")) and not options.column.get("observed")
@@ -124,9 +149,8 @@ def _one_employer(table: InputTable, names: Names) -> bool:
     return "organization" in table.roles and len(names.organizations.keys) == 1
 
 
-def _stated_window(cells: Cells, options: ReadOptions) -> Window:
+def _stated_window(cells: Cells, options: ReadOptions, last_day: int) -> Window:
     today = date.today()
-    last_day = window.last_day({role: dates for role, dates in cells.dates.items() if role != "graduation"}, today)
     stated = Window(as_of=last_day, last_day=last_day)
     if options.as_of is not None:
         as_of = option_date("as_of", options.as_of, cells.day_first, today)
@@ -151,7 +175,9 @@ def _settle_window(
 ) -> Window:
     settled, activity = rules.window, totals.whole(Activity)
     if rules.layout == "snapshots":
-        return replace(settled, observed_from=max(settled.observed_from, int(activity.day[0])))
+        first_roster = rules.cells.dates[rules.start_role].first
+        first_roster = first_roster[first_roster >= activity.day[0]].min()
+        return replace(settled, observed_from=max(settled.observed_from, int(first_roster)))
     may_be_resumes = len(names.titles.keys) >= FREE_TEXT_TITLES and not _one_employer(table, names)
     undated = options.as_of is None and "observed" not in rules.cells.dates
     if may_be_resumes and undated and window.profiles_differ_in_age(activity, settled.as_of):

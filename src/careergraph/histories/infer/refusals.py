@@ -9,7 +9,9 @@ from careergraph.histories.rules import Rules
 from careergraph.histories.table import InputTable
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.dates import UNREADABLE
-from careergraph.inputs.roles import NAME_HEADERS
+from careergraph.inputs.shapes.joined import name_parts
+from careergraph.inputs.shapes.people import is_name_header
+from careergraph.options.reading import JOIN
 
 MOST_UNREADABLE = 0.2
 
@@ -32,13 +34,27 @@ def refuse_unreadable(table: InputTable, rules: Rules, counts: StatusCounts) -> 
 
 def refuse_row_numbers(table: InputTable, counts: StatusCounts, people: int) -> None:
     """A bare "id" that never repeats may count the rows, while another column names the people."""
-    names = [header for header in table.headers.values() if header_key(header) in NAME_HEADERS]
+    headers = list(table.headers.values())
+    names = [*filter(is_name_header, headers), *filter(None, [JOIN.join(headers[i] for i in name_parts(headers))])]
     never_repeats = 1 < people == counts.rows[counts.status == row_status.USED].sum()
     if names and never_repeats and "person" in table.roles and header_key(table.header("person")) == "id":
         raise InputError(
             f"The column {table.header('person')!r} is different on every row, so it may number the rows.",
             f"It or {quoted(names)} identifies a person.",
             name_column("Say which with {}.", "person"),
+        )
+
+
+def refuse_rows_replaced(table: InputTable, rules: Rules, counts: StatusCounts) -> None:
+    """Where most changes share a date and nothing orders them, that date is too coarse or the wrong one."""
+    rows = dict(zip(counts.status.tolist(), counts.rows.tolist(), strict=True))
+    replaced = rows[row_status.SUPERSEDED]
+    if replaced >= max(10, 0.5 * rows[row_status.USED]) and not {"sequence", "action"} & table.roles.keys():
+        raise InputError(
+            f"{replaced:,} rows give a person another title on the same {table.header(rules.start_role)!r}, so their "
+            "order is not known.",
+            name_column("Name a column that dates each row with {},", "date"),
+            name_column("or one that orders them with {}.", "sequence"),
         )
 
 

@@ -1,201 +1,131 @@
-"""Telling a title that was renamed from a crowd that was promoted.
+"""Telling a crowd that was given a new title from a crowd that was promoted.
 
-A candidate is five or more people switching from one title to another on one day. It is a rename if the old
-title dies and the new one is born at about that time.
+Each mass switch gets one judgement: the log-odds that it was no move, as a sum over its evidence. Below zero it is a
+move. Otherwise it is a *rename* if one title simply became another, and a *reclassification* if not.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
-from careergraph.engines.protocol import Engine, person_starts
-from careergraph.histories.clean.rows import codes
-from careergraph.histories.clean.spells import read_batch
+from careergraph.engines.protocol import Engine
 from careergraph.histories.infer.counts import Switches
+from careergraph.histories.infer.switch_evidence import ROLL_OUT_DAYS, Evidence, Timelines, gather_evidence
 from careergraph.histories.rules import Rules
-from careergraph.inputs.dates import OPEN
-from careergraph.support.arrays import Array, concatenate, following, pair_key
-from careergraph.support.tables import Key, Tally
-from careergraph.titles.lexicon import STAGE_WORDS, without_level_suffix
-from careergraph.titles.spelling import title_words
+from careergraph.support.arrays import Array, group_ids, ratio, sum_by
+from careergraph.titles.likeness import is_another_step, spelling_likeness
 
 PEOPLE_TO_APPLY_ELSEWHERE = 20
-ROLL_OUT_DAYS = 400  # a rename may reach some holders a roster later than others
-NEW_TITLE_DAYS = 548
+_PRIOR = -1.5
+_SURE = 2.0
+_SAME_WORDING = 0.85
 
 
 @dataclass(frozen=True)
 class Rename:
+    """A reclassification is described in the same way."""
+
     organization: int
     old: int
     new: int
     day: int | None = None
     people: int = 0  # 0 where it follows a rename in another organization, or comes from --aliases
-
-
-class _Events(Tally):
-    org_title: Key
-    day: Key
-    starts: Array
-    ends: Array
-    changes: Array
-
-
-class _Timelines:
-    """How many spells of an org title had started, ended, or ended in a change of title by a given day."""
-
-    def __init__(self, counts: _Events) -> None:
-        self._keys = pair_key(counts.org_title, counts.day)
-        self._running = {name: np.r_[0, np.cumsum(counts.columns[name])] for name in counts.sum_names()}
-
-    def between(self, name: str, org_title: Array, after: Array | int, until: Array | int) -> Array:
-        low, high = (np.searchsorted(self._keys, pair_key(org_title, day), "right") for day in (after, until))
-        counts: Array = self._running[name][high] - self._running[name][low]
-        return counts
-
-    def first_start(self, org_title: Array) -> Array:
-        day: Array = self._keys[np.searchsorted(self._keys, pair_key(org_title, -OPEN))] - pair_key(org_title, 0)
-        return day
-
-    def holders(self, org_title: Array, day: Array | int) -> Array:
-        holding: Array = self.between("starts", org_title, -OPEN, day) - self.between("ends", org_title, -OPEN, day)
-        return holding
+    is_doubtful: bool = False
 
 
 def find_renames(
     engine: Engine, rules: Rules, switches: Switches, first_day: Array, shown: Sequence[str]
 ) -> tuple[list[Rename], list[Rename]]:
-    """The renames, and the other switches that ended a title, which the user may know to be renames.
-
-    `switches` counts people by (old, new, day), and `first_day` is each organization's first in the data.
-    """
-    organization, title = rules.raw_jobs.per_org_title()
-    switches = _unlike_promotions(switches, lambda org_title: shown[title[org_title]])
-    if not len(switches.old):
+    """The renames and the reclassifications. `first_day` is each organization's first in the data."""
+    if not len(switches):
         return [], []
-    old, new, day, people = switches.old, switches.new, switches.day, switches.people
-    watched = np.isin(title, title[old[people >= PEOPLE_TO_APPLY_ELSEWHERE]])
-    watched[old] = watched[new] = True
-    totals = engine.tally(
-        "Looking for renamed titles", partial(_count_timelines, rules=rules, watched=watched), [_Events]
-    )
-    timelines = _Timelines(totals.whole(_Events))
+    organization, title = rules.raw_jobs.per_org_title()
+    watched = np.isin(title, title[switches.old[switches.people >= PEOPLE_TO_APPLY_ELSEWHERE]])
+    watched[switches.old] = watched[switches.new] = True
+    seen, timelines = gather_evidence(engine, rules, switches, watched, first_day)
+    wordings = [(shown[old], shown[new]) for old, new in zip(title[seen.old], title[seen.new], strict=True)]
+    is_step = np.array([is_another_step(*pair) for pair in wordings])
+    likeness = np.array([spelling_likeness(*pair) for pair in wordings])
+    odds = log_odds_of_no_move(seen, is_step, likeness, organization[seen.old], rules.window.as_of)
+    is_rename = (odds >= _SURE) & ~is_step & _one_became_the_other(seen, likeness)
 
-    is_rename, ends_title = _are_renames(timelines, old, new, day, people, first_day[organization[old]])
-    for i in np.flatnonzero(ends_title & ~is_rename):
-        is_rename[i] = _mends_spelling(shown[title[old[i]]], shown[title[new[i]]])
-    # A title that only one class ever held, from a known start, has simply been outgrown.
-    began = timelines.first_start(old)
-    is_known = (began != rules.unknown_start[organization[old]]) & (
-        (rules.layout != "snapshots") | (began > first_day[organization[old]])
-    )
-    is_rename &= (
-        ~is_known
-        | (timelines.between("starts", old, began, OPEN) > 0)
-        | (timelines.between("starts", new, day, OPEN) > 0)
-    )
+    def described(row: int) -> Rename:
+        ids = (organization[seen.old[row]], title[seen.old[row]], title[seen.new[row]], seen.day[row], seen.people[row])
+        place, old, new, day, people = map(int, ids)
+        return Rename(place, old, new, day, people, is_doubtful=bool(odds[row] < _SURE))
 
-    def largest_of_each(chosen: Array) -> dict[int, Rename]:
-        rows = np.flatnonzero(chosen)[np.argsort(people[chosen], kind="stable")]
-        return {
-            int(old[i]): Rename(*map(int, (organization[old[i]], title[old[i]], title[new[i]], day[i], people[i])))
-            for i in rows
-        }
+    largest_last = np.argsort(seen.people, kind="stable")
+    renames = {int(seen.old[row]): described(row) for row in largest_last[is_rename[largest_last]]}
+    reclassified = [described(row) for row in np.flatnonzero(odds > 0).tolist()]
+    became: dict[tuple[int, int], set[int]] = {}
+    for each in reclassified:
+        became.setdefault((each.organization, each.old), set()).add(each.new)
+    for org_title, each in _applied_elsewhere(list(renames.values()), timelines, organization, title).items():
+        if became.get((each.organization, each.old), {each.new}) == {each.new}:
+            renames.setdefault(org_title, each)
+    merged = {(each.organization, frozenset((each.old, each.new))) for each in renames.values()}
+    apart = [each for each in reclassified if (each.organization, frozenset((each.old, each.new))) not in merged]
+    return list(renames.values()), apart
 
-    found = largest_of_each(is_rename)
-    for rename in sorted((r for r in found.values() if r.people >= PEOPLE_TO_APPLY_ELSEWHERE), key=lambda r: -r.people):
-        assert rename.day is not None
-        others = np.flatnonzero(title == rename.old)
-        ends_there = timelines.holders(others, rename.day + ROLL_OUT_DAYS) == 0
-        ends_there &= timelines.between("starts", others, rename.day + 366, OPEN) == 0
-        for org_title in others[ends_there]:
-            found.setdefault(int(org_title), Rename(int(organization[org_title]), rename.old, rename.new, rename.day))
-    return list(found.values()), [
-        switch for org_title, switch in largest_of_each(ends_title).items() if org_title not in found
+
+def log_odds_of_no_move(seen: Evidence, is_step: Array, likeness: Array, organization: Array, as_of: int) -> Array:
+    people = seen.people
+    together = people / (seen.changers + seen.keepers)
+    old_dies, new_is_born = (seen.keepers <= 0.25 * seen.changers) & _takes_over_the_intake(seen), _is_born(seen)
+    birth = np.minimum(1.5 + 1.5 * np.log10(people / 5), 3.5) * np.where(seen.new_holders_long_before, 0.6, 1)
+    joins_a_larger_title = seen.new_holders_long_before + seen.new_holders_lately > people
+    is_the_usual_step = ~old_dies & (seen.same_switch_otherwise > 0.5 * seen.changes_otherwise)
+    expected_otherwise = people / seen.changers * seen.changes_otherwise
+    share_raised = ratio(seen.raised, np.where(seen.paid >= 3, seen.paid, 0), 0.55)
+    that_day = group_ids(organization, seen.day)[0]
+    titles_ended_that_day = sum_by(that_day, old_dies, 0)[that_day]
+    # Near the end of the data, a title that still takes people on cannot be told from a dead one.
+    death = np.where(old_dies, np.where(seen.day + 366 < as_of, 1.5, 0.5), -1.0)
+    titles = 4 * (together - 0.5) + death + np.where(new_is_born, birth, -1.0 * joins_a_larger_title)
+    no_raise = np.interp(share_raised, [0.25, 0.55], [1, 0]) * np.interp(seen.paid, [5, 50], [2.5, 4])
+    terms = [
+        np.maximum(titles, -2),  # one department's holders can be reclassified while both titles live on
+        # A real step is taken year after year. A switch that this title's holders never make otherwise is not one.
+        -2.5 * np.clip(4 * seen.same_switch_otherwise / people, is_the_usual_step, 1),
+        np.clip(np.log((expected_otherwise + 2) / (seen.same_switch_otherwise + 2)), 0, 2.5) * ~new_is_born,
+        0.5 * (titles_ended_that_day >= 3),
+        no_raise - np.interp(share_raised, [0.55, 0.8], [0, 1.5]),  # a new title may also come with a general raise
+        np.where(is_step, -4.0, np.interp(likeness, [0.6, 0.9], [0, 3])),
+        -6.0 * (seen.is_one_cohort & (is_step | (likeness < _SAME_WORDING))),  # a class of recruits outgrows its title
     ]
+    odds: Array = _PRIOR + np.sum(terms, axis=0)
+    return odds
 
 
-def _mends_spelling(old: str, new: str) -> bool:
-    """One slip apart, as "Assoicate Professor" is from "Associate Professor", and not in a numeral."""
-    from rapidfuzz.distance import OSA
-
-    words = [title_words(title) for title in (old, new)]
-    same_marks = [word for word in words[0] if len(word) < 5] == [word for word in words[1] if len(word) < 5]
-    return same_marks and OSA.distance(*map(" ".join, words)) == 1
+def _is_born(seen: Evidence) -> Array:
+    """A few may be given a new title some months before the rest."""
+    is_born: Array = seen.new_holders_long_before + seen.new_holders_lately / 4 <= 0.15 * seen.people
+    return is_born
 
 
-def _are_renames(
-    timelines: _Timelines, old: Array, new: Array, day: Array, people: Array, first_day: Array
-) -> tuple[Array, Array]:
-    """Whether each switch is a rename, and whether it ended the old title."""
-    went_together = people >= 0.75 * timelines.between("changes", old, day - 1, day)
-    keepers = timelines.holders(old, day)
-    late_starters = timelines.between("starts", old, day + 366, OPEN)
-    old_title_dies = (
-        (keepers <= people)
-        & (np.minimum(keepers, timelines.holders(old, day + ROLL_OUT_DAYS)) <= 0.1 * people)
-        & (late_starters <= 0.02 * people)
-    )
-    # Those who hold the new title when the data begins may have held it for years.
-    long_before = np.maximum(day - NEW_TITLE_DAYS, np.minimum(first_day, day - 1))
-    new_title_is_born = timelines.between("starts", new, -OPEN, long_before) <= 0.1 * people
-    # One department may keep the old name, while a title that nobody held takes over the holders and the intake.
-    takes_over = (
-        (people >= PEOPLE_TO_APPLY_ELSEWHERE)
-        & (keepers <= people / 3)
-        & (timelines.between("starts", new, -OPEN, np.maximum(day - 366, long_before)) == 0)
-        & (timelines.between("starts", new, day + 366, OPEN) >= np.maximum(Switches.at_least, 1.5 * late_starters))
-    )
-    return went_together & ((old_title_dies & new_title_is_born) | takes_over), went_together & old_title_dies
+def _takes_over_the_intake(seen: Evidence) -> Array:
+    takes_over: Array = seen.old_intake_after <= seen.new_intake_after / 5
+    return takes_over
 
 
-def _unlike_promotions(switches: Switches, title_of: Callable[[int], str]) -> Switches:
-    """Drop the switches in which only a level suffix or a word such as "senior" changes."""
-    stems = {
-        org_title: [word for word in without_level_suffix(title_words(title_of(org_title))) if word not in STAGE_WORDS]
-        for org_title in np.union1d(switches.old, switches.new).tolist()
-    }
-    pairs = zip(switches.old.tolist(), switches.new.tolist(), strict=True)
-    return switches.take(np.array([stems[old] != stems[new] for old, new in pairs], bool))
+def _one_became_the_other(seen: Evidence, likeness: Array) -> Array:
+    """The old title was not split and does not live on, and the new one was not another job already."""
+    is_whole = (seen.people >= 0.75 * seen.changers) & (seen.keepers <= seen.people / 3)
+    became: Array = is_whole & _takes_over_the_intake(seen) & (_is_born(seen) | (likeness >= _SAME_WORDING))
+    return became
 
 
-def _count_timelines(cells: pa.RecordBatch, rules: Rules, watched: Array) -> list[Tally]:
-    starts = person_starts(cells["person"])
-    held_one = np.logical_or.reduceat(watched[rules.raw_jobs.org_title][codes(cells, "raw_job")], starts)
-    spells = read_batch(cells.filter(np.repeat(held_one, np.diff(starts, append=len(cells)))), rules).spells
-    organization = rules.raw_jobs.organization[spells.raw_job]
-    changed = spells.moved & (organization == following(organization))
-    started = watched[spells.org_title]
-    ended = started & ~spells.ongoing
-    events = concatenate(
-        [
-            {"org_title": spells.org_title[which], "day": day[which], "kind": np.full(which.sum(), kind)}
-            for kind, (which, day) in enumerate(
-                [(started, spells.start), (ended, spells.end), (started & changed, following(spells.start))]
-            )
-        ]
-    )
-    kind = events.pop("kind")
-    return [_Events(**events, starts=kind == 0, ends=kind == 1, changes=kind == 2).added_up()]
-
-
-def apply_renames(organization: Array, title: Array, renames: Sequence[Rename]) -> Array:
-    """Each raw job's present title. Chains are followed, and a chain that comes round keeps its latest name."""
-    new_title: dict[tuple[int, int], int] = {}
-
-    def present(place: int, name: int) -> int:
-        while (place, name) in new_title:
-            name = new_title[place, name]
-        return name
-
-    for rename in sorted(renames, key=lambda rename: -(rename.day or OPEN)):
-        if present(rename.organization, rename.new) != rename.old:
-            new_title.setdefault((rename.organization, rename.old), rename.new)
-    title = title.copy()
-    renamed = pair_key(*np.array(list(new_title), np.int64).reshape(-1, 2).T)
-    for raw_job in np.flatnonzero(np.isin(pair_key(organization, title), renamed)):
-        title[raw_job] = present(int(organization[raw_job]), int(title[raw_job]))
-    return title
+def _applied_elsewhere(
+    renames: Iterable[Rename], timelines: Timelines, organization: Array, title: Array
+) -> dict[int, Rename]:
+    """A large rename also holds in each organization where the old title ends then."""
+    applied: dict[int, Rename] = {}
+    for rename in sorted(renames, key=lambda rename: -rename.people):
+        if rename.day is not None and rename.people >= PEOPLE_TO_APPLY_ELSEWHERE:
+            others = np.flatnonzero(title == rename.old)
+            ends_there = timelines.holders(others, rename.day + ROLL_OUT_DAYS) == 0
+            ends_there &= timelines.between("starts", others, rename.day + 366) == 0
+            for org_title in others[ends_there].tolist():
+                applied.setdefault(org_title, Rename(int(organization[org_title]), rename.old, rename.new, rename.day))
+    return applied

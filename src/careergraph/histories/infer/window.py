@@ -5,43 +5,68 @@ from datetime import date
 
 import numpy as np
 
-from careergraph.histories.infer.counts import Activity, CareerLengths, Entries
-from careergraph.inputs.dates import OPEN, UNREADABLE, Dates, day_number
-from careergraph.support.arrays import Array, add_up, quantile_by, run_starts, sum_by
+from careergraph.histories.infer.counts import Activity, CareerLengths, Entries, EntryTitles
+from careergraph.inputs.dates import OPEN, UNREADABLE, Dates, day_number, iso_date
+from careergraph.support.arrays import Array, add_up, quantile_by, run_starts, sum_by, weighted_quantile
 
-STRAY_SHARE = 0.002  # of all dates: a tail this thin, after a long silence, is taken for typing errors
+STRAY_SHARE = 0.002  # of all dates
+STRAY_DATES = 3  # or this many, in a small file
+STRAY_RATIO = 20
+PLANNED_RATIO = 8
 STRAY_SILENCE_DAYS = 120
 PILE_PEOPLE = 10
 PILE_SHARE = 0.1
 PILE_RATIO = 3
 
 
-def last_day(dates: Mapping[str, Dates], today: date) -> int:
-    """The latest date that is not in the future, ignoring a thin tail of strays."""
+def last_day(dates: Mapping[str, Dates], today: date) -> tuple[int, list[str]]:
+    """The latest date that is neither in the future, a stray nor a planned end, and which of those rules applied."""
     now = day_number(today)
+    last_end, doubts = _last_real_end(dates["start"], dates["end"], now) if {"start", "end"} <= {*dates} else (now, [])
     days, rows = [], []
     for role, column in dates.items():
-        past = (column.first > UNREADABLE) & (column.first <= (_last_real_end(dates, now) if role == "end" else now))
+        past = (column.first > UNREADABLE) & (column.first <= (last_end if role == "end" else now))
         days.append(np.minimum(column.last if role in ("end", "exit") else column.first, now)[past])
         rows.append(column.rows[past])
     counts = add_up({"day": np.concatenate(days)}, rows=np.concatenate(rows))
     if not len(counts["day"]):
-        return now
-    rows_after = counts["rows"].sum() - np.cumsum(counts["rows"])
-    silence = np.diff(counts["day"], append=OPEN)
-    return int(
-        counts["day"][np.argmax((rows_after <= STRAY_SHARE * counts["rows"].sum()) & (silence > STRAY_SILENCE_DAYS))]
-    )
+        return now, doubts
+    last = _last_before_strays(counts["day"], counts["rows"])
+    if strays := counts["day"][counts["day"] > last].tolist():
+        doubts.append(f"Dates from {iso_date(strays[0])} on come long after all the others, and were taken for slips.")
+    return last, doubts
 
 
-def _last_real_end(dates: Mapping[str, Dates], now: int) -> int:
-    """Where steady starts stop dead while most jobs stay open, the few ends long after were only planned."""
-    starts, ends = dates.get("start"), dates["end"]
-    days = np.zeros(0) if starts is None else starts.first[(starts.first > UNREADABLE) & (starts.first <= now)]
+def _last_before_strays(day: Array, rows: Array) -> int:
+    """Strays are a handful of dates after a silence that is far longer than any before it, as 2026 for 2016 is."""
+    running = np.cumsum(rows)
+    after, gap_after = running[-1] - running, np.diff(day)
+    for cut in np.flatnonzero(
+        (after[:-1] <= max(STRAY_DATES, STRAY_SHARE * running[-1])) & (gap_after > STRAY_SILENCE_DAYS)
+    ):
+        since = np.searchsorted(day, day[cut] - max(day[-1] - day[cut], 365))
+        longest_gap = gap_after[max(since - 1, 0) : cut].max(initial=0)
+        if rows[since : cut + 1].sum() >= STRAY_RATIO * after[cut] and gap_after[cut] >= 2 * longest_gap > 0:
+            return int(day[cut])
+    return int(day[-1])
+
+
+def _last_real_end(starts: Dates, ends: Dates, now: int) -> tuple[int, list[str]]:
+    """Where steady starts stop dead, later ends were only planned if they are far rarer, or in the future."""
+    days = starts.first[(starts.first > UNREADABLE) & (starts.first <= now)]
     if not len(days) or np.ptp(days) < 3 * 365 or len(np.unique(days[days > days.max() - 365])) < 12:
-        return now
-    later = ends.rows[(ends.first > days.max() + STRAY_SILENCE_DAYS) & (ends.first < OPEN)].sum()
-    return min(int(days.max()) + 31, now) if 0 < 4 * later <= ends.rows[ends.first == OPEN].sum() else now
+        return now, []
+    stop = int(days.max())
+    later = (ends.first > stop + STRAY_SILENCE_DAYS) & (ends.first < OPEN)
+    if not (later & (ends.first <= now)).any():
+        return now, []
+    # Half of the later ends come within this span, so it is their rate at its highest.
+    span = weighted_quantile(ends.first[later], ends.rows[later]) - stop
+    before, after = (ends.rows[(ends.first > low) & (ends.first <= low + span)].sum() for low in (stop - span, stop))
+    mostly_open = 4 * ends.rows[later].sum() <= ends.rows[ends.first == OPEN].sum()
+    if mostly_open and (before >= PLANNED_RATIO * after or ends.first[later].max() > now):
+        return min(stop + 31, now), [f"No job starts after {iso_date(stop)}. The few later ends were taken as planned."]
+    return now, [f"No job starts after {iso_date(stop)}, but jobs go on ending. Those ends were taken as real."]
 
 
 def ends_mark_the_export(ends: Dates, day: int) -> bool:
@@ -74,6 +99,14 @@ def _piles(group: Array, day: Array, people: Array, groups: int) -> Array:
     usual_intake = quantile_by(group[later], people[later], people[later], groups)[group[first]]
     piles[group[first][~(is_pile & (people[first] >= PILE_RATIO * usual_intake))]] = UNREADABLE
     return piles
+
+
+def is_a_first_intake(titles: EntryTitles, first_day: int) -> bool:
+    """With dates by year only, a large first year may be real. Staff already there would hold the senior titles too."""
+    first, size = titles.day == first_day, int(titles.title.max(initial=0)) + 1
+    at_first, later = (sum_by(titles.title[which], titles.people[which], size) for which in (first, ~first))
+    at_first, later = at_first / max(at_first.sum(), 1), later / max(later.sum(), 1)
+    return bool(at_first[at_first > PILE_RATIO * later].sum() < PILE_SHARE)
 
 
 def when_leaving_begins(activity: Activity, entries: Entries, careers: CareerLengths, as_of: int) -> int | None:

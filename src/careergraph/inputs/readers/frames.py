@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from careergraph.errors import InputError
 from careergraph.inputs.readers.parts import Part, cell_text, with_lines, write_part
 
+UTC_NAMES = ("UTC", "+00:00", "Etc/UTC")
+
 
 def copy_frame(frame: Any, destination: Path) -> Part:
     if isinstance(frame, pd.DataFrame):
@@ -51,6 +53,8 @@ def _from_pandas(frame: pd.DataFrame) -> pa.Table:
 def _storable(column: pa.Array) -> pa.Array:
     kind = column.type
     if pa.types.is_timestamp(kind):
+        if kind.tz in UTC_NAMES:
+            return column.cast(pa.timestamp("us", "UTC"), safe=False)
         local = pc.local_timestamp(column) if kind.tz else column  # the date on the user's own calendar
         return local.cast(pa.timestamp("us"), safe=False)
     if pa.types.is_dictionary(kind):

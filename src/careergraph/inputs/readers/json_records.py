@@ -1,4 +1,4 @@
-"""JSON Lines, a JSON array of rows, and JSON Resume."""
+"""JSON Lines, and JSON documents."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -10,20 +10,22 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.errors import InputError
+from careergraph.inputs.readers.nested import JsonObject, job_rows, rows_in_envelope
 from careergraph.inputs.readers.parts import Part, cell_text, text_rows, write_part
 from careergraph.inputs.readers.text import TextFile
+from careergraph.support import progress
 
-NumberedRow = tuple[int, dict[str, Any]]
+NumberedObject = tuple[int, JsonObject]
 
 
 def copy_json_lines(file: TextFile, destination: Path) -> Part:
-    def records() -> Iterator[NumberedRow]:
+    def records() -> Iterator[NumberedObject]:
         with file.open() as text:
             for line, content in enumerate(text, 1):
                 if content.strip():
-                    yield line, _as_row(file, _parse(file, content, line), line)
+                    yield line, _as_record(file, _parse(file, content, line), line)
 
-    return _copy(file, records, destination)
+    return copy_records(str(file.path), records, destination)
 
 
 def copy_json(file: TextFile, destination: Path) -> Part:
@@ -32,23 +34,9 @@ def copy_json(file: TextFile, destination: Path) -> Part:
     lines = content.lstrip().split("\n", 2)
     if len(lines) > 1 and lines[0].rstrip().endswith("}") and lines[1].startswith("{"):
         return copy_json_lines(file, destination)
-    document = _parse(file, content, 1)
-    if isinstance(document, dict):
-        if not isinstance(document.get("work"), list):
-            raise InputError(f'{file.path} is neither an array of rows nor a JSON Resume with a "work" list.')
-        document = [_resume_job(_as_row(file, job, number)) for number, job in enumerate(document["work"], 1)]
-    rows = document if isinstance(document, list) else [document]
-    records = [(number, _as_row(file, row, number)) for number, row in enumerate(rows, 1)]
-    return _copy(file, lambda: records, destination)
-
-
-def _resume_job(job: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "organization": job.get("name") or job.get("company"),  # "company" before version 1.0 of the schema
-        "title": job.get("position"),
-        "start_date": job.get("startDate"),
-        "end_date": job.get("endDate"),
-    }
+    rows = rows_in_envelope(_parse(file, content, 1))
+    records = [(number, _as_record(file, row, number)) for number, row in enumerate(rows, 1)]
+    return copy_records(str(file.path), lambda: records, destination)
 
 
 def _parse(file: TextFile, content: str, first_line: int) -> Any:
@@ -59,22 +47,35 @@ def _parse(file: TextFile, content: str, first_line: int) -> Any:
         raise InputError(f"{file.path}: line {line:,} is not valid JSON. The file may be truncated.") from error
 
 
-def _as_row(file: TextFile, value: object, number: int) -> dict[str, Any]:
+def _as_record(file: TextFile, value: object, number: int) -> JsonObject:
     if not isinstance(value, dict):
         raise InputError(f"{file.path}: record {number:,} is not an object with named fields.")
     return value
 
 
-def _copy(file: TextFile, records: Callable[[], Iterable[NumberedRow]], destination: Path) -> Part:
-    # Any record may be the first to have a field, so they are read twice.
-    headers = list({key: None for _, row in records() for key in row})
+def copy_records(name: str, records: Callable[[], Iterable[NumberedObject]], destination: Path) -> Part:
+    is_alone = len(list(islice(records(), 2))) == 1
+
+    def rows() -> Iterator[NumberedObject]:
+        for line, record in records():
+            for row in job_rows(record, None if is_alone else f"{name}:{line}"):
+                yield line, row
+
+    # Any row may be the first to have a field, so they are read twice.
+    fields = list({key: None for _, row in rows() for key in row})
+    parents = {key.rpartition(".")[0] for key in fields}  # "end" is null where "end.year" is missing
+    filled = (
+        {key for _, row in rows() for key in parents & row.keys() if row[key] is not None} if parents - {""} else ()
+    )
+    headers = [key for key in fields if key not in parents or key in filled]
     if not headers:
-        raise InputError(f"{file.path} has no rows.")
+        raise InputError(f"{name} has no rows.")
 
     def tables() -> Iterator[pa.Table]:
-        remaining = iter(records())
+        remaining = rows()
         while batch := list(islice(remaining, 100_000)):
-            rows = [[cell_text(row.get(header)) for header in headers] for _, row in batch]
-            yield text_rows(rows, np.array([line for line, _ in batch]), len(headers))
+            cells = [[cell_text(row.get(header)) for header in headers] for _, row in batch]
+            yield text_rows(cells, np.array([line for line, _ in batch]), len(headers))
 
-    return write_part(str(file.path), headers, tables(), destination)
+    with progress.stage("Reading the records"):
+        return write_part(name, headers, tables(), destination)

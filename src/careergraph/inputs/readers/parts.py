@@ -30,6 +30,8 @@ class Part:
     name: str
     table: object
     headers: Sequence[str] | None = None
+    files: Sequence[Path] = ()  # the Parquet files in a folder
+    encoding: str | None = None
 
 
 def cell_text(value: object) -> str | None:

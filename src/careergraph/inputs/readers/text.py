@@ -2,15 +2,23 @@
 
 import codecs
 import io
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 import pyarrow as pa
 
 from careergraph.errors import Cure, InputError, under
 
 _CHUNK_BYTES = 1 << 20
+_SAMPLE_WORDS = 10_000
+_WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,40}[\x80-\xff][0-9@-\xff]*")
+_ENCODINGS = (
+    "utf-8 utf-16 utf-16-le utf-16-be cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 gb18030 big5 cp932 cp949"
+)
+_HEAD_START = {"cp1252": 0.01}  # one or two accents prove little, and this is by far the commonest
 
 
 @dataclass(frozen=True)
@@ -32,29 +40,38 @@ def open_bytes(path: Path) -> pa.NativeFile:
 
 def inspect_text(path: Path, encoding: str | None) -> TextFile:
     """Read a file through once, for its length, its end and its encoding."""
-    sample, last_bytes, size = b"", b"", 0
+    words: dict[bytes, None] = {}
+    last_bytes, size = b"", 0
     with io.BufferedReader(open_bytes(path)) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
-            if b"\0" not in chunk:
-                chunk += stream.readline(_CHUNK_BYTES)  # so that no character is cut in two
-            if not sample or (sample.isascii() and not chunk.isascii()):
-                sample = chunk
+            if b"\0" in chunk:  # UTF-16, which cannot be cut into words
+                words = words or {chunk: None}
+            elif not (chunk := chunk + stream.readline(_CHUNK_BYTES)).isascii() and len(words) < _SAMPLE_WORDS:
+                words |= dict.fromkeys(_words_beyond_ascii(chunk))
             size, last_bytes = size + len(chunk), chunk[-16:]
     if not size:
         raise InputError(f"{path} is empty.")
-    if encoding is None:
-        matches = charset_normalizer.from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10.0)
-        if (best := matches.best()) is None:
-            raise not_text(path)
-        encoding = best.encoding
     try:
-        return TextFile(path, codecs.lookup(encoding).name, size, last_bytes)
+        return TextFile(path, codecs.lookup(encoding or _encoding_of(path, words)).name, size, last_bytes)
     except LookupError:
         raise InputError(under("encoding"), f"{encoding!r} is not an encoding. Try utf-8, utf-16 or cp1252.") from None
 
 
+def _words_beyond_ascii(chunk: bytes) -> list[bytes]:
+    """Only these tell encodings apart. The digits and commas around them would drown them."""
+    return [word for line in chunk.splitlines() if not line.isascii() for word in _WORD_BEYOND_ASCII.findall(line)]
+
+
+def _encoding_of(path: Path, words: Iterable[bytes]) -> str:
+    guesses = chardet.detect_all(b" ".join(words), True, include_encodings=_ENCODINGS.split(), compat_names=False)
+    best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"] or "", 0))
+    if best["encoding"] is None:
+        raise not_text(path)
+    return best["encoding"].removesuffix("-sig")
+
+
 def not_text(path: Path) -> InputError:
     return InputError(
-        f"{path} is not text in UTF-8, UTF-16 or Windows-1252, nor Parquet or a workbook.",
+        f"{path} is not text in any usual encoding, nor Parquet or a workbook.",
         Cure("If it is text in another encoding, name that with {}.", "encoding"),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from careergraph.errors import Cure, Message
+from careergraph.errors import Cure, Message, quoted
 
 Audit = Mapping[str, Any]
 
@@ -15,13 +15,14 @@ _LAYOUTS = {
 
 
 def _n(value: int | None, noun: str = "") -> str:
-    plural = {"person": "people"}.get(noun, noun + "s") if noun and value != 1 else noun
+    plural = {"person": "people", "mass switch": "mass switches"}.get(noun, noun + "s") if noun and value != 1 else noun
     return f"{'a few' if value is None else f'{value:,}'} {plural}".strip()
 
 
 def reading(audit: Audit) -> list[str]:
     order = {True: " Dates put the day first.", False: " Dates put the month first.", None: ""}[audit["day_first"]]
-    return [f"Read as {_LAYOUTS[audit['layout']]}.{order}"]
+    encodings = f" The text is {', '.join(audit['encodings'])}." if audit.get("encodings") else ""
+    return [f"Read as {_LAYOUTS[audit['layout']]}.{order}{encodings}"]
 
 
 def rows(audit: Audit) -> list[str]:
@@ -34,11 +35,12 @@ def rows(audit: Audit) -> list[str]:
     }
     counted = ", ".join(f"{'some' if number is None else _n(number)} {status}" for status, number in statuses.items())
     held = "jobs" if audit["spells"] is None else _n(audit["spells"], "job")
+    reclassified = f"{_n(audit['reclassified'])} in a reclassification, " if audit.get("reclassified", 0) != 0 else ""
     return [
         f"{'Rows' if audit['rows'] is None else _n(audit['rows'], 'row')}: {counted}"
         + (f" ({reasons})." if reasons else "."),
         f"{_n(audit['people'], 'person')} held {held}: {_n(audit['moves'])} ended in a move, "
-        f"{_n(audit['left'])} in leaving, and {_n(audit['ongoing'])} ongoing.",
+        f"{_n(audit['left'])} in leaving, {reclassified}and {_n(audit['ongoing'])} ongoing.",
     ]
 
 
@@ -59,7 +61,7 @@ def window(audit: Audit) -> list[str]:
     if audit["moves"] and audit["moves_with_unknown_wait"] == audit["moves"]:
         lines.append("No move can be timed, so there are no waits or shares over time.")
     if audit["unknown_starts"] != 0:
-        lines.append(f"{_n(audit['unknown_starts'], 'job')} began at an unknown time, and count in no wait.")
+        lines.append(f"{_n(audit['unknown_starts'], 'job')} have an unknown start or end.")
     return lines
 
 
@@ -84,5 +86,23 @@ def sufficiency(audit: Audit, min_evidence: int = 5) -> list[str]:
     ]
 
 
+def unsure(audit: Audit) -> list[str]:
+    """The columns that were ignored, and each doubt."""
+    ignored, doubtful = audit["ignored_columns"], audit["possible_renames"]
+    lines = [f"Ignored columns: {quoted(ignored, 40)}." if ignored else "No column was ignored."]
+    if doubtful:
+        lines.append(
+            f"{_n(len(doubtful), 'mass switch')} of title may have been real moves, and are not counted as moves."
+        )
+    return [*lines, *audit.get("doubts", ())]
+
+
 def summary(audit: Audit, min_evidence: int = 5) -> list[str]:
-    return [*reading(audit), *rows(audit), *window(audit), *titles(audit), *sufficiency(audit, min_evidence)]
+    return [
+        *reading(audit),
+        *rows(audit),
+        *window(audit),
+        *titles(audit),
+        *sufficiency(audit, min_evidence),
+        *unsure(audit),
+    ]

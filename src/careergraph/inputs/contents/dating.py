@@ -1,0 +1,125 @@
+"""What dates each row: a column, or the name of its file."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from careergraph.errors import Cure, InputError, Message, name_column, quoted
+from careergraph.inputs.columns import role_of
+from careergraph.inputs.contents.draft import RoleDraft
+
+_MOST_ROWS_ON_A_ROSTER = 1.25  # per person
+
+
+def find_named_rosters(found: RoleDraft, dates: Sequence[str]) -> None:
+    """Dated files are rosters if they list the same people, and the same job with the same date, again and again."""
+    sample, role = found.sample, "date" if "date" in found.roles else found.row_date()
+    rows = pd.DataFrame({"person": sample.person, "title": sample.title, "roster": np.array(dates)[sample.part]})
+    rows = rows.dropna(subset="person")
+    if role is None:
+        found.on_named_rosters = True
+        return
+    rosters_of_person = rows.groupby("person")["roster"].nunique()
+    by_job = rows.assign(day=sample.days(found.roles[role])).groupby(["person", "title"]).nunique()
+    listed_again = by_job[by_job["roster"] > 1]
+    found.on_named_rosters = bool(
+        (rosters_of_person > 1).mean() >= 0.2
+        and len(rows) <= _MOST_ROWS_ON_A_ROSTER * rosters_of_person.sum()
+        and (role == "hired" or (listed_again["day"] <= 1).mean() >= 0.5)
+        and not _ends_tell_who_left(found, rosters_of_person < len(set(dates)))
+    )
+
+
+def _ends_tell_who_left(found: RoleDraft, is_ever_absent: "pd.Series[bool]") -> bool:
+    if "end" not in found.roles:
+        return False
+    sample = found.sample
+    has_end = sample.days(found.roles["end"]).notna().groupby(sample.person).any()
+    return bool(not is_ever_absent.any() or has_end[is_ever_absent].mean() >= 0.4)
+
+
+def take_named_rosters(found: RoleDraft) -> None:
+    """The name dates the row, so the columns that seemed to are the job's start and the person's exit."""
+    if "date" in found.roles:
+        found.roles.setdefault("start", found.roles.pop("date"))
+    if "end" in found.roles:
+        found.roles.setdefault("exit", found.roles.pop("end"))
+
+
+def settle_row_date(found: RoleDraft) -> None:
+    """A date that stays the same while a person's title changes dates no change."""
+    roles = found.roles
+    if found.on_named_rosters or {"start", "date"} <= roles.keys():
+        if (
+            "start" in roles
+            and _stands_still(found, roles["start"])
+            and (found.on_named_rosters or _moves_on(found, roles["date"]))
+        ):
+            roles.setdefault("hired", roles.pop("start"))
+        return
+    role = found.row_date()
+    if role is None or _stands_still(found, roles[role]):
+        _replace_row_date(found, role)
+    elif role == "hired":
+        _fall_back_on_hire_date(found)
+
+
+def _replace_row_date(found: RoleDraft, role: str | None) -> None:
+    roles, sample = found.roles, found.sample
+    others = [column for column in found.unclaimed_dates() if _moves_on(found, column)]
+    if len(others) == 1 and "date" not in found.fixed and role not in found.fixed:
+        if role:
+            roles.setdefault("hired", roles.pop(role))
+        found.claim("start" if "end" in roles else "date", others[0], "it changes when a person's title does")
+    elif role is None:
+        raise missing_date(sample.headers.values())
+    elif others or _repeats_rows(found, role):
+        raise InputError(
+            f"{found.header(role)!r} stays the same when a person's title changes, so it cannot date the changes.",
+            f"{quoted(sample.headers[column] for column in others)} may." if others else "",
+            name_column("Name a column that dates each row with {}.", "date"),
+            Cure(
+                "If these are rosters, keep each in its own file with its date in the name, or give {}.", "roster_date"
+            ),
+        )
+    elif role == "hired":
+        _fall_back_on_hire_date(found)
+
+
+def _fall_back_on_hire_date(found: RoleDraft) -> None:
+    found.roles["start"] = found.roles.pop("hired")
+    found.doubts.append(
+        Message(
+            f"Only {found.header('start')!r} dates the jobs. If it is the day of joining, time in a job is overstated.",
+            name_column("{} names another column.", "start"),
+        )
+    )
+
+
+def missing_date(headers: Iterable[str]) -> InputError:
+    return InputError(
+        "No column looks like a job's date.",
+        name_column("Name it with {}.", "start"),
+        name_column("For effective dates and rosters, use {}.", "date"),
+        Cure("If each file is a roster, give its date with {}.", "roster_date"),
+        f"The columns are {quoted(headers, 40)}.",
+    )
+
+
+def _stands_still(found: RoleDraft, column: str) -> bool:
+    changes = found.sample.changes_with_title(found.sample.days(column))
+    return bool(len(changes) and changes.mean() <= 0.2)
+
+
+def _moves_on(found: RoleDraft, column: str) -> bool:
+    return bool(found.sample.changes_with_title(found.sample.days(column)).mean() >= 0.5)
+
+
+def _repeats_rows(found: RoleDraft, role: str) -> bool:
+    """Whether it is more than a few people with two jobs at once, or a single roster."""
+    sample, days = found.sample, found.sample.days(found.roles[role])
+    repeated = pd.DataFrame({"person": sample.person, "day": days}).dropna().duplicated()
+    is_hire_date = role == "hired" or role_of(found.header(role)) == "hired"
+    is_enough = is_hire_date or (len(sample.changes_with_title(days)) >= 5 and days.nunique() > 1)
+    return bool(is_enough and repeated.mean() >= 0.25)

@@ -1,0 +1,45 @@
+"""The words in dates, in the main European languages."""
+
+import re
+import unicodedata
+from functools import cache
+from itertools import product
+
+_LANGUAGES = "en de fr es pt it nl sv da nb fi pl cs sk hu ro el ru uk tr ca"
+_ENGLISH = "january february march april may june july august september october november december"
+_ENGLISH_MONTHS = {name[:length]: number for number, name in enumerate(_ENGLISH.split(), 1) for length in (3, 9)}
+_OTHER_SPELLINGS = {"sept": 9, "mrz": 3}
+
+SEASONS = {"winter": 1, "spring": 3, "summer": 6, "fall": 9, "autumn": 9}
+FILLER = re.compile(
+    r"st|nd|rd|th|er|of|del?|di|fy|cy|sy|ay|m|r|г|since|seit|desde|depuis|年|月|日"
+    r"|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
+)
+NO_DATE_WORDS = re.compile(
+    r"[-0./:?–—\s]*|n/?a|#n/a|nan|nat|null|none|\\n|<na>|infinity|tbd|unknown|indefinite|active|open( ended|-ended)?"
+    r"|((to|till|until|up to) )?(the )?(present|current|now|today|date)(ly| day| job| position| role)?( employed)?"
+    r"|on-?going|continuing|still (employed|here|working)|in progress|(bis )?(heute|jetzt|dato)|aktuell|laufend"
+    r"|(à )?(présent|aujourd['’]hui|ce jour)|en cours|actuel(lement)?|(la )?actual(idad|mente)?|(hasta )?hoy"
+    r"|(até )?(o )?(momento|presente|hoje)|atual(mente)?|(ad )?oggi|attual(e|mente)|in corso|(tot )?(heden|nu)"
+    r"|idag|nå|nyt|obecnie|teraz|dosud|současnost|jelenleg|prezent|halen|(по )?настоящее время"
+)
+
+
+def month_number(word: str) -> int | None:
+    return _ENGLISH_MONTHS.get(word) or _foreign_months().get(word)
+
+
+@cache
+def _foreign_months() -> dict[str, int]:
+    """From Unicode's locale data. A word that two languages use for different months goes to the one listed first."""
+    from babel.dates import get_month_names
+
+    months = dict(_OTHER_SPELLINGS)
+    for language in _LANGUAGES.split():
+        for width, context in product(("wide", "abbreviated"), ("format", "stand-alone")):
+            for number, name in get_month_names(width, context, language).items():  # type: ignore[arg-type]
+                word = re.findall(r"[^\W\d_]+", name.casefold())[-1]
+                unaccented = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
+                months.setdefault(word, number)
+                months.setdefault(unaccented, number)
+    return months

@@ -1,0 +1,94 @@
+"""Records inside records: rows in an envelope, and jobs in a profile."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from careergraph.inputs.columns import header_score, role_of
+from careergraph.inputs.shapes.people import is_name_header
+
+JsonObject = dict[str, Any]
+
+_WRAPPERS = {"attributes", "properties", "fields", "_source"}
+_LISTS_OF_JOBS = re.compile(r"experience|work|position|job|employment|career|history")
+_EMPTY_LIST_OF_JOBS = re.compile(r"(work.?)?(experiences?|positions|jobs|work|history)", re.IGNORECASE)
+_DEEPEST = 6
+
+
+def rows_in_envelope(document: Any) -> list[Any]:
+    """The rows of a whole JSON document. One profile is one row."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    flat = flattened(document)
+    lists = {name: value for name, value in flat.items() if isinstance(value, list) and value}
+    if not lists or (_jobs_field(flat) and _LISTS_OF_JOBS.search(str(_jobs_field(flat)).casefold())):
+        return [document]
+    if headers := _column_names(lists):
+        arrays = [rows for rows in lists.values() if isinstance(rows[0], list) and len(rows[0]) == len(headers)]
+        if arrays:
+            return [dict(zip(headers, row, strict=False)) for row in max(arrays, key=len)]
+    return max(lists.values(), key=lambda rows: (_roles_named(rows[0]), len(rows)))
+
+
+def _column_names(lists: Mapping[str, list[Any]]) -> list[str]:
+    """Where rows are bare arrays, as pandas and Socrata write them."""
+    columns = next((value for name, value in lists.items() if name.rpartition(".")[2] in ("columns", "fields")), [])
+    return [str(each.get("name", each.get("id")) if isinstance(each, dict) else each) for each in columns]
+
+
+def _roles_named(record: Any) -> int:
+    return header_score(list(next(iter(job_rows(record, None)), {})), {}) if isinstance(record, dict) else -1
+
+
+def flattened(record: JsonObject, prefix: str = "", depth: int = 0) -> JsonObject:
+    flat: JsonObject = {}
+    for name, value in record.items():
+        if isinstance(value, dict) and depth < _DEEPEST:
+            flat |= flattened(value, prefix if name in _WRAPPERS else f"{prefix}{name}.", depth + 1)
+        else:
+            flat[f"{prefix}{name}"] = value
+    return flat
+
+
+def job_rows(record: JsonObject, place: str | None) -> list[JsonObject]:
+    """A row for each job in a profile, or else the record itself. A profile with no id is known by its place."""
+    flat = flattened(record)
+    if (jobs := _jobs_field(flat)) is None:
+        has_no_jobs = any(value in ([], None) and _EMPTY_LIST_OF_JOBS.fullmatch(name) for name, value in flat.items())
+        return [] if has_no_jobs and not {"start", "date"} & set(map(_role, flat)) else [flat]
+    person = {name: value for name, value in flat.items() if _role(name) == "person"}
+    if all(map(is_name_header, person)) and place:
+        person = {"profile_id": place}
+    # The profile's own title and employer are today's, and must not be taken for each job's.
+    about = {
+        name if _role(name) in ("observed", "graduation") else f"{name} of the profile": value
+        for name, value in flat.items()
+        if name not in person and not isinstance(value, list)
+    }
+    rows = [_job(flattened(job)) for job in flat[jobs] if isinstance(job, dict)]
+    if person:
+        return [person | row | about for row in rows]
+    return [
+        {name: value for name, value in row.items() if _role(name) or _role(name.partition(".")[0])} for row in rows
+    ]
+
+
+def _job(job: JsonObject) -> JsonObject:
+    """A job's `name` is its employer's, as in JSON Resume, and its `id` is no person's."""
+    has_employer = any(_role(name) == "organization" for name in job)
+    renamed = {"name": "name of the job" if has_employer else "organization", "id": "id of the job"}
+    return {renamed.get(name, name): value for name, value in job.items() if not isinstance(value, list)}
+
+
+def _jobs_field(flat: JsonObject) -> str | None:
+    lists = [name for name, value in flat.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    with_titles = [name for name in lists if "title" in map(_role, flattened(flat[name][0]))]
+    named_so = [
+        name for name in with_titles if _LISTS_OF_JOBS.search(name.casefold()) and "volunteer" not in name.casefold()
+    ]
+    has_own_dates = bool({"start", "date"} & set(map(_role, flat)))
+    return next(iter(named_so or ([] if has_own_dates else with_titles)), None)
+
+
+_role = cache(role_of)

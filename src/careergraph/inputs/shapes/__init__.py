@@ -1,0 +1,1 @@
+"""Tables laid out in other ways than a row for each job, and how each becomes one."""

@@ -1,0 +1,36 @@
+"""How the wording of two titles is related."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from careergraph.titles.lexicon import SENIORITY, STAGE_WORDS, STEP_WORDS, is_level_mark
+from careergraph.titles.spelling import title_words
+
+_BEGINNERS = {word for word in STAGE_WORDS if SENIORITY.get(word, -1) < 0}
+
+
+def is_another_step(old: str, new: str) -> bool:
+    """Whether they are different steps of one job, as Clerk I and Clerk II are, or Fire Recruit and Firefighter."""
+    words = [title_words(title) for title in (old, new)]
+    if _is_cut_short(*sorted(words, key=lambda own: len("".join(own)))):
+        return False
+    ranks = [
+        {word for word in own if word in STEP_WORDS or word in STAGE_WORDS or is_level_mark(word)} for own in words
+    ]
+    stems = [" ".join(sorted(set(own) - rank)) for own, rank in zip(words, ranks, strict=True)]
+    # A title that gains the numeral I is still the first step.
+    return bool((ranks[0] - ranks[1]) & _BEGINNERS) or (
+        ranks[0] - {"1"} != ranks[1] - {"1"} and fuzz.ratio(*stems) >= 90
+    )
+
+
+def _is_cut_short(short: Sequence[str], long: Sequence[str]) -> bool:
+    """In the middle of a word, as by a field of thirty characters."""
+    return bool(short) and "".join(long).startswith("".join(short)) and short[-1] not in long and len(short[-1]) > 2
+
+
+def spelling_likeness(old: str, new: str) -> float:
+    """From 0 to 1, whatever the order of the words."""
+    words = [" ".join(title_words(title)) for title in (old, new)]
+    return max(fuzz.ratio(*words), fuzz.token_sort_ratio(*words)) / 100
