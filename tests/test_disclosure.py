@@ -7,7 +7,6 @@ from support import careers
 
 import careergraph as cg
 from careergraph.model.schema import OrgTitleTable
-from careergraph.queries.disclosure import Floor
 
 FIGURES = r"^(people|months|share(?!_years)|total_months|pay)"
 

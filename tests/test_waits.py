@@ -5,7 +5,6 @@ from lifelines import AalenJohansenFitter
 from support import careers, month
 
 import careergraph as cg
-from careergraph.estimates.waits import AtRisk, aalen_johansen
 
 
 def curves_of(entry, months, outcome, horizon, enough=1):

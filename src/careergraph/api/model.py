@@ -26,7 +26,7 @@ from careergraph.options.questions import (
 )
 from careergraph.options.settings import Settings
 from careergraph.queries.asking import ask
-from careergraph.queries.disclosure import Floor
+from careergraph.queries.disclosure import shown_audit
 from careergraph.support.saving import check_destination, write_text
 
 
@@ -85,12 +85,18 @@ class Model:
     @property
     def audit(self) -> dict[str, Any]:
         """What `check` said of the histories, without examples and without counts below the disclosure floor."""
-        return Floor.of(self.record).audit(self.record.audit)
+        return shown_audit(self.record)
 
     def save(self, path: PathName) -> None:
-        """Write one file, whole or not at all. It holds small counts, so it is as confidential as the histories."""
+        """Write one file, whole or not at all. Unless it is published, it is as confidential as the histories."""
         check_destination(Path(path), self._inputs)
         storage.save(self.record, Path(path))
+
+    def publish(self) -> "Model":
+        """A model that may be handed to others. It holds nothing of fewer than `min_people` people."""
+        from careergraph.model.publishing.publish import published
+
+        return Model(published(self.record), self._inputs)
 
     @method_takes(Histories)
     def label(self, options: Histories) -> pd.DataFrame:

@@ -39,7 +39,9 @@ def show(frame: pd.DataFrame, question: Question, everything: bool) -> None:
         case Ladder():
             ladder(frame, everything)
         case Next():
-            (feeders if question.feeders else destinations)(frame, everything)
+            (feeders if question.feeders else destinations if question.title is not None else every_job)(
+                frame, everything
+            )
         case Plan():
             (every_route if question.all else routes)(frame)
         case Translate():
@@ -55,13 +57,13 @@ def jobs(frame: pd.DataFrame, everything: bool) -> None:
             f"#{row['job']}",
             words.job(row),
             words.count(row["people"]),
-            words.level(row["level"]),
+            words.level_with_sd(row),
             words.count(row["pay"]),
         ]
         for row in words.plain_rows(frame)
     ]
     table(["Id", "Job", "People", "Level", "Pay"], rows, left=2)
-    _notes(more)
+    _notes(*words.marks(frame), more)
 
 
 def organizations(frame: pd.DataFrame, everything: bool) -> None:
@@ -103,7 +105,7 @@ def ladder(frame: pd.DataFrame, everything: bool) -> None:
     several = not is_steps and frame["ladder"].nunique() > frame["organization"].nunique(dropna=False)
     _notes(
         None if frame.attrs.get("notes") and not is_steps else legend,
-        *words.wait_marks(frame),
+        *words.marks(frame),
         "Levels can be compared only within one ladder." if several else None,
         more and more + ("" if is_steps else " --around TITLE shows one title's surroundings."),
         others,
@@ -174,24 +176,37 @@ def destinations(frame: pd.DataFrame, everything: bool) -> None:
             _ARROWS[row["direction"]],
             words.count(row["people"]),
             words.years(row),
-            *([words.percent(row[name]) for name in horizons] if horizons else [words.percent(row["share_of_movers"])]),
+            words.signed_percent(row["pay_change"]),
+            *([words.share(row, name) for name in horizons] if horizons else [words.share(row, "share_of_movers")]),
+            words.share_range(row) if horizons else None,
         ]
         for row in words.plain_rows(shown)
     ]
-    table(["Went to", "Move", "People", "Wait", *(list(horizons.values()) or ["Of movers"])], rows)
+    table(
+        ["Went to", "Move", "People", "Wait", "Raise", *(list(horizons.values()) or ["Of movers"]), "90% range"], rows
+    )
     _notes(
         "Each share is of everyone in the job, by that many years in it. Wait: "
-        "when half of those who went there had gone. "
-        "A dash would show, or give away, too few people."
+        "when half of those who ever go there have gone. "
+        f"The range is of the share at {frame['share_years'].max():g} years."
         if horizons
         else None,
-        *words.wait_marks(frame),
+        *words.marks(frame),
         f"{hidden} rarer moves are not shown. --all shows them." if hidden else None,
     )
 
 
+def every_job(frame: pd.DataFrame, everything: bool) -> None:
+    first = frame[frame["outcome"] == "moved"].drop_duplicates(["origin", "origin_title"])
+    rows = [
+        [row["origin_title"], row["title"], words.count(row["people"]), words.share_in_time(row), words.years(row)]
+        for row in words.plain_rows(first.sort_values("people", ascending=False, kind="stable").head(MOST_ROWS))
+    ]
+    table(["From", "Most often to", "People", "Share", "Wait"], rows, left=2)
+    _notes(f"These are the most travelled, of {len(first):,} jobs. --format csv or -o FILE gives every row.")
+
+
 def feeders(frame: pd.DataFrame, everything: bool) -> None:
-    frame, more = _head(frame, everything, "feeders")
     rows = [
         [
             words.destination(row),
@@ -204,7 +219,7 @@ def feeders(frame: pd.DataFrame, everything: bool) -> None:
         for row in words.plain_rows(frame)
     ]
     table(["Came from", "Move", "People", "Of arrivals", "Share", "Wait"], rows)
-    _notes(_STEP_LEGEND if rows else None, *words.wait_marks(frame), more)
+    _notes(_STEP_LEGEND if rows else None, *words.marks(frame))
 
 
 def routes(frame: pd.DataFrame) -> None:
@@ -225,14 +240,16 @@ def routes(frame: pd.DataFrame) -> None:
             ]
             for row in steps[1:]
         ]
-        table(["Step", "Wait", "Share", "People", "Level", "Pay"], rows)
+        table(["Step", "Wait", "Share", "People", "Level", "Raise"], rows)
+        for line in filter(None, map(words.borrowing, steps)):
+            say(line)
         if len(steps) > 2:
             say(words.weakest_step(steps))
     say()
     say(f"Staying as {origin['title']} is the baseline: no wait, and no change in level or pay.")
     _notes(
         _STEP_LEGEND if found else None,
-        *words.wait_marks(frame),
+        *words.marks(frame),
         f"Showing the 12 quickest of {len(found)} routes. --format csv gives them all." if len(found) > 12 else None,
     )
 
@@ -243,13 +260,13 @@ def every_route(frame: pd.DataFrame) -> None:
         moving[moving["step"] == 1].sort_values("people", ascending=False, kind="stable")["origin"].head(MOST_ROWS)
     )
     rows = [
-        [words.job(steps[0]), " > ".join(row["title"] for row in steps[1:]), words.years(steps[-1], "total_")]
+        [words.job(steps[0]), " > ".join(row["title"] for row in steps[1:]), words.route_years(steps)]
         for origin in busiest
         for steps in words.routes_of(moving[moving["origin"] == origin])
     ]
     table(["From", "Route", "Time"], rows, left=2)
     _notes(
-        *words.wait_marks(moving),
+        *words.marks(moving),
         f"{moving['origin'].nunique():,} of {frame['origin'].nunique():,} jobs have a route. "
         "These are the most travelled; "
         "--format csv or -o FILE gives them all.",
@@ -269,7 +286,6 @@ def translation(frame: pd.DataFrame) -> None:
     ]
     say(f"The nearest titles at {frame['organization'].iloc[0]}", "bold")
     table(["Title", "Market level", "Gap", "People", "Pay"], rows)
-    _notes(f"This rests on {frame['linking_movers'].max():,} movers, directly or through one other employer.")
 
 
 def first_rows(rows: RowStream, columns: Mapping[str, str]) -> None:

@@ -88,7 +88,7 @@ def fit(
     note("\n".join(summary(model.record.audit, model.settings.min_evidence)))
     note(
         f"Saved {output}. It holds small counts, so keep it as confidential as the histories; "
-        "`careergraph report` makes a file to share. `careergraph check` tells more of what was read."
+        "`careergraph publish` and `report` make files to share. `careergraph check` tells more of what was read."
     )
 
 

@@ -30,7 +30,7 @@ _PANELS: dict[str, list[Command]] = {
         expanded(histories.evaluate, options=Evaluate),
     ],
     "Ask a model": [*map(models.question_command, QUESTIONS.values()), expanded(histories.label)],
-    "Share": [expanded(models.report), expanded(models.serve)],
+    "Share": [expanded(models.publish), expanded(models.report), expanded(models.serve)],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:

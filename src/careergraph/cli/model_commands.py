@@ -32,7 +32,10 @@ def question_command(kind: type[Question]) -> Command:
 
         out.spare([model])
         question, record = kind(**asked), load(model)
-        out.show(ask(record, question), partial(show, question=question, everything=showing.get("all", False)))
+        out.show(
+            ask(record, question),
+            partial(show, question=question, everything=showing.get("all", asked.get("all", False))),
+        )
         if path := charting.get("chart"):
             from careergraph.ui.charts.subjects import draw
 
@@ -43,6 +46,24 @@ def question_command(kind: type[Question]) -> Command:
     has_own_all = any(each.name == "all" for each in kind.declared())
     showing, charting = Options if has_own_all else _Showing, _Charting if kind.has_chart else Options
     return expanded(command, asked=kind, showing=showing, charting=charting)
+
+
+def publish(
+    model: ModelPath, output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")]
+) -> None:
+    """Give me a model that I may hand to others. It holds nothing of fewer than --min-people people.
+
+    Example: careergraph publish acme.cg -o shared.cg
+    """
+    from careergraph.api.model import load
+    from careergraph.support.saving import check_destination
+
+    check_destination(output, [model])
+    original = load(model)
+    (shared := original.publish()).save(output)
+    terminal.note(
+        f"Saved {output}, with {shared.audit['jobs']:,} of the {original.audit['jobs']:,} jobs. It may be shared."
+    )
 
 
 def report(

@@ -7,7 +7,7 @@ import numpy as np
 from careergraph.histories.cells import Cells
 from careergraph.histories.names import Names
 from careergraph.inputs.dates import UNREADABLE
-from careergraph.support.arrays import Array, group_ids, look_up, pair_key
+from careergraph.support.arrays import Array, group_ids, look_up, pair_key, position_in
 from careergraph.titles.lexicon import ACTING_WORDS
 from careergraph.titles.spelling import plain_words, title_key
 
@@ -49,6 +49,20 @@ class Window:
 
 
 @dataclass(frozen=True)
+class Noticing:
+    """The days on which changes were noticed, and the months before each in which they may have happened."""
+
+    keys: Array  # sorted pair_key(organization, day), with 0 for the organization if the days are everybody's
+    months: Array
+    is_shared: bool = True
+
+    def within(self, organization: Array, day: Array) -> Array:
+        if not len(self.keys):
+            return np.zeros(len(day), np.int32)
+        return look_up(self.months, position_in(self.keys, pair_key(0 if self.is_shared else organization, day)), 0)
+
+
+@dataclass(frozen=True)
 class Rules:
     layout: str
     start_role: str
@@ -59,6 +73,7 @@ class Rules:
     unknown_start: Array  # per organization, the day on which a start says only that the data begins
     people_are_names: bool
     reclassifications: Array  # sorted `switch_key`s
+    noticed: Noticing
 
 
 def read_raw_jobs(names: Names) -> RawJobs:

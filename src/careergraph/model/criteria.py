@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from careergraph.errors import QueryError, quoted, under
-from careergraph.model.schema import VALUE_PREFIX, Ends, JobTable, Pairs, Steps, TimedPairs
-from careergraph.options.settings import Settings
-from careergraph.support.arrays import Array, ratio
+from careergraph.model.outlook import TimedSteps
+from careergraph.model.record import Record
+from careergraph.model.schema import VALUE_PREFIX, Ends, JobTable, TimedPairs
+from careergraph.support.arrays import Array, ratio, sort_order
 
 COSTS = {"duration": "cost_months", "likelihood": "rarity"}
-PRIOR_PEOPLE = 5  # how many people's worth of pull a thin estimate feels
 _MONTHS_IF_NONE_IS_KNOWN = 24.0
 
 
@@ -24,10 +24,8 @@ class Costs(Ends):
     rarity: Array  # -log share
 
 
-class CostedSteps(Steps, Costs):
-    months: Array
-    estimated: Array
-    shrunk_share: Array
+class CostedSteps(TimedSteps, Costs):
+    """The steps that routes may take."""
 
 
 def criterion_values(jobs: JobTable) -> dict[str, Array]:
@@ -78,35 +76,17 @@ def mean_months(pairs: TimedPairs, floor: int) -> float | None:
     return float(pairs.total_months.sum() / timed) if timed >= floor else None
 
 
-def crude_costs(pairs: TimedPairs, leavers: Array, overall_months: float | None) -> Costs:
-    """From plain means, for pairs too thin to be steps. `leavers` counts, per job, those whom a share is out of."""
+def crude_costs(pairs: TimedPairs, holders: Array, overall_months: float | None) -> Costs:
+    """From plain means, for pairs too thin to be steps. `holders` is per job."""
     mean = ratio(pairs.total_months, pairs.timed_moves, overall_months or _MONTHS_IF_NONE_IS_KNOWN)
-    rarity = -np.log(np.maximum(_crude_share(pairs, leavers), 1e-12))
+    rarity = -np.log(np.clip(pairs.people / np.maximum(holders[pairs.source], 1), 1e-12, 1))
     return Costs(source=pairs.source, target=pairs.target, cost_months=mean, rarity=rarity)
 
 
-def _crude_share(pairs: Pairs, leavers: Array) -> Array:
-    share: Array = np.minimum(pairs.people / np.maximum(leavers[pairs.source], 1), 1)
-    return share
-
-
-def with_costs(steps: Steps, leavers: Array, overall_months: float | None, settings: Settings) -> CostedSteps:
-    """Each step's months, whether they are estimated, and its costs, shrunk where they rest on few people."""
-    typical = overall_months or _MONTHS_IF_NONE_IS_KNOWN
-    pair_mean, crude_share = ratio(steps.total_months, steps.timed_moves, typical), _crude_share(steps, leavers)
-    seen = steps.observed_people
-    has_wait = seen >= settings.min_people
-    share = (seen * steps.share + PRIOR_PEOPLE * crude_share) / (seen + PRIOR_PEOPLE)
-    if settings.choices.step_duration == "movers' mean":
-        months, estimated, cost = pair_mean, steps.timed_moves == 0, pair_mean
-    else:
-        has_mean = steps.timed_people >= settings.min_people
-        seen_at_least = steps.months_seen / steps.moves * (steps.people >= settings.min_people)
-        estimate = np.rint(np.maximum(np.where(has_mean, pair_mean, typical), seen_at_least))
-        months, estimated = np.where(has_wait, steps.wait, estimate), ~has_wait
-        weight = np.where(has_wait, seen, steps.people)
-        cost = np.exp((weight * np.log(months) + PRIOR_PEOPLE * np.log(typical)) / (weight + PRIOR_PEOPLE))
-    rarity = -np.log(np.clip(share, 1e-12, 1))
-    return CostedSteps(
-        **steps.columns, months=months, estimated=estimated, cost_months=cost, shrunk_share=share, rarity=rarity
+def with_costs(steps: TimedSteps, record: Record) -> CostedSteps:
+    typical = record.facts["mean_months"] or _MONTHS_IF_NONE_IS_KNOWN
+    months = steps.mean_months if record.settings.choices.step_duration == "movers' mean" else steps.months
+    costed = CostedSteps(
+        **steps.columns, cost_months=np.nan_to_num(months, nan=typical), rarity=-np.log(np.clip(steps.share, 1e-6, 1))
     )
+    return costed.take(sort_order(steps.source, steps.target))

@@ -1,9 +1,12 @@
 """From tallies to a model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from careergraph.ladders.cues import Wording
 from careergraph.model import criteria, levels, pay_and_grades
+from careergraph.model.estimating import with_estimates
 from careergraph.model.job_values import JobValues, match_job_values
 from careergraph.model.record import Record
 from careergraph.model.schema import (
@@ -21,9 +24,6 @@ from careergraph.model.transitions import count_transitions
 from careergraph.model.weighing import changes_job, choose_weights
 from careergraph.routes.graph import pagerank
 from careergraph.support import progress
-from careergraph.support.arrays import sum_by
-from careergraph.support.packed import PackedTable
-from careergraph.support.threads import on_all_cores
 from careergraph.tallies.schema import SpellCounts, Tallies
 from careergraph.titles.spelling import title_words
 from careergraph.titles.wording import read_wording
@@ -39,18 +39,23 @@ def fit_tallies(tallies: Tallies, job_values: JobValues | None = None) -> Record
         matched = match_job_values(job_values, tallies.names, jobs)
         jobs = jobs.replace(**{VALUE_PREFIX + name: column for name, column in matched.items()})
 
-    overall_months = criteria.mean_months(transitions.job_pairs, settings.min_people)
-    weights, facts = choose_weights(jobs, transitions.job_steps, transitions.job_pairs, overall_months, settings)
-    facts |= {"mean_months": overall_months, "premium": premium, "pay_year": tallies.pay_year}
+    facts = {
+        "mean_months": criteria.mean_months(transitions.job_pairs, settings.min_people),
+        "premium": premium,
+        "pay_year": tallies.pay_year,
+    }
     pairs = Pairs(**transitions.job_pairs.select(*Pairs.names()).columns)
-    tables = [
-        *(tallies.organizations, tallies.names, tallies.org_jobs),
-        *(org_titles, inside, transitions.org_title_steps, links),
-        *(jobs, pairs, transitions.job_steps, weights),
-    ]
-    packed = dict(on_all_cores(lambda table: (STORED_AS[type(table)], PackedTable.of(table)), tables))
-    audit = tallies.audit | judge_sufficiency(tallies, transitions)
-    return Record(settings, audit, facts, packed | {STORED_AS[SpellCounts]: tallies.spells})
+    record = Record(
+        settings,
+        tallies.audit | judge_sufficiency(tallies, transitions),
+        facts,
+        {STORED_AS[SpellCounts]: tallies.spells},
+    )
+    record = with_estimates(
+        record.having(tallies.organizations, tallies.names, tallies.org_jobs, org_titles, inside, links, jobs, pairs)
+    )
+    weights, chosen = choose_weights(record, transitions.job_pairs)
+    return replace(record, facts={**record.facts, **chosen}).having(weights)
 
 
 def _rank_org_titles(
@@ -87,7 +92,6 @@ def _rank_jobs(tallies: Tallies, pairs: Pairs, wording: Wording, org_titles: Org
     experience = holding.experience / np.maximum(holding.spells, 1)
     return JobTable(
         **jobs.columns,
-        leavers=jobs.people if tallies.audit["ongoing_tenure_known"] else sum_by(pairs.source, pairs.people, len(jobs)),
         path_origins=holding.path_origins,
         ladder=ranked.ladder,
         rank=ranked.level,

@@ -67,3 +67,9 @@ def contrary_moves(pairs: Pairs, level: Array, reward_gap: Array, floor: int) ->
 def pay_gaps(pay: Array, pairs: Pairs) -> Array:
     gap = np.log(pay[pairs.target] / pay[pairs.source])
     return np.where(np.abs(gap) <= PAY_GAP, 0, gap)
+
+
+def pay_gap(source_pay: Array, target_pay: Array) -> Array:
+    """In logs, and in steps of 5%, so that a raise predicted from it gives no job's pay away."""
+    gap: Array = np.rint(np.log(target_pay / source_pay) * 20) / 20
+    return gap

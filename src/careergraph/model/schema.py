@@ -1,17 +1,18 @@
 """The tables that a model stores. docs/model-format.md describes them."""
 
+from careergraph.estimates.lead_table import Leads
 from careergraph.support.arrays import Array
 from careergraph.support.tables import Table
 from careergraph.tallies.schema import DescribedJobs, DescribedOrgTitles, OrganizationTable, OrgJobTable, SpellCounts
 from careergraph.titles.resolver import NameTable
 
 VALUE_PREFIX = "value:"
+OTHER_MOVES = -1  # the target of the exit for all the moves that have none of their own
 
 
 class JobTable(DescribedJobs):
     """It also has a column for each of the user's own values, under VALUE_PREFIX."""
 
-    leavers: Array  # those whom a step's crude share is out of
     path_origins: Array
     ladder: Array
     rank: Array  # by the default ranker
@@ -50,31 +51,81 @@ class TimedPairs(Pairs):
     timed_moves: Array
     timed_people: Array
     total_months: Array
-    months_seen: Array  # counting, where a start is unknown, the months for which the job was seen
-
-
-class Waits(Table):
-    observed_people: Array
-    share: Array
-    share_low: Array
-    share_high: Array
-    share_months: Array
-    cut_short: Array
-    wait: Array
-    wait_low: Array
-    wait_high: Array
-
-
-class Steps(TimedPairs, Waits):
-    """The pairs that enough people moved between."""
 
 
 class OrgTitlePairs(Pairs):
     """Within one organization."""
 
 
-class OrgTitleSteps(Steps):
-    """Within one organization."""
+class Exits(Ends):
+    """A place's ways out, in order: LEFT, OTHER_MOVES, and each move that enough people made."""
+
+    chance: Array  # by period
+    at_risk: Array  # by period, rounded
+    lateness: Array
+
+
+class Steps(Ends):
+    """The moves that enough people made to be shown or to be a route's step."""
+
+    moves: Array
+    people: Array
+    timed_people: Array
+    mean_months: Array
+    pay_rise: Array  # the median, in logs, or NaN if too few were paid
+    pay_rise_error: Array
+
+
+class Destinations(Ends):
+    """Where a place's movers go: its steps, and then the estimated ones, likeliest first."""
+
+    people: Array  # 0 for one that is only estimated
+    moves: Array
+    is_seen: Array  # it has an exit of its own
+    is_lead: Array  # it would be listed had nobody taken it
+    of_exit: Array  # its part of that exit, or else of OTHER_MOVES
+    share_of_movers: Array
+    rise: Array  # in levels
+    rise_by_likeness: Array  # by what similar titles' levels say
+    lender: Array
+    is_backed: Array
+    timed_people: Array
+    mean_months: Array
+    pay_change: Array
+    pay_change_low: Array
+    pay_change_high: Array
+
+
+class OrgExits(Exits):
+    """Of org titles, for which a move to another employer is leaving. Only a published model stores them."""
+
+
+class OrgDestinations(Destinations):
+    """Only a published model stores them."""
+
+
+class Turnover(Table):
+    """A row for each job."""
+
+    people_now: Array
+    hired: Array  # from outside, at a known time
+    moved_in: Array
+    moved: Array
+    leaving_movers: Array  # the people behind `moved`
+    left: Array
+
+
+class OrgTurnover(Turnover):
+    """A row for each org title."""
+
+
+class JobPriors(Table):
+    """What is expected of each job before its own people are counted, as ratios to the common curves."""
+
+    leaving: Array
+    moving: Array
+    inside: Array  # the share of its moves that keep the employer
+    leads_of: Array  # the title whose leads it has: its own, unless the model has very many
 
 
 class Links(Table):
@@ -96,11 +147,18 @@ STORED_AS: dict[type[Table], str] = {
     NameTable: "names",
     OrgTitleTable: "org_titles",
     OrgTitlePairs: "org_title_pairs",
-    OrgTitleSteps: "org_title_steps",
     Links: "links",
     JobTable: "jobs",
     Pairs: "pairs",
-    Steps: "steps",
+    Steps: "seen_steps",
+    Exits: "exits",
+    Leads: "leads",
+    JobPriors: "job_priors",
+    Turnover: "turnover",
+    OrgTurnover: "org_turnover",
+    Destinations: "destinations",
+    OrgExits: "org_exits",
+    OrgDestinations: "org_destinations",
     WeightTable: "weights",
     OrgJobTable: "org_jobs",
     SpellCounts: "spells",

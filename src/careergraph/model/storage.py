@@ -64,13 +64,20 @@ def load(path: Path) -> Record:
         with zipfile.ZipFile(path) as archive:
             manifest = migrated(_manifest(archive, path))
             tables = {name: _table(archive, entry, path) for name, entry in manifest["tables"].items()}
-        return Record(Settings(**manifest["settings"]), manifest["audit"], manifest["facts"], tables)
+        record = Record(Settings(**manifest["settings"]), manifest["audit"], manifest["facts"], tables)
     except ModelFileError:
         raise
     except PermissionError as error:
         raise ModelFileError(f"Cannot read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, CareerGraphError, zlib.error, struct.error, *_SIGNS_OF_DAMAGE) as error:
         raise (_damaged(path) if _begins_like_a_model(path) else _not_a_model(path)) from error
+    return record if "estimates" in record.facts else _brought_up_to_date(record)
+
+
+def _brought_up_to_date(record: Record) -> Record:
+    from careergraph.model.estimating import with_estimates
+
+    return with_estimates(record)
 
 
 def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def judge_sufficiency(tallies: Tallies, transitions: Transitions) -> dict[str, A
     organization = org_titles.organization_id
     inside = pairs.people * (organization[pairs.source] == organization[pairs.target])
     placed = sum(sum_by(end, inside, len(organization)) for end in (pairs.source, pairs.target)) >= MOVES_TO_PLACE
-    steps = usable_steps(transitions.job_steps, jobs.title_id, tallies.settings)
+    steps = usable_steps(transitions.job_pairs, jobs.title_id, tallies.settings)
     origins = np.unique(steps.source)
     ladder_coverage = float(org_titles.people[placed].sum() / org_titles.people.sum())
     route_coverage = float(jobs.people[origins].sum() / max(jobs.people.sum(), 1))

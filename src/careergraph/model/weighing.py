@@ -6,7 +6,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from careergraph.model import criteria
-from careergraph.model.schema import Ends, JobTable, Pairs, Steps, TimedPairs, WeightTable
+from careergraph.model.outlook import Outlook, TimedSteps
+from careergraph.model.record import Record
+from careergraph.model.schema import Ends, Pairs, Steps, TimedPairs, WeightTable
+from careergraph.model.scope import Scope
 from careergraph.options.settings import Settings
 from careergraph.routes import mul_d, selection
 from careergraph.routes.graph import StepGraph
@@ -15,7 +18,7 @@ from careergraph.support import progress
 from careergraph.support.arrays import Array, pair_key
 
 _VECTORS_AT_ONCE = 64
-SomePairs = TypeVar("SomePairs", bound=Pairs)
+SomePairs = TypeVar("SomePairs", Pairs, TimedPairs, TimedSteps)
 
 
 def changes_job(pairs: Ends, title: Array, settings: Settings) -> Array:
@@ -54,18 +57,16 @@ def policies(
             yield best_steps(graph, payoffs @ vector + settings.gamma * value[graph.target], stay)
 
 
-def choose_weights(
-    jobs: JobTable, every_step: Steps, pairs: TimedPairs, overall_months: float | None, settings: Settings
-) -> tuple[WeightTable, dict[str, Any]]:
+def choose_weights(record: Record, pairs: TimedPairs) -> tuple[WeightTable, dict[str, Any]]:
     """The table of every weight vector with its improvements and PIM, and the facts about the one chosen."""
-    names, values = settings.criteria, criteria.criterion_values(jobs)
+    scope, settings = Scope.of(record), record.settings
+    jobs, names, values = scope.places, settings.criteria, criteria.criterion_values(scope.places)
     criteria.check_criteria(names, [*criteria.COSTS, *values], "criteria")
-    steps = criteria.with_costs(
-        usable_steps(every_step, jobs.title_id, settings), jobs.leavers, overall_months, settings
-    )
+    every_step = Outlook.of(scope, np.unique(record.read(Steps, "source").source)).steps
+    steps = criteria.with_costs(usable_steps(every_step, jobs.title_id, settings), record)
     is_step = np.isin(pair_key(pairs.source, pairs.target), pair_key(steps.source, steps.target))
     thin = pairs.take(changes_job(pairs, jobs.title_id, settings) & ~is_step)
-    thin_costs = criteria.crude_costs(thin, jobs.leavers, overall_months)
+    thin_costs = criteria.crude_costs(thin, jobs.people, record.facts["mean_months"])
     raw = criteria.payoffs(names, steps, values)
     actual = steps.moves @ raw + np.array([thin.moves @ criteria.payoffs([n], thin_costs, values)[:, 0] for n in names])
     scale = scales(raw, steps.moves, settings)

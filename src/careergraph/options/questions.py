@@ -3,6 +3,7 @@
 The module of the same name in `queries` answers it. Its docstring is its help.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, ClassVar
@@ -18,7 +19,7 @@ BASELINES = (
 PLANNERS = ("mul-d", *BASELINES, "most-likely")
 
 JOB_TITLE = Option('Any spelling of a title, or a job id such as "#12".', "TITLE", argument=True)
-Org = Annotated[str | None, Option("One organization.", "NAME")]
+Org = Annotated[str | None, Option("Make every figure this organization's.", "NAME")]
 Industry = Annotated[str | None, Option("Narrow the title to an industry.", "NAME", served=False)]
 Size = Annotated[str | int | None, Option("Narrow the title to a company size, such as 500.", "BAND", served=False)]
 Tenure = Annotated[float, Option("Time already served in the job.", "YEARS", (0, 80))]
@@ -32,6 +33,10 @@ class JobName:
     org: str | None = None
     industry: str | None = None
     size: str | int | None = None
+
+
+def is_an_id(title: str | int) -> bool:
+    return not isinstance(title, str) or re.fullmatch(r"#\d{1,12}", title) is not None
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ class JobQuestion(Question):
     """A question about one job."""
 
     has_chart = True
-    title: Annotated[str | int, JOB_TITLE]
+    title: Annotated[Any, JOB_TITLE] = None
     _: KW_ONLY
     tenure: Tenure = 0
     org: Org = None
@@ -108,30 +113,32 @@ class Next(JobQuestion):
     Example: careergraph next acme.cg "Staff Nurse" --org "Cedar Health"
     """
 
+    all: Annotated[bool, Option("Every row. With no TITLE, every job's.", served=False)] = False
     feeders: Annotated[bool, Option("Where people came from, instead.")] = False
     years: Annotated[str | float | Sequence[float], Option("When to take the shares.", "LIST")] = "1,2,3,5,10"
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.title is None and (not self.all or self.feeders):
+            raise QueryError(Cure("Give a TITLE, or {} for where people go from every job.", "all"))
         if self.feeders and self.tenure:
             raise QueryError(Cure("{} is time served in this job, so it does not apply to {}.", "tenure", "feeders"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan(JobQuestion):
     """Which routes are open to me?
 
     Example: careergraph plan acme.cg "Staff Nurse" --org "Cedar Health" --to "Nurse Manager" --within 10
     """
 
-    title: Annotated[Any, JOB_TITLE] = None
-    _: KW_ONLY
     all: Annotated[bool, Option("One route from every job, in place of a TITLE.", served=False)] = False
     to: Annotated[str | int | None, Option("A goal.", "TITLE")] = None
     to_industry: Annotated[str | None, Option("Narrow the goal to an industry.", "NAME")] = None
     to_size: Annotated[str | int | None, Option("Narrow the goal to a company size.", "BAND")] = None
     within: Annotated[float | None, Option("A time limit.", "YEARS", (0.05, 80))] = None
     avoid: Annotated[str | Sequence[str], Option("A title or industry to keep out of.", "NAME", repeatable=True)] = ()
+    pay_cuts: Annotated[bool, Option("Allow steps whose movers lose a tenth of their pay or more.")] = False
     weights: Annotated[str | Mapping[str, float] | None, Option("A trade-off, as level=2,duration=1.", "LIST")] = None
     frontier: Annotated[bool, Option("Every route that no other beats on all criteria.")] = False
     criteria: Annotated[str | Sequence[str] | None, Option("What the frontier compares.", "NAMES")] = None
@@ -141,8 +148,8 @@ class Plan(JobQuestion):
         super().__post_init__()
         if self.all == (self.title is not None):
             raise QueryError(Cure("Give a TITLE to plan from, or {} for a route from every job, but not both.", "all"))
-        if self.all and (self.org or self.industry or self.size):
-            raise QueryError(Cure("{}, {} and {} narrow a TITLE.", "org", "industry", "size"))
+        if self.all and (self.industry or self.size):
+            raise QueryError(Cure("{} and {} narrow a TITLE.", "industry", "size"))
         if self.all and (self.to is not None or self.frontier or self.tenure or self.method == "most-likely"):
             raise QueryError(Cure("{}, {}, {} and {} most-likely need a TITLE.", "to", "frontier", "tenure", "method"))
         if self.to is None and (self.to_industry or self.to_size):

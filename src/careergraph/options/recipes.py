@@ -15,6 +15,7 @@ class Recipe:
     ranker: str  # what `ladder` shows unless it is told otherwise
     job_level: Literal["rank", "experience"]
     step_duration: Literal["median wait", "movers' mean"]
+    estimates_steps: bool  # and keeps routes within an organization, and away from pay cuts
     scales_criteria: bool
     may_stay: bool
     stops_at_max_sweeps: bool  # otherwise routes are solved to a tolerance
@@ -38,6 +39,7 @@ RECIPES = {
         ranker="robust",
         job_level="rank",
         step_duration="median wait",
+        estimates_steps=True,
         scales_criteria=True,
         may_stay=True,
         stops_at_max_sweeps=False,
@@ -54,6 +56,7 @@ RECIPES = {
         ranker="gbn-online",
         job_level="experience",
         step_duration="movers' mean",
+        estimates_steps=False,
         scales_criteria=False,
         may_stay=False,
         stops_at_max_sweeps=True,

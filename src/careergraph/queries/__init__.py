@@ -1,1 +1,1 @@
-"""Questions put to a model. Each returns a DataFrame that has passed the disclosure floor."""
+"""Questions put to a model. Each returns a DataFrame."""

@@ -23,10 +23,11 @@ def spelling_lists(column: Any) -> Any:
     return pd.Series([list(spellings) for spellings in column], dtype=object)
 
 
-def job_names(jobs: JobTable, job: Any) -> dict[str, Any]:
-    """The id, title and other labels of some jobs. An id of -1 gives blanks."""
-    job = np.asarray(job, np.int64)
-    names = {name: text_column(look_up(jobs.columns[name], job, None)) for name in ("title", *JOB_ATTRIBUTES)}
+def job_names(places: JobTable, place: Any) -> dict[str, Any]:
+    """The job's id, the title and the other labels of some places. A place of -1 gives blanks."""
+    place = np.asarray(place, np.int64)
+    names = {name: text_column(look_up(places.columns[name], place, None)) for name in ("title", *JOB_ATTRIBUTES)}
+    job = look_up(places.job, place).astype(np.int64)
     return {"job": pd.arrays.IntegerArray(job, job < 0), **names}
 
 

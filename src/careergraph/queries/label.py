@@ -10,22 +10,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from careergraph.engines.protocol import Output
-from careergraph.histories.clean.spells import Batch, Spells
+from careergraph.histories.clean.spells import Batch, Spells, read_batch
 from careergraph.histories.infer.reading import Reading, read
 from careergraph.histories.outputs import annotated_rows, every_row, reason_texts
-from careergraph.ladders.directions import directions
+from careergraph.model.outlook import Outlook, move_directions
 from careergraph.model.record import Record
-from careergraph.model.schema import JobTable, OrgTitleSteps, OrgTitleTable, Steps
+from careergraph.model.schema import JobTable, OrgTitleTable
+from careergraph.model.scope import Scope, org_scopes
 from careergraph.options.calls import Histories
-from careergraph.queries.disclosure import Floor
 from careergraph.queries.locate import Located, locate
 from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, preceding
-from careergraph.support.tables import Table
+from careergraph.support.tables import Key, Table, Tally
 
 _NOTHING = np.array(None)
 _LABELS = pa.schema(
     {
         "level": pa.float64(),
+        "level_sd": pa.float64(),
         "level_basis": pa.string(),
         "market_level": pa.float64(),
         "direction": pa.string(),
@@ -39,11 +40,22 @@ _LABELS = pa.schema(
 )
 
 
-class _TypicalWaits(Table):
+class _Moves(Tally):
+    """The moves in the user's rows, between two org titles of one employer or else between two jobs."""
+
+    is_inside: Key
+    source: Key
+    target: Key
+    moves: Array
+
+
+class _Typical(Table):
     pair: Array
     months: Array
     months_low: Array
     months_high: Array
+    pay_change: Array
+    pay_change_high: Array
 
 
 @dataclass(frozen=True)
@@ -53,27 +65,48 @@ class _Known:
     located: Located
     org_titles: OrgTitleTable
     jobs: JobTable
-    org_title_waits: _TypicalWaits
-    job_waits: _TypicalWaits
+    inside: _Typical
+    between_jobs: _Typical
 
 
 def _label_output(record: Record, reading: Reading) -> Output:
+    located = locate(record, reading)
+    org_titles = record.read(OrgTitleTable, "organization_id", "ladder", "level", "level_sd", "market", "market_level")
+    count = partial(_count_moves, located=located, employer=org_titles.organization_id)
+    moves = reading.table.engine.tally("Listing the moves", count, [_Moves]).whole(_Moves)
+    inside, others = moves.take(moves.is_inside == 1), moves.take(moves.is_inside == 0)
+    between_jobs = _typical(Scope.of(record), np.unique(others.source), others)
+    by_employer = [_typical(scope, sources, inside) for scope, sources in org_scopes(record, np.unique(inside.source))]
     known = _Known(
-        locate(record, reading),
-        record.read(OrgTitleTable, "ladder", "level", "market", "market_level"),
-        record.read(JobTable, "ladder", "rank"),
-        _shown_waits(record, record.read(OrgTitleSteps)),
-        _shown_waits(record, record.read(Steps)),
+        located,
+        org_titles,
+        record.read(JobTable, "ladder", "rank", "rank_sd"),
+        _Typical.concatenated([between_jobs.take(slice(0)), *by_employer]),
+        between_jobs,
     )
-    return annotated_rows(
-        replace(reading, rules=known.located.rules), partial(_labels, known=known), _LABELS, every_row
-    )
+    return annotated_rows(replace(reading, rules=located.rules), partial(_labels, known=known), _LABELS, every_row)
 
 
-def _shown_waits(record: Record, steps: Steps) -> _TypicalWaits:
-    figures = Floor.of(record).step_figures(steps)
-    waits = {name: figures[name] for name in ("months", "months_low", "months_high")}
-    return _TypicalWaits(pair=pair_key(steps.source, steps.target), **waits)
+def _is_inside(org_title: Array, employer: Array) -> Array:
+    """Whether the move into each spell is between two titles that the model has at one employer."""
+    own = look_up(employer, org_title)
+    is_inside: Array = (own >= 0) & (own == preceding(own))
+    return is_inside
+
+
+def _count_moves(cells: pa.RecordBatch, located: Located, employer: Array) -> list[Tally]:
+    spells = read_batch(cells, located.rules).spells
+    org_title, job = located.org_title[spells.raw_job], located.job[spells.raw_job]
+    is_inside = _is_inside(org_title, employer)
+    source, target = np.where(is_inside, preceding(org_title), preceding(job)), np.where(is_inside, org_title, job)
+    moves = _Moves(is_inside=is_inside.astype(np.int32), source=source, target=target, moves=preceding(spells.moved))
+    return [moves.take(moves.moves & (source >= 0) & (target >= 0)).added_up()]
+
+
+def _typical(scope: Scope, sources: Array, moves: _Moves) -> _Typical:
+    moves = moves.take(np.isin(moves.source - scope.first_id, sources))
+    steps = Outlook.of(scope, sources).steps_between(moves.source - scope.first_id, moves.target - scope.first_id)
+    return _Typical(pair=pair_key(moves.source, moves.target), **steps.select(*list(_Typical.names())[1:]).columns)
 
 
 def _labels(batch: Batch, known: _Known) -> dict[str, pa.Array]:
@@ -100,6 +133,11 @@ def _about_jobs(known: _Known, org_title: Array, job: Array) -> Columns:
     level = _first_known(own_level, look_up(known.jobs.rank, job, np.nan))
     return {
         "level": level.round(4),
+        "level_sd": np.where(
+            np.isnan(own_level),
+            look_up(known.jobs.rank_sd, job, np.nan),
+            look_up(known.org_titles.level_sd, org_title, np.nan),
+        ).round(4),
         "level_basis": np.where(
             np.isnan(own_level), np.where(np.isnan(level), _NOTHING, "all employers"), "own ladder"
         ),
@@ -114,8 +152,10 @@ def _about_moves(known: _Known, spells: Spells, org_title: Array, job: Array) ->
         scale, level = look_up(scale, place), look_up(level, place, np.nan)
         return np.where(arrived & (scale == preceding(scale)), level - preceding(level), np.nan)
 
-    def typical(waits: _TypicalWaits, place: Array) -> _TypicalWaits:
-        return waits.look_up(np.where(arrived, position_in(waits.pair, pair_key(preceding(place), place)), -1), np.nan)
+    def typical(waits: _Typical, place: Array, applies: Array) -> _Typical:
+        return waits.look_up(
+            np.where(arrived & applies, position_in(waits.pair, pair_key(preceding(place), place)), -1), np.nan
+        )
 
     # The nearest scale that holds both ends: one employer's ladder, the market, or titles across all employers.
     change = _first_known(
@@ -123,14 +163,18 @@ def _about_moves(known: _Known, spells: Spells, org_title: Array, job: Array) ->
         gap(org_title, org_titles.market, org_titles.market_level),
         gap(job, known.jobs.ladder, known.jobs.rank),
     )
-    here, anywhere = typical(known.org_title_waits, org_title), typical(known.job_waits, job)
+    is_inside = _is_inside(org_title, org_titles.organization_id)
+    here, anywhere = typical(known.inside, org_title, is_inside), typical(known.between_jobs, job, ~is_inside)
+    pay_change = (
+        _first_known(here.columns[name], anywhere.columns[name]) for name in ("pay_change", "pay_change_high")
+    )
     months = _first_known(here.months, anywhere.months)
     waited = np.where(arrived & preceding(spells.start_known), preceding(spells.months), np.nan)
     timing = np.where(np.isnan(waited + months), _NOTHING, "typical")
     timing[waited < _first_known(here.months_low, anywhere.months_low)] = "early"
     timing[waited > _first_known(here.months_high, anywhere.months_high)] = "late"
     return {
-        "direction": directions(change),
+        "direction": move_directions(change, *pay_change),
         "level_change": change.round(4),
         "months_waited": waited,
         "typical_months": months,

@@ -6,79 +6,66 @@ import numpy as np
 import pandas as pd
 
 from careergraph.errors import QueryError
-from careergraph.ladders.directions import REAL_STEP, directions
+from careergraph.ladders.directions import is_thin
+from careergraph.model.outlook import Outlook
 from careergraph.model.record import Record
-from careergraph.model.schema import OrgTitlePairs, OrgTitleSteps, OrgTitleTable, Steps, Waits
+from careergraph.model.schema import OrgTitlePairs, OrgTitleTable, Pairs
+from careergraph.model.scope import Scope, org_scopes, org_turnover
 from careergraph.options.questions import Ladder
 from careergraph.queries.answers import spelling_lists, text_column, with_notes
-from careergraph.queries.disclosure import Floor
+from careergraph.queries.disclosure import shown_counts
 from careergraph.queries.lookup import find_org_title, find_organization, title_keys
-from careergraph.support.arrays import Array, Columns, heaviest_by, look_up, pair_key, position_in, sum_by, take
+from careergraph.queries.step_columns import step_columns
+from careergraph.support.arrays import Array, Columns, heaviest_by, look_up, position_in, sum_by, take
 from careergraph.titles.search import titles_holding
 
 AROUND_TITLES = 14
 
 
-class _Titles(OrgTitleTable):
-    """`level` is by the ranker that was asked for. Directions always go by `rank`, the default ranker's level."""
-
-    rank: Array
-
-    @staticmethod
-    def read(record: Record, **wanted: Any) -> "_Titles":
-        stored = record.read(OrgTitleTable, **wanted)
-        return _Titles(**stored.columns, rank=stored.level)
-
-
 def answer(record: Record, question: Ladder) -> pd.DataFrame:
-    org_titles, pairs = _select(record, question, with_pairs=question.steps)
-    method = ranker_for(record, question)
+    org_titles, method = _select(record, question), ranker_for(record, question)
     notes = [None if method == "robust" else f"Levels are in the units of {method}, not in typical promotions."]
     if question.disagreements:
         notes.append(None if len(org_titles.org_title) else "No title's pay or grade goes against most of its moves.")
     elif np.isnan(org_titles.level).all():
-        notes.append("Nobody moved between these titles, so they have no levels.")
+        notes.append("Too few people moved between these titles to give them levels.")
     if question.steps:
-        return with_notes(step_table(record, org_titles, pairs, either_end=question.disagreements), notes)
-    main_steps = _main_steps(record, org_titles, pairs) if question.around else {}
+        return with_notes(step_table(record, org_titles, either_end=question.disagreements), notes)
+    main_steps = _main_steps(record, org_titles) if question.around else {}
     return with_notes(_highest_first(org_title_table(record, org_titles).assign(**main_steps), org_titles), notes)
 
 
 def ranker_for(record: Record, question: Ladder) -> str:
-    return question.method or record.settings.choices.ranker
+    return question.method or ("robust" if record.is_published else record.settings.choices.ranker)
 
 
 def titles_and_steps(record: Record, question: Ladder, most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The most held titles of a ladder, and the moves between them that enough people made."""
-    org_titles, _ = _select(record, question, with_pairs=False)
+    org_titles = _select(record, question)
     held = org_titles.people * (org_titles.people >= record.settings.min_people)
     if question.around is None and np.count_nonzero(held) >= 10:
         most = min(most, int(np.count_nonzero(held)))
     org_titles = org_titles.take(np.sort(np.argsort(-held, kind="stable")[:most]))
-    steps = record.read(OrgTitleSteps, source=org_titles.org_title)
-    return _highest_first(org_title_table(record, org_titles), org_titles), step_table(record, org_titles, steps)
+    steps = step_table(record, org_titles).dropna(subset="people")
+    return _highest_first(org_title_table(record, org_titles), org_titles), steps
 
 
 def has_pay_or_grades(record: Record) -> bool:
     return record.facts["pay_year"] is not None or "grade" in record.audit["columns"]
 
 
-def _select(record: Record, question: Ladder, with_pairs: bool) -> tuple[_Titles, Steps]:
+def _select(record: Record, question: Ladder) -> OrgTitleTable:
     org, around, family, method = question.org, question.around, question.family, ranker_for(record, question)
     where: dict[str, Any] = {} if org is None else {"organization_id": find_organization(record, org)}
     centre = None if around is None else find_org_title(record, around, org)
     if centre is not None:
         where = {"organization_id": record.read(OrgTitleTable, "organization_id", org_title=centre).organization_id}
-    org_titles = _Titles.read(record, **where)
+    org_titles = record.read(OrgTitleTable, **where)
     if method != "robust":
         whole_market = not where or record.audit["organizations"] == 1
         org_titles = org_titles.replace(**_other_levels(record, org_titles, method, whole_market))
-    pairs = (
-        read_pairs(record, org_titles.org_title if where else None)
-        if with_pairs or centre is not None
-        else Steps.some()
-    )
     if centre is not None:
+        pairs = record.read(OrgTitlePairs, source=org_titles.org_title)
         org_titles = org_titles.take(
             np.isin(org_titles.org_title, surroundings(pairs, centre, record.settings.min_people))
         )
@@ -90,7 +77,7 @@ def _select(record: Record, question: Ladder, with_pairs: bool) -> tuple[_Titles
         if not has_pay_or_grades(record):
             raise QueryError("These histories have no pay or grades, so nothing can disagree with the ladder.")
         org_titles = org_titles.take((org_titles.against_pay != 0) | (org_titles.against_grade != 0))
-    return org_titles, pairs
+    return org_titles
 
 
 def _highest_first(table: pd.DataFrame, org_titles: OrgTitleTable) -> pd.DataFrame:
@@ -100,7 +87,6 @@ def _highest_first(table: pd.DataFrame, org_titles: OrgTitleTable) -> pd.DataFra
 
 
 def org_title_table(record: Record, org_titles: OrgTitleTable) -> pd.DataFrame:
-    floor = Floor.of(record)
     disagreement = np.full(len(org_titles.org_title), None, object)
     for column, verb in (("against_pay", "paid"), ("against_grade", "graded")):
         disagreement[org_titles.columns[column] > 0] = f"{verb} above its level"
@@ -112,15 +98,17 @@ def org_title_table(record: Record, org_titles: OrgTitleTable) -> pd.DataFrame:
             "title": text_column(org_titles.title),
             "spellings": spelling_lists(org_titles.spellings),
             "ladder": org_titles.ladder,
-            "level": floor.level(org_titles.level, org_titles.movers),
-            "level_sd": floor.level_sd(org_titles.level_sd, org_titles.movers),
+            "level": np.round(org_titles.level, 4),
+            "level_sd": np.round(org_titles.level_sd, 4),
             "market": org_titles.market,
-            "market_level": floor.level(org_titles.market_level, org_titles.movers),
-            "people": floor.count(org_titles.people),
+            "market_level": np.round(org_titles.market_level, 4),
+            "level_is_thin": is_thin(org_titles.level, org_titles.movers),
+            "people": shown_counts(record, org_titles.people),
+            "people_now": shown_counts(record, record.derived(org_turnover).people_now[org_titles.org_title]),
             "pay": org_titles.pay,
             "grade": text_column(org_titles.grade),
             "disagreement": text_column(disagreement),
-            "contrary_moves": floor.count(contrary),
+            "contrary_moves": shown_counts(record, contrary),
         }
     )
 
@@ -148,15 +136,7 @@ def _other_levels(record: Record, org_titles: OrgTitleTable, method: str, whole_
     }
 
 
-def read_pairs(record: Record, sources: Array | None) -> Steps:
-    """The moves within organizations from some org titles, with waits for those that enough people made."""
-    where = {} if sources is None else {"source": sources}
-    pairs, steps = record.read(OrgTitlePairs, **where), record.read(OrgTitleSteps, **where)
-    step = position_in(pair_key(steps.source, steps.target), pair_key(pairs.source, pairs.target))
-    return Steps(**pairs.columns, **steps.select(*Waits.names()).look_up(step, np.nan).columns)
-
-
-def surroundings(pairs: Steps, centre: int, floor: int, most: int = AROUND_TITLES) -> Array:
+def surroundings(pairs: Pairs, centre: int, floor: int, most: int = AROUND_TITLES) -> Array:
     """The org titles that most of an org title's movers come from or go to, in up to three moves."""
     size = int(max(pairs.source.max(initial=0), pairs.target.max(initial=0), centre)) + 1
     reach = np.zeros(size)
@@ -174,42 +154,44 @@ def surroundings(pairs: Steps, centre: int, floor: int, most: int = AROUND_TITLE
     return nearest[reach[nearest] > 0]
 
 
-def step_table(record: Record, org_titles: _Titles, pairs: Steps, either_end: bool = False) -> pd.DataFrame:
-    listed = np.isin(pairs.source, org_titles.org_title), np.isin(pairs.target, org_titles.org_title)
-    pairs = pairs.take(listed[0] | listed[1] if either_end else listed[0] & listed[1])
-    if either_end:
-        org_titles = _Titles.read(record, org_title=np.union1d(pairs.source, pairs.target))
-    floor = Floor.of(record)
-    pairs = pairs.take(np.argsort(-pairs.people * (pairs.people >= floor.people), kind="stable"))
-    source, target = (np.searchsorted(org_titles.org_title, end) for end in (pairs.source, pairs.target))
-    level = floor.level(org_titles.level, org_titles.movers)
+def step_table(record: Record, org_titles: OrgTitleTable, either_end: bool = False) -> pd.DataFrame:
+    """The moves between some org titles, or with `either_end` all that touch them, commonest first."""
+    ids = org_titles.org_title
+    pairs = record.read(OrgTitlePairs, "source", "target", **({} if either_end else {"source": ids}))
+    listed = np.isin(pairs.source, ids), np.isin(pairs.target, ids)
+    pairs = pairs.take(listed[0] | listed[1] if either_end else listed[1])
+    parts = [_steps_of(scope, sources, pairs) for scope, sources in org_scopes(record, np.unique(pairs.source))]
+    table = pd.concat(parts or [_steps_of(Scope.of(record), pairs.source, pairs)], ignore_index=True)
+    ends = [position_in(ids, pairs.columns[end]) for end in ("source", "target")]
+    change = np.round(look_up(org_titles.level, ends[1], np.nan) - look_up(org_titles.level, ends[0], np.nan), 4)
+    table["level_change"] = np.where(np.minimum(*ends) >= 0, change, table["level_change"])  # by the ranker asked for
+    return table.sort_values("people", ascending=False, kind="stable", ignore_index=True)
+
+
+def _steps_of(scope: Scope, sources: Array, pairs: Pairs) -> pd.DataFrame:
+    pairs, places = pairs.take(np.isin(pairs.source - scope.first_id, sources)), scope.places
+    steps = Outlook.of(scope, sources).steps_between(pairs.source - scope.first_id, pairs.target - scope.first_id)
+    employer = places.organization[steps.source] if scope.organization is not None else np.full(len(steps), scope.name)
+    names = {"from_title": text_column(places.title[steps.source]), "to_title": text_column(places.title[steps.target])}
     return pd.DataFrame(
         {
-            "organization": text_column(org_titles.organization[source]),
-            "ladder": org_titles.ladder[source],
-            "from_title": text_column(org_titles.title[source]),
-            "to_title": text_column(org_titles.title[target]),
-            "direction": text_column(directions(org_titles.rank[target] - org_titles.rank[source])),
-            "level_change": np.round(level[target] - level[source], 4),
-            "pay_change": np.round(org_titles.pay[target] / org_titles.pay[source] - 1, 3),
-            **floor.step_figures(pairs),
+            "organization": text_column(employer),
+            "ladder": places.ladder[steps.source],
+            **names,
+            **step_columns(scope, steps),
         }
     )
 
 
-def _main_steps(record: Record, org_titles: OrgTitleTable, pairs: Steps) -> dict[str, Any]:
-    """Each title's commonest step up, if enough people went there."""
-    floor = Floor.of(record)
-    pairs = pairs.take(np.isin(pairs.source, org_titles.org_title) & (pairs.people >= floor.people))
-    ends = record.read(
-        OrgTitleTable, "org_title", "title", "level", org_title=np.r_[org_titles.org_title, pairs.target]
+def _main_steps(record: Record, org_titles: OrgTitleTable) -> dict[str, Any]:
+    """Each title's commonest step up, if enough people went there. The titles are of one organization."""
+    scope, sources = next(org_scopes(record, org_titles.org_title))
+    steps = Outlook.of(scope, sources).steps
+    steps = steps.take(steps.is_seen & (steps.direction == "up"))
+    row = heaviest_by(np.searchsorted(sources, steps.source), steps.people, len(sources))
+    table = pd.DataFrame({"title": text_column(scope.places.title[steps.target])} | step_columns(scope, steps)).reindex(
+        row
     )
-    source, target = (np.searchsorted(ends.org_title, end) for end in (pairs.source, pairs.target))
-    pairs = pairs.take(ends.level[target] - ends.level[source] >= REAL_STEP)
-    row = heaviest_by(np.searchsorted(org_titles.org_title, pairs.source), pairs.people, len(org_titles.org_title))
-    main = pairs.look_up(row, 0)
-    titles = look_up(ends.title, np.where(row >= 0, position_in(ends.org_title, main.target), -1), None)
-    figures = floor.step_figures(main)
-    return {"next_title": text_column(titles)} | {
-        f"next_{name}": figures[name] for name in ("people", "share", "share_years", "months", "cut_short")
-    }
+    table["cut_short"] = table["cut_short"].eq(True)
+    shown = ("title", "people", "share", "share_years", "months", "median_low", "median_high", "cut_short")
+    return {f"next_{name}": table[name].array for name in shown}

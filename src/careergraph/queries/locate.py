@@ -10,8 +10,8 @@ from careergraph.histories.names import Names
 from careergraph.histories.rules import Rules
 from careergraph.inputs.values import SIZE_BANDS
 from careergraph.model.record import Record
+from careergraph.model.scope import all_jobs
 from careergraph.options.settings import JOB_ATTRIBUTES
-from careergraph.queries.lookup import all_jobs
 from careergraph.support.arrays import Array, group_ids, look_up
 from careergraph.tallies.schema import OrganizationTable
 from careergraph.titles.resolver import NameTable, resolve
@@ -41,11 +41,11 @@ def locate(record: Record, reading: Reading) -> Located:
 
 
 def _organizations(record: Record, reading: Reading) -> Array:
-    """The model's id for each of the table's organizations, or -1."""
+    """The model's id for each of the table's organizations, or -2, which no name has."""
     known, keys = record.read(OrganizationTable), reading.names.organizations.keys
     if len(known) == 1 and (known.key[0] == "" or "organization" not in reading.table.roles):
         return np.full(len(keys), known.id[0])  # one side names no employer, so there is nothing to tell apart
-    return look_up(known.id, pd.Index(known.key).get_indexer(pd.Index(keys)))
+    return look_up(known.id, pd.Index(known.key).get_indexer(pd.Index(keys)), -2)
 
 
 def _jobs(record: Record, names: Names, raw_jobs: Array, titles: Array) -> Array:

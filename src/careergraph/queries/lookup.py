@@ -1,7 +1,5 @@
 """From the names that a user types to ids. Nothing is guessed: a miss gets near matches, and a tie the candidates."""
 
-import re
-
 import numpy as np
 import pyarrow as pa
 
@@ -9,21 +7,16 @@ from careergraph.errors import Cure, QueryError, quoted
 from careergraph.inputs.values import SIZE_BANDS, size_band
 from careergraph.model.record import Record
 from careergraph.model.schema import JobTable, OrgTitleTable
-from careergraph.options.questions import JobName
+from careergraph.model.scope import Scope, all_jobs
+from careergraph.options.questions import JobName, is_an_id
 from careergraph.queries.answers import describe_job
 from careergraph.support.arrays import Array
-from careergraph.support.packed import as_arrays
 from careergraph.tallies.schema import OrganizationTable, OrgJobTable
 from careergraph.titles.resolver import NameTable, preferred
 from careergraph.titles.search import near_matches
 from careergraph.titles.spelling import name_key, title_key
 
 _LIST_JOBS = Cure("List the titles with: careergraph jobs MODEL")
-
-
-def all_jobs(record: Record) -> JobTable:
-    """Without their spellings, which are slow to decode."""
-    return JobTable(**as_arrays(record.packed(JobTable).read().drop_columns("spellings")))
 
 
 def title_keys(record: Record) -> pa.Table:
@@ -61,7 +54,9 @@ def find_org_titles(record: Record, title: str, org: str | None = None) -> NameT
 
 
 def find_org_title(record: Record, title: str, org: str | None) -> int:
-    found = find_org_titles(record, title, org).org_title
+    found = np.setdiff1d(find_org_titles(record, title, org).org_title, [-1])
+    if not len(found):
+        raise QueryError(f"No one organization has {record.settings.min_people} people with the title {title!r}.")
     if len(found) > 1:
         org_titles = record.read(OrgTitleTable, "organization", "people", org_title=found)
         largest = org_titles.organization[np.argsort(-org_titles.people, kind="stable")]
@@ -74,12 +69,12 @@ def find_org_title(record: Record, title: str, org: str | None) -> int:
 def find_jobs(record: Record, name: JobName) -> Array:
     """Every job that fits a name."""
     jobs = record.derived(all_jobs)
-    if not isinstance(name.title, str) or re.fullmatch(r"#\d{1,12}", name.title):
+    if is_an_id(name.title):
         job = int(str(name.title).removeprefix("#"))
         if not 0 <= job < len(jobs.job):
             raise QueryError(f"There is no job with the id {job}.", _LIST_JOBS)
         return np.array([job])
-    org_titles = find_org_titles(record, name.title, name.org)
+    org_titles = find_org_titles(record, str(name.title), name.org)
     if name.org is None:
         found = np.flatnonzero(np.isin(jobs.title_id, org_titles.title))
     else:
@@ -130,3 +125,28 @@ def find_job(record: Record, name: JobName) -> int:
             f'An id such as "#{found[0]}" will do in place of the title:{listed}',
         )
     return int(found[0])
+
+
+def find_scope(record: Record, org: str | None) -> Scope:
+    return Scope.of(record, None if org is None else find_organization(record, org))
+
+
+def find_places(scope: Scope, name: JobName) -> Array:
+    """Every place of the scope that fits a name. A job's id stands for its title there."""
+    record, places = scope.record, scope.places
+    if scope.organization is None:
+        return find_jobs(record, name)
+    if is_an_id(name.title):
+        job = int(find_jobs(record, JobName(name.title))[0])
+        if not len(found := np.flatnonzero(places.title_id == record.derived(all_jobs).title_id[job])):
+            raise QueryError(f"{scope.name} has no job {describe_job(record.derived(all_jobs), job)!r}.")
+        return found
+    ids: Array = find_org_titles(record, str(name.title), scope.name or "").org_title - scope.first_id
+    return np.unique(ids)
+
+
+def find_place(scope: Scope, name: JobName) -> int:
+    if scope.organization is None:
+        return find_job(scope.record, name)
+    found = find_places(scope, name)
+    return int(found[scope.places.people[found].argmax()])

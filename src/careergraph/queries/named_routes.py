@@ -1,76 +1,54 @@
 """The routes that a plan offers, each named for its strength."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from careergraph.ladders.directions import REAL_STEP
 from careergraph.queries.planner import Planner, Route, Weights
+from careergraph.routes.expected_gain import best_for_the_average_person
 from careergraph.routes.search import Labels
 from careergraph.support.arrays import Array
 
-RECOMMENDED_WEIGHTS = {"level": 0.7, "desirability": 0.1, "duration": 0.1, "likelihood": 0.1}
-_GOAL_WEIGHTS = {"likelihood": 0.75, "duration": 0.25}
 RECOMMENDED_YEARS = 15
 CAREER_YEARS = 30
-LEAST_TRAVELLED = 0.01  # a recommended route goes on past a step up only while this share of people would
-# What a route must gain for each factor of e by which it is rarer, so that noise does not pick a freak path.
-_WORTH_OF_RARITY = {"months": 3.0, "level": 0.3, "log pay": 0.05}
+MOST_GAIN_IN_A_STEP = 1.25  # levels; a wider gap is more often a misplaced title than a double promotion
+LEAST_TRAVELLED = 0.02
+LEAST_LIKELY_OFFERED = 0.001
+FAR_RARER = 4
+_GOAL_WEIGHTS = {"likelihood": 0.75, "duration": 0.25}
 
 
-def _mul_d(planner: Planner, origins: Array, weights: Weights) -> list[Route]:
-    return planner.routes(planner.policy(weights, stay=planner.record.settings.choices.may_stay), origins)
+def recommended(planner: Planner, origins: Array, months: float, first_step_months: float) -> list[Route]:
+    """The steps up that gain most levels for the average person who sets out, for as long as one in fifty goes on."""
+    steps = planner.steps
+    is_open = (steps.direction == "up") & (steps.cost_months <= first_step_months)
+    likeliest_up = np.zeros(len(planner.jobs))
+    np.maximum.at(likeliest_up, steps.source[is_open], steps.share[is_open])
+    is_open &= steps.share * FAR_RARER / 2 >= likeliest_up[steps.source]
+    gain = np.where(is_open, np.minimum(steps.rise, MOST_GAIN_IN_A_STEP), 0)
+    routes = planner.routes(best_for_the_average_person(planner.graph, steps.share, gain), origins)
+    return [route[: max(len(_while_travelled(planner, in_time(planner, route, months))), 1)] for route in routes]
 
 
-def _searched(planner: Planner, origin: int, weights: Weights, months: float, must_progress: bool) -> Route:
-    """MUL/D knows of no time limit and no condition on a route's end. This is the best route that meets them."""
-    labels = planner.search(origin, months, shrunk=True)
-    scores = planner.scores(labels, weights)
-    return labels.steps(int(np.argmax(scores * planner.ends_in_progress(labels) if must_progress else scores)))
+def _while_travelled(planner: Planner, route: Route) -> Route:
+    return route[: np.count_nonzero(np.cumprod(planner.steps.share[route]) >= LEAST_TRAVELLED)]
 
 
 def weighted(planner: Planner, origins: Array, weights: Weights, months: float) -> list[Route]:
+    """MUL/D knows of no time limit. Where its route overruns one, this is the best route that does not."""
+
+    def searched(origin: int) -> Route:
+        labels = planner.search(origin, months)
+        return labels.steps(int(np.argmax(planner.scores(labels, weights))))
+
+    routes = planner.routes(planner.policy(weights, stay=planner.record.settings.choices.may_stay), origins)
     return [
-        route if in_time(planner, route, months) == route else _searched(planner, origin, weights, months, False)
-        for origin, route in zip(origins.tolist(), _mul_d(planner, origins, weights), strict=True)
+        route if in_time(planner, route, months) == route else searched(origin)
+        for origin, route in zip(origins.tolist(), routes, strict=True)
     ]
 
 
-def recommended(planner: Planner, origins: Array, months: float) -> list[Route]:
-    planner = planner.favouring_usual_steps()
-    rank, source = planner.jobs.rank, planner.steps.source
-    has_step_up = np.isin(origins, source[rank[planner.steps.target] - rank[source] >= REAL_STEP])
-    routes = []
-    for origin, whole, can_rise in zip(
-        origins.tolist(), _mul_d(planner, origins, RECOMMENDED_WEIGHTS), has_step_up, strict=True
-    ):
-        route = _while_travelled(planner, origin, in_time(planner, whole, months))
-        if whole and not route:
-            route = _while_travelled(planner, origin, _searched(planner, origin, RECOMMENDED_WEIGHTS, months, True))
-        if can_rise and not route:  # a real step up that people take is better advice than staying, however rare
-            labels = planner.search(origin, months)
-            route = likeliest(labels, real_steps_up(planner, labels))
-        routes.append(route)
-    return routes
-
-
-def _while_travelled(planner: Planner, origin: int, route: Route) -> Route:
-    """The longest start of a route that is progress, and is either well travelled or no more than one real step up."""
-    if not route:
-        return route
-    steps, rank = np.array(route), planner.jobs.rank
-    progress = planner.is_progress(origin, steps)
-    steps_up = progress & (rank[planner.steps.target[steps]] - rank[origin] >= REAL_STEP)
-    travelled = np.exp(-np.cumsum(planner.shown_rarity[steps])) >= LEAST_TRAVELLED
-    stops = np.flatnonzero(progress & (travelled | (np.cumsum(steps_up) - steps_up == 0)))
-    return route[: stops[-1] + 1] if len(stops) else []
-
-
 def in_time(planner: Planner, route: Route, months: float) -> Route:
-    if not route:
-        return route
-    return route[: int(np.searchsorted(np.cumsum(planner.steps.months[route]), months + 1e-9, "right"))]
+    return route[: int(np.searchsorted(np.cumsum(planner.steps.cost_months[route]), months + 1e-9, "right"))]
 
 
 def best(labels: Labels, allowed: Array, *costs: Array) -> Route:
@@ -85,41 +63,33 @@ def likeliest(labels: Labels, allowed: Array) -> Route:
 
 
 def real_steps_up(planner: Planner, labels: Labels) -> Array:
+    """The routes that end with a step up, half a level or more above where they began."""
     rank = planner.jobs.rank[labels.job]
-    rising: Array = (rank - rank[0] >= REAL_STEP) & planner.ends_in_progress(labels)
+    rising: Array = np.r_[False, planner.steps.direction[labels.step[1:]] == "up"] & ~(rank - rank[0] < REAL_STEP)
     return rising
 
 
-def open_routes(planner: Planner, labels: Labels, recommended_months: float, months: float) -> dict[str, Route]:
-    origin, rank, pay = labels.job[:1], planner.jobs.rank, np.log(planner.jobs.pay)
-    steps_up, estimated = real_steps_up(planner, labels), labels.any_step(planner.steps.estimated)
-    worth = {unit: price * labels.rarity for unit, price in _WORTH_OF_RARITY.items()}
+def open_routes(planner: Planner, labels: Labels, advice: Route, months: float) -> dict[str, Route]:
+    """A superlative is true of all the routes that one in a thousand would follow, and of all those shown."""
+    origin, steps = labels.job[:1], planner.steps
+    rank, pay = np.nan_to_num(planner.jobs.rank, nan=-np.inf), np.nan_to_num(planner.jobs.pay, nan=-np.inf)
+    offered = labels.rarity <= -np.log(LEAST_LIKELY_OFFERED)
+    rising = real_steps_up(planner, labels)
     found = {
-        "recommended": recommended(planner, origin, recommended_months)[0],
+        "recommended": advice,
         "balanced": weighted(planner, origin, planner.record.facts["balanced_weights"], months)[0],
-        "fastest": best(labels, steps_up, estimated, labels.months + worth["months"]),
-        "likeliest": likeliest(labels, steps_up),
-        "highest": best(labels, steps_up, worth["level"] - rank[labels.job]),
-        "best paid": best(labels, pay[labels.job] > pay[origin], worth["log pay"] - pay[labels.job]),
-    }
-
-    def end(route: Route) -> int:
-        return int(planner.steps.target[route[-1]])
-
-    # A name must be true of the routes shown, so it passes to any other that turns out better at it.
-    rising = [route for route in found.values() if route and rank[end(route)] - rank[origin] >= REAL_STEP]
-    paying = [route for route in found.values() if route and pay[end(route)] > pay[origin]]
-    contests: dict[str, tuple[list[Route], Callable[[Route], Any]]] = {
-        "fastest": (
-            rising,
-            lambda route: (planner.steps.estimated[route].any(), planner.steps.months[route].sum()),
+        "fastest": best(labels, rising & offered, labels.months, labels.rarity),
+        "likeliest": likeliest(labels, rising),
+        "highest": best(labels, rising & offered & (rank[labels.job] > -np.inf), -rank[labels.job], labels.rarity),
+        "best paid": best(
+            labels, offered & (pay[labels.job] > pay[origin]) & (pay[origin] > 0), -pay[labels.job], labels.rarity
         ),
-        "highest": (rising, lambda route: -rank[end(route)]),
-        "best paid": (paying, lambda route: -pay[end(route)]),
     }
-    return found | {
-        name: min([found[name], *rivals], key=cost) for name, (rivals, cost) in contests.items() if found[name]
-    }
+    shown = [route for route in found.values() if route]
+    for name, value in (("highest", rank), ("best paid", pay)):
+        if found[name]:
+            found[name] = max([found[name], *shown], key=lambda route: value[steps.target[route[-1]]])
+    return found
 
 
 def goal_routes(planner: Planner, labels: Labels, ends: Array) -> dict[str, Route]:
@@ -128,3 +98,10 @@ def goal_routes(planner: Planner, labels: Labels, ends: Array) -> dict[str, Rout
         "fastest": best(labels, ends, labels.months, labels.rarity),
         "likeliest": likeliest(labels, ends),
     }
+
+
+def is_long_shot(planner: Planner, route: Route) -> bool:
+    """Fewer than one in a hundred would follow it, or its first step is far rarer than the likeliest step up."""
+    steps = planner.steps
+    rivals = steps.share[(steps.source == steps.source[route[0]]) & (steps.direction == "up")]
+    return bool(steps.share[route].prod() < 0.01 or steps.share[route[0]] * FAR_RARER < rivals.max(initial=0))

@@ -1,42 +1,50 @@
 """Which routes are open to me?"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from careergraph.errors import Cure, Message, QueryError
 from careergraph.model import criteria
+from careergraph.model.outlook import LARGE_PAY_CUT
 from careergraph.model.record import Record
-from careergraph.model.schema import VALUE_PREFIX, Pairs
+from careergraph.model.schema import VALUE_PREFIX
+from careergraph.model.scope import Scope
 from careergraph.options.declaring import name_list
 from careergraph.options.questions import BASELINES, JobName, Plan
 from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.queries import named_routes
 from careergraph.queries.answers import allow_time, describe_job, with_notes, years_text
-from careergraph.queries.lookup import all_jobs, find_job, find_jobs
+from careergraph.queries.lookup import find_place, find_places, find_scope
 from careergraph.queries.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best, likeliest
-from careergraph.queries.next import MOVERS_ONLY
 from careergraph.queries.planner import Planner, Route, Weights
 from careergraph.queries.route_table import NamedRoute, route_table
+from careergraph.queries.step_columns import movers_only_note, scope_note
+from careergraph.routes.policies import reachable
 from careergraph.routes.search import Labels, undominated
 from careergraph.support.arrays import Array
 from careergraph.titles.lexicon import RETIREMENT_WORDS
 from careergraph.titles.spelling import name_key
 
+LONG_SHOT = "long shot"
+
 
 def answer(record: Record, question: Plan) -> pd.DataFrame:
-    return _from_every_job(record, question) if question.all else _from_one_job(record, question)
+    scope = find_scope(record, question.org if record.settings.choices.estimates_steps else None)
+    if question.all:
+        return _from_every_job(scope, question)
+    return routes_from(scope, find_place(scope, question.job), question)
 
 
-def _from_one_job(record: Record, question: Plan) -> pd.DataFrame:
-    origin, served, everything = find_job(record, question.job), question.served_months, record.derived(Planner.of)
-    planner = everything.avoiding(_avoided(everything, question)).after_serving(origin, served).reachable_from(origin)
-    goals = None if question.goal is None else np.setdiff1d(find_jobs(record, question.goal), [origin])
+def routes_from(scope: Scope, origin: int, question: Plan) -> pd.DataFrame:
+    everything = scope.derived(Planner.of).from_origins(np.array([origin]), question.served_months)
+    goals = None if question.goal is None else np.setdiff1d(find_places(scope, question.goal), [origin])
     if goals is not None and not len(goals):
         raise QueryError(Cure("{} names the job that the route starts from. Choose another goal.", "to"))
-    limit = question.months(CAREER_YEARS if goals is None else np.inf)
-    labels = planner.search(origin, limit)
+    planner = _narrowed(everything, question, origin, goals).reachable_from(origin)
+    labels = planner.search(origin, question.months(CAREER_YEARS if goals is None else np.inf))
     ends = np.ones(len(labels.job), bool) if goals is None else np.isin(labels.job, goals)
     notes = [_cut_note(labels)]
     if question.frontier:
@@ -47,21 +55,46 @@ def _from_one_job(record: Record, question: Plan) -> pd.DataFrame:
         found = _goal_routes(planner, labels, ends, question)
 
     routes = _each_once(origin, found)
+    if goals is None and _is_default(scope.record, question):
+        routes = _with_long_shots(planner, routes)
     table = route_table(planner, [*routes, NamedRoute(origin, "stay", [])])
     if goals is not None:
-        table, notes = _with_goal(table, notes, planner, origin, goals, question, has_route=bool(routes))
+        table, notes = _with_goal(table, notes, planner, everything, origin, goals, question)
     elif not routes:
         notes.append(_why_stay(planner, everything, origin, question))
-    return with_notes(table, [*notes, *_model_notes(record, table)])
+    return with_notes(table, [*notes, *_model_notes(scope, table)])
 
 
-def _from_every_job(record: Record, question: Plan) -> pd.DataFrame:
+def _narrowed(planner: Planner, question: Plan, origin: int | None = None, goals: Array | None = None) -> Planner:
+    """Without what is avoided, large pay cuts, and estimated steps that neither a rise nor the goal needs."""
+    is_advice = planner.record.settings.choices.estimates_steps and question.method not in BASELINES
+    is_cut = (planner.steps.pay_change <= LARGE_PAY_CUT) & is_advice & (not question.pay_cuts)
+    if goals is not None:
+        is_cut &= ~np.isin(planner.steps.target, goals)  # naming the goal is asking for it
+    allowed = planner.keeping(~_avoided(planner, question)[planner.steps.target] & ~is_cut)
+    usual = allowed.without_needless_guesses()
+    return usual if origin is None or goals is None or reachable(usual.graph, origin)[goals].any() else allowed
+
+
+def _with_long_shots(planner: Planner, routes: Sequence[NamedRoute]) -> list[NamedRoute]:
+    """Each is marked. They come last, and the rarest goes by that name."""
+    usual = [route for route in routes if not named_routes.is_long_shot(planner, route.steps)]
+    rare = sorted(
+        (route for route in routes if route not in usual), key=lambda route: -planner.steps.share[route.steps].prod()
+    )
+    marked = [replace(route, also=", ".join(filter(None, [route.also, LONG_SHOT]))) for route in rare]
+    if rare and rare[-1].name != "recommended":
+        marked[-1] = replace(rare[-1], name=LONG_SHOT, also=", ".join(filter(None, [rare[-1].name, rare[-1].also])))
+    return sorted([*usual, *marked], key=lambda route: route.name != "recommended")
+
+
+def _from_every_job(scope: Scope, question: Plan) -> pd.DataFrame:
     """One route from every job. Where staying is best, it has only step 0."""
-    planner = record.derived(Planner.of)
-    planner = planner.avoiding(_avoided(planner, question))
-    name, routes = _policy_routes(planner, planner.jobs.job, question)
+    origins = np.arange(len(scope.places))
+    planner = _narrowed(scope.derived(Planner.of).from_origins(origins), question)
+    name, routes = _policy_routes(planner, origins, question)
     table = route_table(planner, [NamedRoute(origin, name, route) for origin, route in enumerate(routes)])
-    return with_notes(table, _model_notes(record, table))
+    return with_notes(table, _model_notes(scope, table))
 
 
 def _is_default(record: Record, question: Plan) -> bool:
@@ -78,18 +111,16 @@ def _policy_routes(planner: Planner, origins: Array, question: Plan) -> tuple[st
     if question.weights is not None:
         return "weighted", named_routes.weighted(planner, origins, _read_weights(planner, question.weights), months)
     if _is_default(planner.record, question):
-        return "recommended", named_routes.recommended(planner, origins, question.months(RECOMMENDED_YEARS))
+        return "recommended", named_routes.recommended(planner, origins, question.months(RECOMMENDED_YEARS), months)
     return "balanced", named_routes.weighted(planner, origins, planner.record.facts["balanced_weights"], months)
 
 
 def _open_routes(planner: Planner, labels: Labels, question: Plan) -> dict[str, Route]:
     if question.method == "most-likely":
         return {"most-likely": likeliest(labels, named_routes.real_steps_up(planner, labels))}
-    if _is_default(planner.record, question):
-        return named_routes.open_routes(
-            planner, labels, question.months(RECOMMENDED_YEARS), question.months(CAREER_YEARS)
-        )
     name, (route,) = _policy_routes(planner, labels.job[:1], question)
+    if _is_default(planner.record, question):
+        return named_routes.open_routes(planner, labels, route, question.months(CAREER_YEARS))
     return {name: route}
 
 
@@ -148,21 +179,21 @@ def _read_weights(planner: Planner, given: str | Weights) -> Weights:
     return {name: weight / total for name, weight in weights.items()}
 
 
-def _retirements(record: Record) -> Array:
+def _retirements(scope: Scope) -> Array:
     """Jobs such as Professor Emeritus, which follow the highest posts without being a step in a career."""
-    titles = pd.Series(record.derived(all_jobs).title, dtype="str")
+    titles = pd.Series(scope.places.title, dtype="str")
     return titles.str.contains(rf"\b(?:{'|'.join(RETIREMENT_WORDS)})\b", case=False).to_numpy(bool)
 
 
 def _avoided(planner: Planner, question: Plan) -> Array:
-    avoided: Array = planner.record.derived(_retirements) & (
+    avoided: Array = planner.scope.derived(_retirements) & (
         _is_default(planner.record, question) and question.to is None
     )
     for text in [question.avoid] if isinstance(question.avoid, str) else question.avoid:
         industries = [name for name in set(planner.jobs.industry) if name and name_key(name) == name_key(text)]
         avoided |= np.isin(planner.jobs.industry, industries)
         try:
-            avoided[find_jobs(planner.record, JobName(text))] = True
+            avoided[find_places(planner.scope, JobName(text))] = True
         except QueryError as error:
             if not industries:
                 raise QueryError(Cure("{} takes a title or an industry.", "avoid"), error.message) from None
@@ -173,44 +204,33 @@ def _with_goal(
     table: pd.DataFrame,
     notes: list[str | None],
     planner: Planner,
+    everything: Planner,
     origin: int,
     goals: Array,
     question: Plan,
-    has_route: bool,
 ) -> tuple[pd.DataFrame, list[str | None]]:
-    from careergraph.queries.goals import reach, reach_note, why_no_route
+    from careergraph.queries.goals import reach_note, share_reaching_goal, why_no_route
 
-    record, share = planner.record, np.nan
-    longest = np.nan_to_num(table["total_months"].max()) / 12
+    share, longest = np.nan, np.nan_to_num(table["total_months"].max()) / 12
     months = max(round(question.months(np.clip(5 * np.ceil(longest / 5), RECOMMENDED_YEARS, 50))), 1)
-    if not has_route:
-        notes.append(why_no_route(planner, record.derived(Planner.of), origin, goals, question.months(np.inf)))
-    if record.audit["ongoing_tenure_known"]:
-        found = reach(record, origin, goals, months, question.served_months)
-        share = np.nan if found.share is None else found.share
-        notes.append(reach_note(found, planner.jobs.title[goals[0]], record.settings.min_people))
+    if not table["step"].any():
+        notes.append(why_no_route(planner, everything, origin, goals, question.months(np.inf)))
+    if planner.record.audit["ongoing_tenure_known"]:
+        share = share_reaching_goal(planner.scope, origin, goals, months, question.served_months)
+        notes.append(reach_note(share, planner.jobs.title[goals[0]], months))
     return table.assign(goal_share=share, goal_years=round(months / 12, 2)), notes
 
 
 def _why_stay(planner: Planner, everything: Planner, origin: int, question: Plan) -> str:
-    job, evidence = describe_job(planner.jobs, origin), planner.record.settings.min_evidence
-    if not (everything.steps.source == origin).any():
-        if not len(planner.record.read(Pairs, "source", source=origin).source):
-            return f"Nobody in this data moved on from {job}, so there is no route."
-        return Message(
-            f"The data is too thin: no one step from {job} was taken by {evidence} people.",
-            Cure("Fit again with a lower {} to see rarer steps.", "min_evidence"),
-        )
-    if not len(planner.steps.source) and (question.avoid or question.tenure):
-        return Message(
-            f"No step from {job} is left that {evidence} people took.", Cure("Try without {} or {}.", "avoid", "tenure")
-        )
-    quickest = planner.steps.months[planner.steps.source == origin].min(initial=np.inf)
+    job, own = describe_job(planner.jobs, origin), planner.steps.take(planner.steps.source == origin)
+    quickest = own.cost_months[own.direction == "up"].min(initial=np.inf)
     if question.months(np.inf) < quickest < np.inf:
-        return Message(f"The quickest step from {job} typically takes {years_text(quickest)}.", allow_time(quickest))
+        return Message(f"The quickest step up from {job} typically takes {years_text(quickest)}.", allow_time(quickest))
+    if question.avoid and not len(own) and (everything.steps.source == origin).any():
+        return Message(f"No step from {job} is left.", Cure("Try without {}.", "avoid"))
+    cause = "beats staying by these weights" if question.weights is not None and len(own) else "leads up"
     return Message(
-        f"None of the steps that {evidence} or more people took from {job} beats staying.",
-        Cure("`next` shows where people go."),
+        f"No step that people took from {job}, or from jobs like it, {cause}.", Cure("`next` shows where people go.")
     )
 
 
@@ -223,13 +243,16 @@ def _cut_note(labels: Labels) -> str | None:
     )
 
 
-def _model_notes(record: Record, table: pd.DataFrame) -> list[str | None]:
-    choices = record.settings.choices
-    notes: list[str | None] = [None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY]
-    if record.facts["mean_months"] is None and table["step"].any():
+def _model_notes(scope: Scope, table: pd.DataFrame) -> list[str | None]:
+    record, choices = scope.record, scope.record.settings.choices
+    notes = [scope_note(scope), movers_only_note(record)]
+    if not record.facts["estimates"]["has_waits"] and table["step"].any():
         notes.append("No move in this data could be timed, so there are no waits, and a time limit cannot be checked.")
     if choices.job_level == "experience":
-        notes.append("Under the paper recipe a job's level is its holders' mean work experience, in months.")
+        notes.append(
+            "Under the paper recipe a job's level is its holders' mean work experience, in months, and routes draw "
+            "on every employer."
+        )
     if choices.advice == "balanced" and (table["route"] == "balanced").any():
         if not record.facts["pim_is_positive"]:
             notes.append(

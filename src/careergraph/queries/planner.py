@@ -6,23 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from careergraph.ladders.directions import REAL_STEP
-from careergraph.model import criteria, steps, weighing
-from careergraph.model.pay_and_grades import PAY_GAP
+from careergraph.model import criteria, weighing
+from careergraph.model.outlook import Outlook
 from careergraph.model.record import Record
-from careergraph.model.schema import JobTable, Steps
-from careergraph.queries.lookup import all_jobs
-from careergraph.queries.next import spells_in
+from careergraph.model.scope import Places, Scope
 from careergraph.routes import policies
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.search import Labels, search
 from careergraph.support.arrays import Array, sort_order
-from careergraph.tallies.outcomes import Mark
 
 Route = list[int]
 Weights = Mapping[str, float]
 
-UNUSUAL_STEP_COST = 12
 _PAPER_DESIRABILITY_WEIGHT = 500
 _GREEDY = {"greedy-duration": "duration", "greedy-level": "level", "greedy-desirability": "desirability"}
 
@@ -31,72 +26,55 @@ _GREEDY = {"greedy-duration": "duration", "greedy-level": "level", "greedy-desir
 class Planner:
     """`scale` is each criterion's spread over all the model's steps, and stays as it is when steps are taken out."""
 
-    record: Record
-    jobs: JobTable
+    scope: Scope
     steps: criteria.CostedSteps
     values: dict[str, Array]
     scale: Mapping[str, float]
 
     @staticmethod
-    def of(record: Record) -> "Planner":
-        jobs, settings = record.derived(all_jobs), record.settings
-        stored = weighing.usable_steps(record.read(Steps), jobs.title_id, settings)
-        usable = criteria.with_costs(stored, jobs.leavers, record.facts["mean_months"], settings)
-        values = criteria.criterion_values(jobs)
+    def of(scope: Scope) -> "Planner":
+        """With the steps from every place that enough people held. `from_origins` adds any other's."""
+        settings, places = scope.record.settings, scope.places
+        steps = _route_steps(scope, np.flatnonzero(places.people >= min(settings.min_people, settings.min_evidence)), 0)
+        values, taken = criteria.criterion_values(places), steps.take(steps.moves > 0)
         names = [*criteria.COSTS, *values]
-        scale = weighing.scales(criteria.payoffs(names, usable, values), usable.moves, settings)
-        return Planner(record, jobs, usable, values, dict(zip(names, scale.tolist(), strict=True)))
+        scale = weighing.scales(criteria.payoffs(names, taken, values), taken.moves, settings)
+        return Planner(scope, steps, values, dict(zip(names, scale.tolist(), strict=True)))
+
+    @property
+    def record(self) -> Record:
+        return self.scope.record
+
+    @property
+    def jobs(self) -> Places:
+        return self.scope.places
+
+    def from_origins(self, origins: Array, served: int = 0) -> "Planner":
+        """With their steps for somebody who has served so many months."""
+        origins = origins if served else np.setdiff1d(origins, self.steps.source)
+        if not len(origins):
+            return self
+        kept = self.steps.take(~np.isin(self.steps.source, origins))
+        merged = kept.concatenated([kept, _route_steps(self.scope, origins, served)])
+        return replace(self, steps=merged.take(sort_order(merged.source)))
+
+    def keeping(self, kept: Array) -> "Planner":
+        return replace(self, steps=self.steps.take(kept))
+
+    def without_needless_guesses(self) -> "Planner":
+        """A place has estimated steps only where no step that people took leads up."""
+        was_taken = self.steps.people >= self.record.settings.min_evidence
+        can_rise = np.isin(self.steps.source, self.steps.source[was_taken & (self.steps.direction == "up")])
+        return self.keeping(was_taken | ~can_rise)
 
     @cached_property
     def graph(self) -> StepGraph:
         return StepGraph.of(self.steps.source, self.steps.target, len(self.jobs.job))
 
-    def avoiding(self, avoided: Array) -> "Planner":
-        return replace(self, steps=self.steps.take(~avoided[self.steps.target])) if avoided.any() else self
-
-    def after_serving(self, origin: int, months: int) -> "Planner":
-        """With the origin's steps worked out again from only those who had served that long."""
-        if not months:
-            return self
-        settings, spells = self.record.settings, spells_in(self.record, origin)
-        spells = spells.take(spells.months > months)
-        pairs = steps.count_pairs(spells.replace(months=spells.months - months), Mark.JOB_PAIR)
-        pairs = pairs.take(np.isin(pairs.target, self.steps.target[self.steps.source == origin]))
-        pairs = weighing.usable_steps(pairs, self.jobs.title_id, settings)
-        timed = steps.with_waits(pairs, spells, settings, self.record.audit["ongoing_tenure_known"], months)
-        own = criteria.with_costs(timed, self.jobs.leavers, self.record.facts["mean_months"], settings)
-        merged = own.concatenated([self.steps.take(self.steps.source != origin), own])
-        return replace(self, steps=merged.take(sort_order(merged.source)))
-
     def reachable_from(self, origin: int) -> "Planner":
         """Only the steps that a route from here could take, which is all that its values depend on."""
         reached = policies.reachable(self.graph, origin)
         return replace(self, steps=self.steps.take(np.flatnonzero(reached[self.steps.source])))
-
-    def favouring_usual_steps(self) -> "Planner":
-        """With a step's rarity counted again for how much rarer it is than its job's commonest step up.
-
-        The usual way up then costs little even where few take it, and the rare leap over it costs much.
-        """
-        source, rarity, rank = self.steps.source, self.steps.rarity, self.jobs.rank
-        rising = rank[self.steps.target] - rank[source] >= REAL_STEP
-        usual = np.full(len(rank), np.inf)
-        np.minimum.at(usual, source[rising], rarity[rising])
-        return replace(
-            self, steps=self.steps.replace(rarity=rarity + UNUSUAL_STEP_COST * np.maximum(rarity - usual[source], 0))
-        )
-
-    def is_progress(self, origin: int, last_step: Array) -> Array:
-        """Whether routes that end with these steps end higher than they began, and, as far as pay is known, with no
-        less pay than at the start or one step before."""
-        before, end, pay = self.steps.source[last_step], self.steps.target[last_step], self.jobs.pay
-        pay_falls = pay[end] < (1 - PAY_GAP) * np.fmax(pay[origin], pay[before])
-        progress: Array = (self.jobs.rank[end] > self.jobs.rank[origin]) & ~pay_falls
-        return progress
-
-    def ends_in_progress(self, labels: Labels) -> Array:
-        progress: Array = np.r_[False, self.is_progress(int(labels.job[0]), labels.step[1:])]
-        return progress
 
     def scaled_payoffs(self, names: Sequence[str]) -> Array:
         scale = np.array([self.scale[name.removeprefix("-")] for name in names])
@@ -126,18 +104,9 @@ class Planner:
         flat = taken.tolist()
         return [flat[low:high] for low, high in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True)]
 
-    @cached_property
-    def shown_rarity(self) -> Array:
-        """-log of the share that is shown for a step, or of the shrunk one where none is."""
-        has_share = self.steps.observed_people >= self.record.settings.min_people
-        rarity: Array = -np.log(np.clip(np.where(has_share, self.steps.share, self.steps.shrunk_share), 1e-12, 1))
-        return rarity
-
-    def search(self, origin: int, within_months: float, shrunk: bool = False) -> Labels:
-        """Every route that could be best by the figures shown, or with `shrunk`, by the likelihood that is
-        optimised."""
-        rarity = self.steps.rarity if shrunk else self.shown_rarity
-        return search(self.graph, self.steps.months.astype(float), rarity, origin, within_months)
+    def search(self, origin: int, within_months: float) -> Labels:
+        """Every route that could be best by the figures shown."""
+        return search(self.graph, self.steps.cost_months, self.steps.rarity, origin, within_months)
 
     def gains(self, labels: Labels, names: Sequence[str]) -> Array:
         """Each route's total of each criterion, more being better."""
@@ -149,3 +118,14 @@ class Planner:
         per_unit = [weight / self.scale[name.removeprefix("-")] for name, weight in weights.items()]
         scores: Array = self.gains(labels, list(weights)) @ np.array(per_unit)
         return scores
+
+
+def _route_steps(scope: Scope, sources: Array, served: int) -> criteria.CostedSteps:
+    """Those that enough people took, and the estimated steps up that similar people took."""
+    settings, steps = scope.record.settings, Outlook.of(scope, sources, served).steps
+    usable = steps.people >= settings.min_evidence
+    if settings.choices.estimates_steps and settings.min_evidence <= settings.min_people:
+        usable |= steps.is_lead & steps.is_backed & (steps.direction == "up")
+    return criteria.with_costs(
+        steps.take(usable & weighing.changes_job(steps, scope.places.title_id, settings)), scope.record
+    )

@@ -1,5 +1,7 @@
 """What is this title worth over there?"""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -8,10 +10,10 @@ from careergraph.model.record import Record
 from careergraph.model.schema import Links, OrgTitleTable, Pairs
 from careergraph.options.questions import Translate
 from careergraph.queries.answers import with_notes
-from careergraph.queries.disclosure import Floor
+from careergraph.queries.disclosure import shown_counts
 from careergraph.queries.ladder import org_title_table
 from careergraph.queries.lookup import find_org_title, find_organization
-from careergraph.support.arrays import Array, look_up, position_in, sum_by, take
+from careergraph.support.arrays import Array, look_up, pair_key, position_in, sum_by
 from careergraph.titles.lexicon import names_the_work
 from careergraph.titles.spelling import title_words
 
@@ -21,19 +23,16 @@ _KINSHIP_LEVELS = 0.6  # how far off in level a title in the same line of work m
 
 def answer(record: Record, question: Translate) -> pd.DataFrame:
     """The titles at another organization that stand nearest on the market scale, and the same title if it has one."""
-    floor, here = (
-        Floor.of(record),
-        record.read(OrgTitleTable, org_title=find_org_title(record, question.title, question.org)),
-    )
+    here = record.read(OrgTitleTable, org_title=find_org_title(record, question.title, question.org))
     there = record.read(OrgTitleTable, organization_id=find_organization(record, question.to_org))
     name = f"{here.title[0]} at {here.organization[0]}"
     movers = _checked_links(record, here, there, name)
     there, movers = there.take(movers > 0), movers[movers > 0]
-    level, (own_level,) = (floor.level(side.market_level, side.movers) for side in (there, here))
+    level, (own_level,) = (np.round(side.market_level, 4) for side in (there, here))
     gap, same_title = level - own_level, there.title_id == here.title_id[0]
     subject = _subject_words(here.title[0])
     kinship = np.array([len(subject & _subject_words(other)) / max(len(subject), 1) for other in there.title])
-    distance = np.abs(gap) + _KINSHIP_LEVELS * (1 - kinship) + 1.0 * (there.movers < floor.people)
+    distance = np.abs(gap) + _KINSHIP_LEVELS * (1 - kinship) + 1.0 * (there.movers < record.settings.min_people)
     nearest = np.argsort(distance, kind="stable")[:MOST_MATCHES]
     own_sd, their_sd = (np.nan_to_num(side.level_sd, nan=1.0) for side in (here, there))
     table = {
@@ -42,27 +41,42 @@ def answer(record: Record, question: Translate) -> pd.DataFrame:
         "same_title": same_title,
         "market_level": level,
         "gap": np.round(gap, 4),
-        "gap_sd": floor.level_sd(np.sqrt(own_sd**2 + their_sd**2 + 1 / movers), there.movers),
-        "level": floor.level(there.level, there.movers),
-        "people": floor.count(there.people),
+        "gap_sd": np.round(np.sqrt(own_sd**2 + their_sd**2 + 1 / movers), 4),
+        "level": np.round(there.level, 4),
+        "people": shown_counts(record, there.people),
         "pay": there.pay,
-        "linking_movers": movers,
+        "linking_movers": direct_movers(record, int(here.ladder[0]), there.ladder),
     }
     pay = "" if np.isnan(here.pay[0]) else f", and pays {here.pay[0]:,.0f}"
     notes = [f"{name} stands at {own_level:.1f} on the market scale{pay}."]
     notes.append("Titles in the same line of work come first. A gap smaller than its ± is a tie.")
     if (premium := record.facts["premium"]) is not None:
         notes.append(f"People who change employer gain {premium:.1f} of a level on average, and that is allowed for.")
-    return with_notes(take(table, np.r_[nearest, np.setdiff1d(np.flatnonzero(same_title), nearest)]), notes)
+    shown = pd.DataFrame(table).iloc[np.r_[nearest, np.setdiff1d(np.flatnonzero(same_title), nearest)]]
+    return with_notes(shown, [*notes, _link_note(record, shown["linking_movers"].max())])
 
 
 def side_by_side(record: Record, org: str, to_org: str) -> pd.DataFrame:
     """The titles of two organizations' main ladders, on the market scale."""
     sides = [record.read(OrgTitleTable, organization_id=find_organization(record, name)) for name in (org, to_org)]
     here, there = (org_titles.take(org_titles.ladder == org_titles.ladder.min()) for org_titles in sides)
-    movers = _checked_links(record, here.take(slice(1)), there, here.organization[0])[0]
-    note = f"The comparison rests on {movers:,} people who moved between them, directly or through one other employer."
+    _checked_links(record, here.take(slice(1)), there, here.organization[0])
+    note = _link_note(record, direct_movers(record, int(here.ladder[0]), there.ladder[:1])[0])
     return with_notes(org_title_table(record, here.concatenated([here, there])), [note])
+
+
+def direct_movers(record: Record, ladder: int, others: Array) -> Any:
+    """Per other ladder, the moves between it and this one, either way."""
+    links = record.read(Links, low=np.minimum(ladder, others), high=np.maximum(ladder, others))
+    row = position_in(pair_key(links.low, links.high), pair_key(np.minimum(ladder, others), np.maximum(ladder, others)))
+    return shown_counts(record, look_up(links.movers, row, 0))
+
+
+def _link_note(record: Record, movers: Any) -> str:
+    count = f"Fewer than {record.settings.min_people}" if pd.isna(movers) else f"{movers:,}"
+    return (
+        f"{count} moves were made directly between the two ladders. Moves to and from other employers also link them."
+    )
 
 
 def _checked_links(record: Record, own: OrgTitleTable, there: OrgTitleTable, name: str) -> Array:

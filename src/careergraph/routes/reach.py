@@ -1,33 +1,22 @@
-"""The share of people who reach a goal in time by any route, if each job's waits and
-shares hold whatever came before."""
+"""The share of people who reach a goal in time by any route, if each job's chances hold whatever came before."""
 
 import numpy as np
 
 from careergraph.support.arrays import Array
-from careergraph.support.compiled import kernel
-
-_BLOCK = 12  # months
 
 
-@kernel
-def share_reaching(source: Array, target: Array, month: Array, share: Array, is_goal: Array, within: int) -> Array:
+def share_reaching(source: Array, target: Array, monthly: Array, is_goal: Array) -> Array:
     """Per job and month t, the share of its entrants who first reach a goal within t months.
 
-    Each flow is the share of a source's entrants who move to the target in exactly that month (at least 1).
+    `monthly[step, m]` is the share of the source's entrants who take that step in month m + 1.
     """
-    reached = np.zeros((len(is_goal), within + 1))
-    for job in range(len(is_goal)):
-        reached[job, :] = is_goal[job]
+    months = monthly.shape[1]
+    reached = np.repeat(1.0 * is_goal[:, None], months + 1, axis=1)
     counted = ~is_goal[source]
-    quick, slow = np.flatnonzero(counted & (month < _BLOCK)), np.flatnonzero(counted & (month >= _BLOCK))
-    for first in range(1, within + 1, _BLOCK):
-        stop = min(first + _BLOCK, within + 1)
-        for flow in slow:  # these look back to before the block, so all its months can be done at once
-            here, there, wait, part = np.uint64(source[flow]), np.uint64(target[flow]), month[flow], share[flow]
-            for left in range(max(first, wait), stop):
-                reached[here, np.uint64(left)] += part * reached[there, np.uint64(left - wait)]
-        for left in range(first, stop):
-            for flow in quick:
-                if month[flow] <= left:
-                    reached[source[flow], left] += share[flow] * reached[target[flow], left - month[flow]]
+    source, target, backwards = source[counted], target[counted], monthly[counted, ::-1]
+    onward = reached[target]
+    for month in range(1, months + 1):
+        by_step = np.einsum("sm,sm->s", backwards[:, months - month :], onward[:, :month])
+        reached[:, month] += np.bincount(source, by_step, len(is_goal))
+        onward[:, month] = reached[target, month]
     return reached

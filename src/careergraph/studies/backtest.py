@@ -1,5 +1,6 @@
 """The backtest of ladders, next jobs and routes, and its verdict. Shares and waits are in `calibration`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,10 @@ import pandas as pd
 
 from careergraph.model.pay_and_grades import PAY_GAP, grade_gaps
 from careergraph.model.schema import OrgTitlePairs, OrgTitleTable, Pairs
-from careergraph.options.questions import Plan
+from careergraph.model.scope import all_jobs
+from careergraph.options.questions import Next, Plan
 from careergraph.queries.answers import percent_text as percent
 from careergraph.queries.asking import ask
-from careergraph.queries.lookup import all_jobs
 from careergraph.studies.calibration import calibration
 from careergraph.studies.findings import Findings
 from careergraph.studies.trial import Trial
@@ -22,6 +23,7 @@ from careergraph.support.arrays import (
     preceding,
     ratio,
     run_starts,
+    sort_order,
     sum_by,
 )
 
@@ -96,19 +98,19 @@ def _place_in_list(pairs: Pairs, order: Array, wanted: Array) -> Array:
     order = order[np.argsort(pairs.source[order], kind="stable")]
     starts, place = run_starts(pairs.source[order]), np.empty(len(order))
     place[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order))) + 1
-    return look_up(place, position_in(pair_key(pairs.source, pairs.target), wanted), np.inf)
+    by_pair = sort_order(pairs.source, pairs.target)
+    return look_up(place[by_pair], position_in(pair_key(pairs.source, pairs.target)[by_pair], wanted), np.inf)
 
 
 def _next_jobs(trial: Trial) -> Figures:
-    """The order that `next` shows, which leaves out moves below the floor, beside the commonest moves of all."""
+    """The order that `next` shows, beside the commonest moves of all, however rare."""
     spells, pairs = trial.spells, trial.fitted.read(Pairs)
     move = trial.move[spells.job[trial.move] >= 0]
     source, target, person = spells.job[move], spells.job[move + 1], spells.person[move]
-    shown = pairs.take(pairs.people >= trial.fitted.settings.min_people)
-    ours, commonest = (
-        _place_in_list(table, np.argsort(-table.people, kind="stable"), pair_key(source, target))
-        for table in (shown, pairs)
-    )
+    listed = ask(trial.fitted, Next(all=True, years="1")).query("outcome == 'moved'")
+    shown = Pairs.some(source=listed["origin"].to_numpy(int), target=listed["job"].to_numpy(int))
+    ours = _place_in_list(shown, np.arange(len(shown)), pair_key(source, target))
+    commonest = _place_in_list(pairs, np.argsort(-pairs.people, kind="stable"), pair_key(source, target))
     arrivals = sum_by(pairs.target, pairs.people, trial.fitted.audit["jobs"])
     popular = look_up(np.argsort(np.argsort(-arrivals, kind="stable")) + 1.0, target, np.inf)
     figures = []
@@ -129,7 +131,7 @@ def _routes(trial: Trial) -> Figures:
     origin, person = spells.job[first], spells.person[first]
     taken = pair_key(spells.job[trial.move], spells.job[trial.move + 1])
     table = ask(trial.fitted, Plan(all=True))
-    job, owner = table["job"].to_numpy(int), table["origin"].to_numpy()
+    job, owner = table["job"].to_numpy(int), table["origin"].to_numpy(int)
     is_step = table["step"].to_numpy() > 0
     steps, recurring = (
         sum_by(owner, counted, len(jobs.job))
@@ -201,10 +203,10 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
         ],
         "Next jobs": [
             said("recall at 5", "The next job was among the first five listed for {} of moves"),
-            "careergraph lists those same moves, less the ones too rare to show." * ("recall at 5" in rows),
         ],
         "Shares and waits": [
             said("moves seen, out of those predicted", "Moves came to {} of the number predicted"),
+            said("90% ranges that hold the unseen share", "{} of the 90% ranges held the unseen people's share"),
             "One share for all jobs predicts as well as each job's own."
             * bool(brier and brier["against_baseline"] != "better"),
             said(
@@ -225,10 +227,18 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
     ]
     moves, remains = rows.get("moves seen, out of those predicted"), rows.get("promised level gain that remains")
     outcomes = {
-        "ladders": direction and direction["low"] >= 0.7,
-        "shares": moves and moves["low"] <= 1.1 and moves["high"] >= 0.9,
-        "routes": remains and remains["low"] >= 0.7,
+        "ladders": _judged(direction, 0.7, np.inf),
+        "shares": _judged(moves, 0.85, 1.15),
+        "routes": _judged(remains, 0.7, np.inf),
     }
-    words = {True: "hold up", False: "are weak", None: "could not be judged"}
-    in_short = "; ".join(f"{part} {words[None if holds is None else bool(holds)]}" for part, holds in outcomes.items())
+    in_short = "; ".join(outcome.format(part) for part, outcome in outcomes.items())
     return [f"In short: {in_short}.", f"Backtest, {trial.description}. Ranges are 90% intervals.", *lines]
+
+
+def _judged(row: Mapping[str, Any] | None, least: float, most: float) -> str:
+    """By whether its whole 90% interval lies inside those bounds, or outside."""
+    if row is not None and least <= row["low"] and row["high"] <= most:
+        return "{} hold up"
+    if row is not None and (row["high"] < least or row["low"] > most):
+        return "{} are weak"
+    return "cannot tell for {}"

@@ -1,58 +1,52 @@
-"""The backtest of shares and waits: did as many move, and as soon, as the model said?"""
+"""The backtest of shares and waits: did as many move, and as soon, as the model said? Were its ranges honest?"""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from careergraph.model import steps
-from careergraph.model.schema import Steps
-from careergraph.queries.next import spells_in
+from careergraph.estimates.curves import Z_90, Curves, Range, with_range
+from careergraph.model.outlook import Outlook
+from careergraph.model.schema import OTHER_MOVES
+from careergraph.model.scope import Scope
 from careergraph.studies.trial import LEAST_JUDGED, Trial
-from careergraph.support.arrays import Array, add_up, following, heaviest_by, look_up, pair_key, position_in, take
-from careergraph.tallies.outcomes import LEFT, ONGOING
+from careergraph.support.arrays import Array, add_up, following, run_starts, sum_by, take
+from careergraph.tallies.outcomes import LEFT
 
 MONTHS = 24
-MOST_STEPS = 5000
+_LONGEST_WAIT = 240
+_SPELLS_TO_JUDGE_A_RANGE = 10
 _BIN_EDGES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
 _PART = "shares and waits"
 
 
 def calibration(trial: Trial) -> tuple[list[dict[str, Any]], pd.DataFrame]:
     bins = pd.DataFrame(columns=["outcome", "predicted", "observed", "spells"])
-    if not trial.fitted.audit["ongoing_tenure_known"]:
-        return [], bins
     record, judged, floor = trial.fitted, trial.spells, trial.fitted.settings.min_people
-    known = record.read(Steps)
-    known = known.take(known.observed_people >= floor)
-    known = known.take(np.sort(np.argsort(-known.people, kind="stable")[:MOST_STEPS]))
-    jobs = np.unique(known.source)
-    if not len(jobs):
+    if not record.audit["ongoing_tenure_known"]:
         return [], bins
-    spells = steps.observed(spells_in(record, jobs))
-    group, keys = np.searchsorted(jobs, spells.source), pair_key(known.source, known.target)
-    kind, group_of_step = (
-        position_in(keys, pair_key(spells.source, spells.target)),
-        np.searchsorted(jobs, known.source),
+    outlook = Outlook.of(Scope.of(record), np.arange(record.audit["jobs"]))
+    exits, curves = outlook.exits, outlook.curves
+    moving, leaving = (
+        with_range(*curves.share_of(1.0 * which, MONTHS)) for which in (exits.target != LEFT, exits.target == LEFT)
     )
-    by_step, _ = steps.exit_curves(spells, group, kind, group_of_step, record.settings.horizon_months, floor)
-    ending = np.where(spells.target == ONGOING, -1, 2 * group + (spells.target == LEFT))
-    by_ending, _ = steps.exit_curves(spells, group, ending, np.arange(2 * len(jobs)) // 2, MONTHS, floor)
-    step = np.where(judged.moved, position_in(keys, pair_key(judged.job, following(judged.job))), -1)
+    exit = outlook.exit_of(np.maximum(judged.job, 0), np.maximum(following(judged.job), OTHER_MOVES))
 
     # Only spells that could be watched for the whole two years, so that no censoring needs correcting.
-    job = position_in(jobs, judged.job)
-    watched = judged.is_new & (judged.entry == 0) & (judged.months_in_view >= MONTHS)
-    watched &= look_up(by_ending.follow_up, job, 0) >= MONTHS
-    job, person = job[watched], judged.person[watched]
+    watched = judged.is_new & (judged.job >= 0) & (judged.entry == 0) & (judged.months_in_view >= MONTHS)
+    job, person, moved = judged.job[watched], judged.person[watched], judged.moved[watched]
     ended = (judged.months <= MONTHS)[watched] & ~judged.ongoing[watched]
-    main_step, moved = heaviest_by(group_of_step, known.people, len(jobs))[job], judged.moved[watched]
+    first_listed = outlook.destinations.take(run_starts(outlook.destinations.source))
+    main_target = np.full(len(outlook.sources), OTHER_MOVES)
+    main_target[first_listed.source] = np.where(first_listed.is_seen, first_listed.target, OTHER_MOVES)
+    main_exit, has_main = outlook.exit_of(job, main_target[job]), main_target[job] >= 0
     outcomes = {
-        "moved": (by_ending.incidence[2 * job, -1], ended & moved),
-        "left": (by_ending.incidence[2 * job + 1, -1], ended & ~moved),
+        "moved": (moving.value[job], ended & moved),
+        "left": (leaving.value[job], ended & ~moved),
         "took the main step": (
-            by_step.incidence[main_step, min(MONTHS, record.settings.horizon_months)],
-            ended & (step[watched] == main_step),
+            curves.share(MONTHS)[0][main_exit] * has_main,
+            ended & moved & has_main & (exit[watched] == main_exit),
         ),
     }
     figures = []
@@ -63,11 +57,26 @@ def calibration(trial: Trial) -> tuple[list[dict[str, Any]], pd.DataFrame]:
             )
     predicted, happened = outcomes["moved"]
     if happened.sum() >= floor:
-        overall = np.average(by_ending.incidence[::2, -1], weights=np.bincount(group, spells.spells, len(jobs)))
-        simple = ("one share for all jobs", (happened - overall) ** 2)
+        simple = ("one share for all jobs", (happened - predicted.mean()) ** 2)
         figures += trial.figure(_PART, "Brier score", person, (happened - predicted) ** 2, simple, lower_is_better=True)
         bins = pd.concat([_binned(name, *pair, floor) for name, pair in outcomes.items()], ignore_index=True)
-    return figures + _waits(trial, step, by_step.incidence), bins
+        figures += _coverage(trial, job, [(moving, ended & moved), (leaving, ended & ~moved)])
+    return figures + _waits(trial, exit, curves), bins
+
+
+def _coverage(trial: Trial, job: Array, shares: Sequence[tuple[Range, Array]]) -> list[dict[str, Any]]:
+    """A job's unseen share is itself uncertain, so each range is widened by that."""
+    spells = np.bincount(job, minlength=len(shares[0][0].value))
+    judged = np.flatnonzero(spells >= _SPELLS_TO_JUDGE_A_RANGE)
+    covered = []
+    for share, happened in shares:
+        value, low, high = (column[judged] for column in share)
+        miss = sum_by(job, happened, len(spells))[judged] / spells[judged] - value
+        reach = np.where(miss > 0, high - value, value - low)
+        covered.append(miss**2 <= reach**2 + Z_90**2 * value * (1 - value) / spells[judged])
+    return trial.figure(
+        _PART, "90% ranges that hold the unseen share", np.tile(judged, len(shares)), np.concatenate(covered), ideal=0.9
+    )
 
 
 def _binned(outcome: str, predicted: Array, happened: Array, floor: int) -> pd.DataFrame:
@@ -85,18 +94,20 @@ def _binned(outcome: str, predicted: Array, happened: Array, floor: int) -> pd.D
     return pd.DataFrame({"outcome": outcome, **shares, "spells": bins["spells"]})
 
 
-def _waits(trial: Trial, step: Array, incidence: Array) -> list[dict[str, Any]]:
+def _waits(trial: Trial, exit: Array, curves: Curves) -> list[dict[str, Any]]:
     """Where each judged wait falls in its step's fitted curve, over the months in which it could have been seen."""
-    judged, horizon = trial.spells, incidence.shape[1] - 1
-    timed = judged.is_new & (step >= 0) & (judged.entry >= 0) & (judged.months <= horizon)
-    step, months, person = step[timed], judged.months[timed], judged.person[timed]
+    judged = trial.spells
+    timed = judged.is_new & judged.moved & (judged.job >= 0) & (judged.entry >= 0) & (judged.months <= _LONGEST_WAIT)
+    exit, months, person = exit[timed], judged.months[timed], judged.person[timed]
+    gone = np.cumsum(np.pad(curves.by_month(_LONGEST_WAIT), ((0, 0), (1, 0))), axis=1)
     first, last = (
-        incidence[step, judged.entry[timed]],
-        incidence[step, np.clip(judged.months_in_view[timed], months, horizon)],
+        gone[exit, judged.entry[timed]],
+        gone[exit, np.clip(judged.months_in_view[timed], months, _LONGEST_WAIT)],
     )
-    # Waits in one month are tied, so each takes a seeded place within that month's rise.
-    within_month = np.random.default_rng(trial.fitted.settings.seed).random(len(step))
-    reached = incidence[step, months - 1] * (1 - within_month) + incidence[step, months] * within_month
+    # A wait that is known only to a month, or to the time between rosters, takes a seeded place within that.
+    within = np.random.default_rng(trial.fitted.settings.seed).random(len(exit))
+    earliest = np.maximum(months - np.maximum(judged.end_within[timed], 1), judged.entry[timed])
+    reached = gone[exit, earliest] * (1 - within) + gone[exit, months] * within
     place, person = (reached - first)[last > first] / (last - first)[last > first], person[last > first]
     return [
         *trial.figure(_PART, "waits shorter than the typical one", person, place < 0.5, ideal=0.5),

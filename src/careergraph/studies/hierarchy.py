@@ -16,7 +16,6 @@ from careergraph.model.record import Record
 from careergraph.model.schema import OrgTitleTable
 from careergraph.options.questions import RANKERS
 from careergraph.options.settings import Settings
-from careergraph.queries.disclosure import Floor
 from careergraph.queries.rankers import TimedMoves, rank_with
 from careergraph.studies.findings import Findings
 from careergraph.studies.moves import PersonMoves
@@ -150,12 +149,12 @@ def _tune(moves: PersonMoves, size: int, settings: Settings) -> tuple[pd.DataFra
 def _side_by_side(
     record: Record, org_titles: OrgTitleTable, levels: dict[str, Array], organizations: Array
 ) -> pd.DataFrame:
-    floor, rows = Floor.of(record), []
+    floor, rows = record.settings.min_people, []
     for organization in organizations:
-        own = np.flatnonzero((org_titles.organization_id == organization) & (org_titles.movers >= floor.people))
+        own = np.flatnonzero((org_titles.organization_id == organization) & (org_titles.movers >= floor))
         own = own[np.argsort(-org_titles.movers[own], kind="stable")[:13]]
         rows += own[np.argsort(levels["robust"][own], kind="stable")].tolist()
-    shown = {method: floor.level(levels[method][rows], org_titles.movers[rows]) for method in RANKERS}
+    shown = {method: np.round(levels[method][rows], 4) for method in RANKERS}
     return pd.DataFrame({"organization": org_titles.organization[rows], "title": org_titles.title[rows], **shown})
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from careergraph.model.scope import Scope
 from careergraph.options.questions import BASELINES
 from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.queries.answers import describe_job
@@ -24,7 +25,7 @@ EXAMPLES = 3
 
 def jobcomposer_study(paper: PaperModel) -> Findings:
     record, spells = paper.record, paper.spells
-    planner, support = record.derived(Planner.of), record.settings.min_title_support
+    planner, support = Scope.of(record).derived(Planner.of), record.settings.min_title_support
     moves = np.flatnonzero(spells.is_step)
     first = np.flatnonzero(spells.begins_path[moves])
     if len(np.unique(spells.person[moves])) < max(LEAST_PATHS, record.settings.min_people):

@@ -42,7 +42,7 @@ def fit_paper_model(sample: Sample, settings: Settings, support: int | None) -> 
             if tallies.job_holding.path_origins.sum() >= ENOUGH_PATHS and len(tallies.jobs) >= ENOUGH_JOBS:
                 break
         spells = gather(reading, partial(_spells, rules=reading.rules, catalog=catalog))
-    return PaperModel(replace(fit_tallies(tallies), for_sharing=True), spells)
+    return PaperModel(fit_tallies(tallies), spells)
 
 
 def _spells(cells: pa.RecordBatch, rules: Rules, catalog: Catalog) -> SampleSpells:

@@ -101,6 +101,7 @@ class SampleSpells(Table):
     start: Array
     months: Array
     entry: Array
+    end_within: Array
     months_to_next: Array
     months_in_view: Array
     moved: Array
@@ -118,6 +119,7 @@ def sample_spells(rules: Rules, spells: Spells, people: pa.Array) -> SampleSpell
         start=spells.start,
         months=months,
         entry=entry,
+        end_within=rules.noticed.within(rules.raw_jobs.organization[spells.raw_job], spells.end),
         months_to_next=np.where(months >= 0, until_next, -1),
         months_in_view=whole_months(np.where(spells.censored, spells.end, rules.window.as_of) - spells.start),
         moved=spells.moved,

@@ -200,3 +200,19 @@ def following(values: Array) -> Array:
 def preceding(values: Array) -> Array:
     """Each row's previous. The first row gets the last's, so mask the rows that have no previous."""
     return np.roll(values, 1)
+
+
+def first_of_each(group: Array, score: Array, most: int) -> Array:
+    """Marks each group's highest scores above 0."""
+    order = np.lexsort((-np.round(score, 12), group))
+    marked = np.empty(len(order), bool)
+    marked[order] = np.arange(len(order)) - np.searchsorted(group[order], group[order]) < most
+    is_first: Array = marked & (score > 0)
+    return is_first
+
+
+def matches(sorted_keys: Array, wanted: Array) -> tuple[Array, Array]:
+    """Every pairing of a wanted key with a row that has it: the first's position, and the row."""
+    low, high = np.searchsorted(sorted_keys, wanted), np.searchsorted(sorted_keys, wanted, "right")
+    owner = np.repeat(np.arange(len(wanted)), high - low)
+    return owner, np.arange(len(owner)) - np.repeat(np.cumsum(high - low) - high, high - low)

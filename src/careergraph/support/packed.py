@@ -31,11 +31,11 @@ class PackedTable:
     @staticmethod
     def of_chunks(chunks: Iterator[Table]) -> "PackedTable":
         """The bytes depend on the rows alone, and not on how they were cut into chunks."""
-        sink, held = pa.BufferOutputStream(), pa.table(next(chunks).columns)
+        sink, held = pa.BufferOutputStream(), _as_arrow(next(chunks))
         texts = [column.name for column in held.schema if pa.types.is_string(column.type)]
         with pq.ParquetWriter(sink, held.schema, compression="zstd", use_dictionary=texts) as writer:
             for chunk in chunks:
-                held = pa.concat_tables([held, pa.table(chunk.columns)])
+                held = pa.concat_tables([held, _as_arrow(chunk)])
                 while len(held) > ROW_GROUP:
                     writer.write_table(held[:ROW_GROUP].combine_chunks())
                     held = held[ROW_GROUP:]
@@ -50,6 +50,10 @@ class PackedTable:
     @cached_property
     def _footer(self) -> pq.FileMetaData:
         return pq.read_metadata(pa.BufferReader(self.verified_buffer()))
+
+    @property
+    def rows(self) -> int:
+        return int(self._footer.num_rows)
 
     def _open(self) -> pq.ParquetFile:
         return pq.ParquetFile(pa.BufferReader(self.buffer), metadata=self._footer)
@@ -77,8 +81,25 @@ class PackedTable:
         return table.rename_columns([new_names.get(name, name) for name in table.schema.names])
 
 
+def _as_arrow(table: Table) -> pa.Table:
+    """A column of two dimensions becomes lists of one length."""
+    return pa.table(
+        {
+            name: pa.FixedSizeListArray.from_arrays(column.ravel(), column.shape[1])
+            if getattr(column, "ndim", 1) == 2
+            else column
+            for name, column in table.columns.items()
+        }
+    )
+
+
 def as_arrays(table: pa.Table) -> Columns:
-    return {name: table[name].to_numpy() for name in table.schema.names}
+    def array(column: pa.ChunkedArray) -> Any:
+        if pa.types.is_fixed_size_list(column.type):
+            return pc.list_flatten(column).to_numpy().reshape(-1, column.type.list_size)
+        return column.to_numpy()
+
+    return {name: array(table[name]) for name in table.schema.names}
 
 
 def _may_hold(file: pq.ParquetFile, group: int, choices: Mapping[str, pa.Array]) -> bool:

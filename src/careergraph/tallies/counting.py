@@ -14,9 +14,20 @@ from careergraph.options.recipes import Recipe
 from careergraph.support.arrays import Array, following, pair_key, preceding
 from careergraph.support.tables import Key, Tally
 from careergraph.tallies.catalog import Catalog
-from careergraph.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
+from careergraph.tallies.outcomes import (
+    ALREADY_THERE,
+    LEFT,
+    MOST_RISE,
+    NO_PAY,
+    ONGOING,
+    RECLASSIFIED,
+    RISES_PER_LOG,
+    UNKNOWN,
+    Mark,
+)
 from careergraph.tallies.schema import SpellCounts
 
+_FRESH_DAYS = 400
 FIGURES = ("people", "spells", "moves", "ongoing", "left", "reclassified", "unknown_starts", "moves_with_unknown_wait")
 
 
@@ -75,7 +86,7 @@ def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, recipe: R
         _count_org_jobs(careers, rules, recipe),
         _count_pay(batch, careers, catalog),
         _count_grades(batch, careers),
-        _count_spells(careers, rules, recipe),
+        _count_spells(careers, rules, recipe, *_pay_rises(batch, careers, catalog)),
     ]
 
 
@@ -104,7 +115,12 @@ def join_pooled(spells: Spells, org_title_of_raw_job: Array) -> tuple[Spells, Ar
         return spells, np.arange(len(org_title))
     last, first = np.flatnonzero(~joins_next), np.flatnonzero(~preceding(joins_next))
     ends = Spells(*(getattr(spells, field.name)[last] for field in fields(Spells)))
-    return replace(ends, start=spells.start[first], start_known=spells.start_known[first]), last
+    return replace(
+        ends,
+        start=spells.start[first],
+        start_known=spells.start_known[first],
+        already_there=spells.already_there[first],
+    ), last
 
 
 def _figures(spells: Spells) -> Array:
@@ -165,17 +181,36 @@ def timing(spells: Spells, rules: Rules) -> tuple[Array, Array]:
     """Months in each job, and the month from which it counts in waits and shares. See UNKNOWN."""
     window = rules.window
     known = spells.start_known & (window.ongoing_tenure_known | ~spells.ongoing)
-    months = np.where(known, spells.months, UNKNOWN - spells.months * spells.moved)
+    was_watched = spells.already_there & window.ongoing_tenure_known & (spells.end >= window.observed_from)
+    seen = np.where(
+        was_watched,
+        np.minimum(spells.months, whole_months(spells.end - window.observed_from)),
+        spells.months * spells.moved,
+    )
+    months = np.where(known, spells.months, UNKNOWN - seen)
     entry = np.clip(whole_months(window.observed_from - spells.start), 0, np.maximum(months - 1, 0))
     counts = (months > 0) & (spells.end >= window.observed_from) & (window.ongoing_tenure_known | spells.moved)
-    return months, np.where(counts, entry, UNKNOWN)
+    return months, np.where(counts, entry, np.where(was_watched, ALREADY_THERE, UNKNOWN))
 
 
-def _count_spells(careers: Careers, rules: Rules, recipe: Recipe) -> SpellCounts:
+def _pay_rises(batch: Batch, careers: Careers, catalog: Catalog) -> tuple[Array, Array]:
+    """From the last pay before each move to the first after, less general raises since. And whether that is fresh."""
+    spells, first = careers.spells, np.r_[0, careers.last[:-1] + 1][: len(careers.last)]
+    if "salary" not in batch.cells.schema.names:
+        return np.full(len(first), NO_PAY, np.int32), np.zeros(len(first), bool)
+    (after, paid_on), index = (following(values[first]) for values in batch.first_pay()), catalog.pay_index
+    moved_on = following(spells.start)
+    growth = index.uplift_on(moved_on) - index.uplift_on(np.maximum(paid_on, moved_on))
+    rise = np.rint((np.log(after / batch.pay()[0][careers.last]) - growth) * RISES_PER_LOG).clip(-MOST_RISE, MOST_RISE)
+    is_paid = spells.moved & ~np.isnan(rise) & (moved_on - spells.end <= _FRESH_DAYS)
+    return np.where(is_paid, rise, NO_PAY).astype(np.int32), is_paid & (paid_on - moved_on <= _FRESH_DAYS)
+
+
+def _count_spells(careers: Careers, rules: Rules, recipe: Recipe, pay_rise: Array, is_fresh: Array) -> SpellCounts:
     spells = careers.spells
     person, moved = spells.person, spells.moved
     months, entry = timing(spells, rules)
-    ending = np.where(spells.censored, np.int32(ONGOING), np.int32(LEFT)) * ~moved
+    ending = np.select([spells.ongoing, spells.reclassified, ~moved], np.array([ONGOING, RECLASSIFIED, LEFT], np.int32))
 
     def next_or_ending(values: Array) -> Array:
         upcoming: Array = following(values) * moved + ending
@@ -193,14 +228,23 @@ def _count_spells(careers: Careers, rules: Rules, recipe: Recipe) -> SpellCounts
         Mark.DEPARTURE: (title, moved),
         Mark.ARRIVAL: (following(title), moved),
     }
-    marks = np.zeros(len(person), np.int32)
+    marks = is_fresh * np.int32(Mark.FRESH_PAY)
     for mark, (key, counted) in firsts.items():
         marks += spells.first_with(key, counted) * np.int32(mark)
     gap = np.zeros(len(person), np.int32)
     if recipe.tenure_runs_to_next_start:
         until_next = np.minimum(whole_months(following(spells.start) - spells.start), MAX_MONTHS)
         gap = np.where(moved & (months > 0), np.maximum(until_next - months, 0), 0)
-    outcome = next_or_ending(careers.org_job)
+    organization = rules.raw_jobs.organization[spells.raw_job]
     return SpellCounts(
-        org_job=careers.org_job, outcome=outcome, months=months, entry=entry, gap=gap, marks=marks, spells=every
+        org_job=careers.org_job,
+        outcome=next_or_ending(careers.org_job),
+        months=months,
+        entry=entry,
+        gap=gap,
+        start_within=rules.noticed.within(organization, spells.start) * spells.start_known,
+        end_within=rules.noticed.within(organization, spells.end) * ~spells.censored,
+        pay_rise=pay_rise,
+        marks=marks,
+        spells=every,
     )

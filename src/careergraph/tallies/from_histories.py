@@ -21,7 +21,7 @@ from careergraph.tallies.counting import SECOND_PASS, FigureCounts, GradeCounts,
 from careergraph.tallies.rewards import median_pay, usual_grade
 from careergraph.tallies.schema import DescribedOrgTitles, Holding, SpellCounts, Tallies
 
-_STORED_TYPES = {"months": np.int16, "entry": np.int16, "gap": np.int16, "marks": np.int8}
+_STORED_TYPES = dict.fromkeys(("months", "entry", "gap", "start_within", "end_within", "pay_rise", "marks"), np.int16)
 
 
 def tally_histories(source: Any, options: ReadOptions, settings: Settings) -> Tallies:

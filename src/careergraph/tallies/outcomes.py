@@ -5,9 +5,16 @@ from enum import IntEnum
 # An outcome is the org job moved to, or one of these.
 LEFT = -2
 ONGOING = -3
-# The entry of a spell that counts in no wait, and months that are not known. A move whose start is unknown has
-# UNKNOWN less the months for which the job was seen, since its wait was at least that.
+RECLASSIFIED = -4
+# The entry of a spell that counts in no wait. A spell whose start is unknown has, as its months, UNKNOWN less the
+# months
+# for which it was seen.
 UNKNOWN = -1
+ALREADY_THERE = -2  # the entry of a spell that began at an unknown time before it was first watched
+
+RISES_PER_LOG = 200  # a raise is tallied in bins half a percent wide
+MOST_RISE = 400
+NO_PAY = -MOST_RISE - 1
 
 
 class Mark(IntEnum):
@@ -20,3 +27,4 @@ class Mark(IntEnum):
     OBSERVED = 16  # the same, within the observed window
     DEPARTURE = 32  # a move from this title
     ARRIVAL = 64  # a move into that title
+    FRESH_PAY = 128  # unlike the others, this is on every move whose new pay was seen within a year or so

@@ -21,12 +21,15 @@ class PayIndex:
     years: Array
     uplift: Array
 
-    def bins(self, pay: Array, day: Array) -> Array:
-        if not len(pay):
-            return np.zeros(0, np.int32)
+    def uplift_on(self, day: Array) -> Array:
+        if not len(self.years):
+            return np.zeros(len(day))
         every_year = np.arange(self.years[0], self.years[-1] + 1)
-        uplift = np.interp(every_year, self.years, self.uplift).take(year_of(day) - self.years[0], mode="clip")
-        bins: Array = np.rint((np.log(pay) + uplift) * BINS_PER_LOG).astype(np.int32)
+        uplift: Array = np.interp(every_year, self.years, self.uplift).take(year_of(day) - self.years[0], mode="clip")
+        return uplift
+
+    def bins(self, pay: Array, day: Array) -> Array:
+        bins: Array = np.rint((np.log(pay) + self.uplift_on(day)) * BINS_PER_LOG).astype(np.int32)
         return bins
 
 

@@ -19,6 +19,9 @@ class SpellCounts(Tally):
     months: Key
     entry: Key  # the month from which they count in waits and shares
     gap: Key  # further months until the next job began, where the recipe counts those
+    start_within: Key  # the months before its date in which it may have begun
+    end_within: Key
+    pay_rise: Key
     marks: Key
     spells: Array
 

@@ -39,6 +39,7 @@ class Spells:
     org_title: Array
     start: Array
     start_known: Array
+    already_there: Array  # its start is unknown, and `start` is when it was first watched
     end: Array
     ongoing: Array
     moved: Array
@@ -165,12 +166,14 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
     changed = continues & (org_title != following(org_title))
     reclassified = _reclassified(rules, changed, rows.raw_job[last], rows.raw_job[first], start)
     start_known = rows.start_known[first] & (start != rules.unknown_start[rows.organization[first]])
+    start_known &= ~preceding(reclassified)
     spells = Spells(
         person=rows.person[first],
         raw_job=rows.raw_job[last],
         org_title=org_title,
         start=start,
-        start_known=start_known & ~preceding(reclassified),
+        start_known=start_known,
+        already_there=~start_known & (rows.end_from[first] - start > 1),
         end=end + ongoing * (seen_until[last] - end),
         ongoing=ongoing,
         moved=changed & ~reclassified,

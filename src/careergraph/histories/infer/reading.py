@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from careergraph.engines.protocol import Totals
 from careergraph.errors import Cure, InputError, Message, under
 from careergraph.histories.cells import Cells, read_cells
 from careergraph.histories.clean.spells import read_batch
@@ -30,12 +29,13 @@ from careergraph.histories.infer.counts import (
     count_first_pass,
 )
 from careergraph.histories.infer.layout import read_calendars, stated_layout
+from careergraph.histories.infer.noticing import on_piles, on_rosters
 from careergraph.histories.infer.refusals import refuse_row_numbers, refuse_rows_replaced, refuse_unreadable
 from careergraph.histories.infer.renames import Rename
 from careergraph.histories.infer.retitling import named_in, with_renames
 from careergraph.histories.infer.switch_evidence import worth_judging
 from careergraph.histories.names import Names, read_names
-from careergraph.histories.rules import Rules, Window, read_raw_jobs
+from careergraph.histories.rules import Noticing, Rules, Window, read_raw_jobs
 from careergraph.histories.table import InputTable, open_table
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.dates import UNREADABLE, day_number, iso_date, option_date
@@ -73,7 +73,12 @@ def infer_reading(table: InputTable, options: ReadOptions, find_renames: bool = 
     refuse_rows_replaced(table, rules, statuses)
     if rules.layout != "snapshots":
         rules = replace(rules, unknown_start=_unknown_starts(table, rules, entries, totals.whole(EntryTitles), doubts))
-    rules = replace(rules, window=_settle_window(table, names, rules, options, totals, entries))
+    activity = totals.whole(Activity)
+    rules = replace(
+        rules,
+        window=_settle_window(table, names, rules, options, activity, entries, totals.whole(CareerLengths)),
+        noticed=on_rosters(rules.rosters) if rules.layout == "snapshots" else on_piles(activity),
+    )
 
     if find_renames:
         switches = worth_judging(totals.whole(Switches), holders, rules.raw_jobs)
@@ -125,6 +130,7 @@ def _first_rules(table: InputTable, names: Names, options: ReadOptions) -> tuple
         unknown_start=np.full(len(names.organizations.keys), UNREADABLE, np.int32),
         people_are_names="name_key" in table.roles,
         reclassifications=np.zeros(0),
+        noticed=Noticing(np.zeros(0), np.zeros(0)),
     )
     if layout in (None, "snapshots"):
         rosters, recurring = read_calendars(table, rules, is_stated=bool(layout))
@@ -171,9 +177,15 @@ def _stated_window(cells: Cells, options: ReadOptions, last_day: int) -> Window:
 
 
 def _settle_window(
-    table: InputTable, names: Names, rules: Rules, options: ReadOptions, totals: Totals, entries: Entries
+    table: InputTable,
+    names: Names,
+    rules: Rules,
+    options: ReadOptions,
+    activity: Activity,
+    entries: Entries,
+    careers: CareerLengths,
 ) -> Window:
-    settled, activity = rules.window, totals.whole(Activity)
+    settled = rules.window
     if rules.layout == "snapshots":
         first_roster = rules.cells.dates[rules.start_role].first
         first_roster = first_roster[first_roster >= activity.day[0]].min()
@@ -184,8 +196,7 @@ def _settle_window(
         return replace(settled, ongoing_tenure_known=False)
     if (
         options.observed_from is None
-        and (begins := window.when_leaving_begins(activity, entries, totals.whole(CareerLengths), settled.as_of))
-        is not None
+        and (begins := window.when_leaving_begins(activity, entries, careers, settled.as_of)) is not None
     ):
         return replace(settled, observed_from=begins)
     return settled

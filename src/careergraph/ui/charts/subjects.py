@@ -7,27 +7,20 @@ from typing import Any
 import pandas as pd
 
 from careergraph.errors import Cure, QueryError
+from careergraph.model.publishing.publish import published, published_job
 from careergraph.model.record import Record
 from careergraph.model.schema import OrgTitleTable
 from careergraph.options.questions import Ladder, Next, Plan, Question, Translate
 from careergraph.queries import ladder, translate
 from careergraph.queries.answers import describe_job
 from careergraph.queries.asking import ask
-from careergraph.queries.lookup import all_jobs, find_job, find_org_title
+from careergraph.queries.lookup import find_org_title, find_place, find_scope
 from careergraph.queries.next import curve
 from careergraph.queries.organizations import largest_organizations
 from careergraph.ui.charts import careers, ladders
 from careergraph.ui.charts.drawing import Drawing
 
 LISTED_TITLES = 40
-
-
-def for_sharing(record: Record) -> Record:
-    return record if record.for_sharing else record.derived(_shared)
-
-
-def _shared(record: Record) -> Record:
-    return replace(record, for_sharing=True)
 
 
 @dataclass(frozen=True)
@@ -61,21 +54,23 @@ def curve_drawing(record: Record, question: Next) -> Drawing | None:
 
 
 def _job_text(record: Record, question: Next) -> str:
-    return describe_job(record.derived(all_jobs), find_job(record, question.job))
+    scope = find_scope(record, question.org)
+    return describe_job(scope.places, find_place(scope, question.job))
 
 
 def draw(record: Record, question: Question) -> Drawing:
-    """The chart of a question's answer. Thin levels are rounded, as in the report."""
-    record, drawing = for_sharing(record), None
+    """The chart of a question's answer. It is drawn from the published model, as the report is."""
+    ids = {name: published_job(record, getattr(question, name)) for name in ("title", "to") if hasattr(question, name)}
+    record, question, drawing = published(record), replace(question, **ids), None
     match question:
         case Ladder():
             drawing = ladder_view(record, question).drawing()
         case Next(feeders=True):
             drawing = careers.feeders_drawing(ask(record, question), _job_text(record, question))
+        case Next(title=None) | Plan(all=True):
+            raise QueryError(Cure("A chart is of one job. Give a TITLE in place of {}.", "all"))
         case Next():
             drawing = curve_drawing(record, question)
-        case Plan(all=True):
-            raise QueryError(Cure("A chart shows the routes from one job. Give a TITLE in place of {}.", "all"))
         case Plan():
             drawing = (careers.frontier_drawing if question.frontier else careers.timeline_drawing)(
                 ask(record, question)

@@ -1,5 +1,6 @@
 """Figures in words, the same in the terminal, the report and the explorer. A hidden or unknown figure is a dash."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -39,32 +40,51 @@ def signed_percent(change: float | None) -> str:
 
 
 def years(row: Row, prefix: str = "") -> str:
-    """A wait: "~" marks an estimate, and "+" one that is too short because people were not followed for long."""
+    """A wait. Where much of its curve lies beyond the evidence, it is a range."""
     if (months := row[prefix + "months"]) is None:
         return DASH
-    return f"{'~' * row.get(prefix + 'estimated', False)}{months / 12:.1f}{'+' * row[prefix + 'cut_short']} y"
+    if row[prefix + "cut_short"] and row.get(prefix + "median_low") is not None:
+        return f"{math.floor(row[prefix + 'median_low'] / 12)} to {math.ceil(row[prefix + 'median_high'] / 12)} y"
+    return f"{months / 12:.1f} y"
 
 
 def wait(row: Row) -> str:
     """The typical wait, and the range of the middle half."""
-    if row["months_low"] is None or row["months_low"] == row["months_high"]:
+    if row["months_low"] is None or row["cut_short"] or row["months_low"] == row["months_high"]:
         return years(row)
     return f"{years(row)} ({row['months_low'] / 12:.1f}-{row['months_high'] / 12:.1f})"
 
 
-def wait_marks(frame: pd.DataFrame) -> list[str]:
-    marks = {
-        "estimated": "~ marks an estimate: too few of those moves could be timed.",
-        "cut_short": "+ marks a wait that may be longer: many were still in the job when its share was taken.",
+def marks(frame: pd.DataFrame) -> list[str]:
+    """What the marks in a table mean, for those that it has."""
+    has = {
+        "~ marks an estimate: too few people made that very move, so it borrows from similar jobs.": frame.get(
+            "basis", pd.Series()
+        )
+        .eq("estimated")
+        .any(),
+        "A wait such as “3 to 9 y” is unsure, because people were not watched for that long.": frame.filter(
+            like="cut_short"
+        )
+        .eq(True)
+        .any(axis=None),
+        "? marks a level that rests on fewer than ten people's moves.": frame.get("level_is_thin", pd.Series()).any(),
     }
-    timed = frame[frame.filter(like="months").notna().any(axis=1) & (frame.get("step", 1) != 0)]
-    return [text for name, text in marks.items() if timed.filter(like=name).any(axis=None)]
+    return [text for text, applies in has.items() if applies]
+
+
+def share(row: Row, name: str = "share") -> str:
+    return DASH if row[name] is None else "~" * (row.get("basis") == "estimated") + percent(row[name])
+
+
+def share_range(row: Row, name: str = "share") -> str:
+    return DASH if row[name] is None else f"{percent(row[name + '_low'])} to {percent(row[name + '_high'])}"
 
 
 def share_in_time(row: Row) -> str:
     if row["share"] is None:
         return DASH
-    return percent(row["share"]) + (" of movers" if row["share_years"] is None else f" in {row['share_years']:g} y")
+    return share(row) + (" of movers" if row["share_years"] is None else f" in {row['share_years']:g} y")
 
 
 def share_columns(frame: pd.DataFrame) -> dict[str, str]:
@@ -77,7 +97,11 @@ def share_columns(frame: pd.DataFrame) -> dict[str, str]:
 
 
 def level_with_sd(row: Row) -> str:
-    return level(row["level"]) + ("" if row["level_sd"] is None else f" ±{row['level_sd']:.1f}")
+    return (
+        level(row["level"])
+        + "?" * row["level_is_thin"]
+        + ("" if row["level_sd"] is None else f" ±{row['level_sd']:.1f}")
+    )
 
 
 def job_details(row: Row) -> str:
@@ -103,21 +127,43 @@ def most_held(frame: pd.DataFrame, most: int) -> pd.DataFrame:
 def destination(row: Row, beside: Row | None = None) -> str:
     """What a row of `next` is."""
     if row["outcome"] != "moved":
-        return {"other": "Other jobs", "left": "Left", "still there": "Still there"}[row["outcome"]]
+        return {"other": "Other jobs", "hired": "Hired from outside", "left": "Left", "still there": "Still there"}[
+            row["outcome"]
+        ]
     return job(row, beside) + (", at another employer" if row["same_title"] else "")
 
 
 def route_name(steps: list[dict[Any, Any]]) -> str:
-    first = steps[0]
-    return str(first["route"]).capitalize() + (f" (also {first['also']})" if first["also"] else "")
+    names = [steps[0]["route"], *(steps[0]["also"] or "").split(", ")]
+    name, *others = [name for name in names if name and name != "long shot"]
+    title = name + (f" (also {', '.join(others)})" if others else "")
+    return f"Long shot: {title}" if "long shot" in names else str(title[0].upper() + title[1:])
 
 
 def route_summary(steps: list[dict[Any, Any]]) -> str:
     last = steps[-1]
     if last["total_months"] is None:
         return f"to {last['title']}"
-    how = "an estimated" if last["total_estimated"] else "about"
-    return f"to {last['title']} in {how} {last['total_months'] / 12:.1f} years{' or more' * last['total_cut_short']}"
+    return f"to {last['title']} in {route_years(steps)}"
+
+
+def route_years(steps: list[dict[Any, Any]]) -> str:
+    if steps[-1]["total_months"] is None:
+        return DASH
+    if not steps[-1]["total_cut_short"]:
+        return f"about {steps[-1]['total_months'] / 12:.1f} years"
+    low, high = (
+        sum(row[end if row["cut_short"] else "months"] for row in steps[1:]) / 12
+        for end in ("median_low", "median_high")
+    )
+    return f"{math.floor(low)} to {math.ceil(high)} years"
+
+
+def borrowing(row: Row) -> str | None:
+    if row["basis"] != "estimated" or row["step"] == 0:
+        return None
+    lender = f"similar jobs, such as {row['borrowed_from']}" if row["borrowed_from"] else "similar jobs"
+    return f"The step to {row['title']} is estimated from {lender}."
 
 
 def weakest_step(steps: list[dict[Any, Any]]) -> str:

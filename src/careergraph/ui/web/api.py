@@ -15,7 +15,6 @@ from careergraph.options.declaring import Declared
 from careergraph.options.questions import JOB_TITLE, QUESTIONS, Jobs, Ladder, Next, Question
 from careergraph.queries import jobs, translate
 from careergraph.queries.asking import ask
-from careergraph.queries.disclosure import Floor
 from careergraph.queries.next import curve
 from careergraph.queries.organizations import largest_organizations
 from careergraph.support.writing import RowStream, to_json, write_csv, write_json
@@ -61,7 +60,7 @@ def routes(record: Record) -> APIRouter:
     @router.get("/audit")
     def get_audit(format: Format = "json") -> Response:
         """What was read, and where every row went."""
-        audit = Floor.of(record).audit(record.audit)
+        audit = record.audit
         if format == "json":
             return Response(to_json(audit), media_type="application/json")
         values = [

@@ -14,9 +14,9 @@ from starlette.exceptions import HTTPException
 
 from careergraph import __version__
 from careergraph.errors import CareerGraphError, Cure, InputError, Message
+from careergraph.model.publishing.publish import published
 from careergraph.model.record import Record
 from careergraph.support import progress
-from careergraph.ui.charts.subjects import for_sharing
 from careergraph.ui.web import api, pages
 from careergraph.ui.web.rendering import render, static_text
 
@@ -39,7 +39,7 @@ def _vega() -> str:
 
 
 def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:
-    record, allowed = for_sharing(record), {name.lower() for name in (*LOOPBACK_NAMES, *hosts)}
+    record, allowed = published(record), {name.lower() for name in (*LOOPBACK_NAMES, *hosts)}
     app = FastAPI(title="careergraph", version=__version__, docs_url=None, redoc_url=None)
     app.include_router(api.routes(record))
     app.include_router(pages.routes(record), include_in_schema=False)
@@ -106,7 +106,7 @@ def serve(record: Record, host: str, port: int, allow_host: Sequence[str], open_
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = make_app(record, [*allow_host, *([] if is_everywhere else [host])])
         with progress.stage("Opening the model"):
-            pages.warm_up(for_sharing(record))
+            pages.warm_up(published(record))
         shown = "localhost" if is_everywhere else f"[{host}]" if is_ipv6 else host
         address = f"http://{shown}:{listener.getsockname()[1]}/"
         if host not in LOOPBACK_NAMES:

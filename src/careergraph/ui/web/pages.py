@@ -1,21 +1,19 @@
 """The explorer's pages. All that a page shows is in its address, so any view can be bookmarked or sent."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
-import numpy as np
 from fastapi import APIRouter, Path, Query, Request
 from fastapi.responses import HTMLResponse
 
 from careergraph.errors import CareerGraphError, QueryError
 from careergraph.model.record import Record
+from careergraph.model.scope import Scope
 from careergraph.options.questions import JobName, Jobs, Ladder, Next, Plan
 from careergraph.queries import jobs, translate
 from careergraph.queries import ladder as ladder_queries
 from careergraph.queries.asking import ask
-from careergraph.queries.disclosure import Floor
 from careergraph.queries.lookup import find_job, find_jobs
 from careergraph.queries.organizations import largest_organizations
 from careergraph.queries.planner import Planner
@@ -54,7 +52,7 @@ def routes(record: Record) -> APIRouter:
 
     @router.get("/audit")
     def audit() -> str:
-        return render("audit.html", record=record, audit=Floor.of(record).audit(record.audit))
+        return render("audit.html", record=record, audit=record.audit)
 
     @router.get("/about")
     def about() -> str:
@@ -69,18 +67,14 @@ def warm_up(record: Record) -> None:
     commonest = jobs.answer(record, Jobs(), most=1)
     search_page(record, "a")
     ladder_page(record, "", "", "")
-    for job, title in zip(commonest["job"], commonest["title"], strict=True):
+    for job in commonest["job"]:
         job_page(record, int(job))
         plan_page(record, {"from": f"#{job}"})
-        with suppress(CareerGraphError):
-            from careergraph.queries.goals import reach
-
-            reach(record, int(job), np.setdiff1d(find_jobs(record, JobName(title)), [job]), 1)
 
 
 def search_page(record: Record, text: str) -> str:
     found = jobs.answer(record, Jobs(text), most=LISTED_JOBS)
-    audit = Floor.of(record).audit(record.audit)
+    audit = record.audit
     return render(
         "search.html", record=record, audit=audit, text=text, jobs=wording.plain_rows(found), notes=found.attrs["notes"]
     )
@@ -90,7 +84,7 @@ def job_page(record: Record, job: int) -> str:
     return render(
         "job.html",
         record=record,
-        job=wording.plain_rows(jobs.describe_jobs(record, find_jobs(record, JobName(job))))[0],
+        job=wording.plain_rows(jobs.describe_jobs(Scope.of(record), find_jobs(record, JobName(job))))[0],
         destinations=ask(record, Next(job)),
         feeders=ask(record, Next(job, feeders=True)),
         curve=subjects.curve_drawing(record, Next(job)),
@@ -140,7 +134,7 @@ def compare_page(record: Record, org: str, to_org: str) -> str:
 
 
 def plan_page(record: Record, given: Mapping[str, str]) -> str:
-    criteria = list(record.derived(Planner.of).scale)
+    criteria = list(Scope.of(record).derived(Planner.of).scale)
     form = {name: given.get(name, "") for name in ("from", "to", "within", "tenure", "avoid", "own")}
     sliders = {name: given.get(f"w_{name}", str(FIRST_WEIGHTS.get(name, 0))) for name in criteria}
     shown: dict[str, Any] = {"origin": None, "problem": None, "candidates": []}
@@ -150,7 +144,9 @@ def plan_page(record: Record, given: Mapping[str, str]) -> str:
             if len(found) == 1:
                 shown |= _planned(record, form, sliders, given.get("pick"))
             else:
-                candidates = jobs.describe_jobs(record, found).sort_values("people", ascending=False, kind="stable")
+                candidates = jobs.describe_jobs(Scope.of(record), found).sort_values(
+                    "people", ascending=False, kind="stable"
+                )
                 shown["candidates"] = wording.plain_rows(candidates.head(2 * LISTED_JOBS))
         except CareerGraphError as error:
             shown["problem"] = error.message

@@ -1,14 +1,17 @@
 """One offline file to send to a manager or a client."""
 
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
+
+from careergraph.model.publishing.publish import published, published_job
 from careergraph.model.record import Record
+from careergraph.model.scope import all_jobs
 from careergraph.options.questions import JobName, Jobs, Ladder, Next, Plan
 from careergraph.queries import jobs, ladder
 from careergraph.queries.asking import ask
-from careergraph.queries.disclosure import Floor
-from careergraph.queries.lookup import all_jobs, find_job
+from careergraph.queries.lookup import find_job, find_place, find_scope
 from careergraph.queries.organizations import largest_organizations
 from careergraph.ui.charts import subjects
 from careergraph.ui.charts.careers import timeline_drawing
@@ -21,15 +24,16 @@ MOST_ROUTES = 8
 
 
 def report(record: Record, org: str | None = None, job: JobName | None = None, note: str | None = None) -> str:
-    record = subjects.for_sharing(record)
+    job = job and replace(job, title=cast(str | int, published_job(record, job.title)))
+    record = published(record)
     common = jobs.answer(record, Jobs(org=org), most=4 * MOST_ROUTES)
     focus = None if job is None else _job_section(record, job)
     ladders = _ladders(record, org) if job is None else _ladders_around(record, job)
     routes = []
-    for origin in common["job"] if job is None else ():
-        first = wording.routes_of(offered := ask(record, Plan(int(origin))))[0]
+    for origin in common["job"].dropna() if job is None else ():
+        first = wording.routes_of(offered := ask(record, Plan(int(origin), org=org)))[0]
         if first[0]["route"] == record.settings.choices.advice:
-            routes.append({"steps": first, "marks": wording.wait_marks(offered[offered["route"] == first[0]["route"]])})
+            routes.append({"steps": first, "marks": wording.marks(offered[offered["route"] == first[0]["route"]])})
         if len(routes) == MOST_ROUTES:
             break
     has_rewards = ladder.has_pay_or_grades(record)
@@ -41,7 +45,7 @@ def report(record: Record, org: str | None = None, job: JobName | None = None, n
         note=note,
         is_narrowed=bool(org or job),
         record=record,
-        audit=Floor.of(record).audit(record.audit),
+        audit=record.audit,
         common=wording.plain_rows(common.dropna(subset="people").head(10)),
         focus=focus,
         ladders=ladders,
@@ -53,7 +57,8 @@ def report(record: Record, org: str | None = None, job: JobName | None = None, n
 
 
 def _job_section(record: Record, name: JobName) -> dict[str, Any]:
-    row = wording.plain_rows(jobs.describe_jobs(record, record.derived(all_jobs).job[[find_job(record, name)]]))[0]
+    scope = find_scope(record, name.org)
+    row = wording.plain_rows(jobs.describe_jobs(scope, np.array([find_place(scope, name)])))[0]
     routes, moves = ask(record, Plan(**asdict(name))), Next(**asdict(name))
     return {
         "name": wording.job(row),

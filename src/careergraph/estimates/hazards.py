@@ -1,0 +1,93 @@
+"""Each exit's chance in each period, for those who begin that period.
+
+Leaving and moving are each shrunk from a prior towards the place's own level, and then towards its own shape. The
+chance of moving is shared among the exits in the same way. People of unknown start are placed by EM, and count in a
+period only as far as people of known start are scarce there. A place's result depends on no other place's counts.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from careergraph.estimates.life_table import LifeTable
+from careergraph.estimates.periods import sum_rows
+from careergraph.estimates.shrinkage import level_ratio, with_own_shape
+from careergraph.estimates.unknown_starts import expected_counts
+from careergraph.support.arrays import Array, ratio
+
+ROUNDS = 30
+_MOST_CHANCE = 0.995
+_KNOWN_STARTS_THAT_HALVE = 20  # so many at risk halve the weight of unknown starts
+_UNKNOWN_STARTS_PER_KNOWN = 4  # in what they tell of a period
+_MOVERS_BEHIND_A_SHARE = 3.0
+
+
+@dataclass(frozen=True)
+class Shrinkage:
+    floor: int
+    leaving_strength: float
+    moving_strength: float
+    spreads: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The first two are (places, periods), and the others are per exit."""
+
+    leaving: Array
+    moving: Array
+    share_of_moves: Array  # by all who ever moved, timed or not
+    people_per_event: Array  # below 1 where people repeat a move
+
+
+def completed(table: LifeTable, chance: Array) -> tuple[Array, Array]:
+    """The events and people at risk, with the unknown starts placed."""
+    if not len(table.unknown):
+        return table.events, table.at_risk
+    events, at_risk = expected_counts(table, chance)
+    weight = 1 / (1 + table.at_risk / _KNOWN_STARTS_THAT_HALVE)
+    return table.events + events * weight[table.place], table.at_risk + at_risk * weight
+
+
+def fit_chances(table: LifeTable, prior: Prior, shrinkage: Shrinkage, rounds: int = ROUNDS) -> tuple[Array, Array]:
+    """The chances (exits, periods), and the people at risk whom they are worth (places, periods)."""
+    events, at_risk = table.events, table.at_risk
+    chance = _shrunk(table, events, at_risk, prior, shrinkage)
+    for _ in range(rounds if len(table.unknown) else 0):
+        events, at_risk = completed(table, chance)
+        chance = _shrunk(table, events, at_risk, prior, shrinkage)
+    return chance, table.at_risk + (at_risk - table.at_risk) / _UNKNOWN_STARTS_PER_KNOWN
+
+
+def prior_chances(place: Array, is_leaving: Array, prior: Prior) -> Array:
+    chance = np.where(is_leaving[:, None], prior.leaving[place], prior.moving[place] * prior.share_of_moves[:, None])
+    return _bounded(chance, place, len(prior.leaving))
+
+
+def _shrunk(table: LifeTable, events: Array, at_risk: Array, prior: Prior, shrinkage: Shrinkage) -> Array:
+    place, places, is_leaving, floor = table.place, len(at_risk), table.is_leaving, shrinkage.floor
+    is_move = ~is_leaving[:, None]
+    moves, least = sum_rows(events * is_move, place, places), floor / prior.people_per_event
+    movers = sum_rows(events.sum(axis=1) * prior.people_per_event * ~is_leaving, place, places)
+    least_moves = floor * ratio(moves.sum(axis=1), movers, 1)
+
+    def own(chance: Array, seen: Array, least: Array, strength: float) -> Array:
+        total = seen.sum(axis=1)
+        level = level_ratio(total, (chance * at_risk).sum(axis=1), total < least - 1e-9, strength, floor)
+        return with_own_shape(chance * level[:, None], seen, at_risk, least, shrinkage.spreads)
+
+    leaving = own(prior.leaving, events[is_leaving], least[is_leaving], shrinkage.leaving_strength)
+    moving = own(prior.moving, moves, least_moves, shrinkage.moving_strength)
+
+    # An exit with too few timed moves keeps its share of all moves.
+    timed, timed_moves = events.sum(axis=1), moves.sum(axis=1)[place]
+    timed = np.where(timed >= least - 1e-9, timed, np.minimum(prior.share_of_moves * timed_moves, floor / 2))
+    share = (timed + _MOVERS_BEHIND_A_SHARE * prior.share_of_moves) / (timed_moves + _MOVERS_BEHIND_A_SHARE)
+    split = with_own_shape(moving[place] * share[:, None], events, at_risk[place], least, shrinkage.spreads) * is_move
+    split *= ratio(moving, sum_rows(split, place, places), 0)[place]
+    return _bounded(np.where(is_move, split, leaving[place]), place, places)
+
+
+def _bounded(chance: Array, place: Array, places: int) -> Array:
+    bounded: Array = chance / np.maximum(sum_rows(chance, place, places) / _MOST_CHANCE, 1)[place]
+    return bounded

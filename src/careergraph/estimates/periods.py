@@ -1,0 +1,38 @@
+"""Time in a job is cut into periods. Chances are estimated for each, so no figure holds one person's month."""
+
+import numpy as np
+
+from careergraph.support.arrays import Array
+
+# A period runs from just after one edge to the next. Each of the first twelve years ends on an edge.
+EDGES = np.array([0, 3, 6, 9, *range(12, 84, 6), *range(84, 145, 12), 168, 204, 240, 300, 360, 480], float)
+WIDTHS = np.diff(EDGES)
+PERIODS = len(WIDTHS)
+LAST_MONTH = EDGES[-1]
+ERA = np.searchsorted([12, 48, 96], EDGES[1:])  # of each period: the first year, up to four, up to eight, and later
+
+
+def period_of(months: Array) -> Array:
+    period: Array = np.clip(np.searchsorted(EDGES, months) - 1, 0, PERIODS - 1)
+    return period
+
+
+def position_of(months: Array) -> Array:
+    """In periods: 2.5 is halfway through the third."""
+    return np.interp(months, EDGES, np.arange(PERIODS + 1))
+
+
+def by_period(row: Array, period: Array, amount: Array, rows: int) -> Array:
+    return (
+        np.bincount(row.astype(np.int64) * PERIODS + period, amount, rows * PERIODS)
+        .reshape(rows, PERIODS)
+        .astype(float)
+    )
+
+
+def sum_rows(values: Array, place: Array, places: int) -> Array:
+    """The sum of each place's rows. `place` is sorted, and every place has a row."""
+    if not places:
+        return values[:0]
+    sums: Array = np.add.reduceat(values, np.searchsorted(place, np.arange(places)), axis=0)
+    return sums

@@ -1,0 +1,177 @@
+"""What becomes of the people in some places. Every share, wait and raise that any question gives is read from here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from careergraph.estimates.curves import Curves, Range, with_range
+from careergraph.estimates.periods import LAST_MONTH
+from careergraph.ladders.directions import directions
+from careergraph.model.destinations import level_gap, list_destinations, pay_changes
+from careergraph.model.exits import job_exits, org_title_exits
+from careergraph.model.record import Record
+from careergraph.model.schema import OTHER_MOVES, Destinations, Ends, Exits, OrgDestinations, OrgExits, Steps
+from careergraph.model.scope import Scope
+from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, sort_order
+from careergraph.support.tables import Table
+from careergraph.tallies.outcomes import LEFT
+
+SomeEnds = TypeVar("SomeEnds", bound=Ends)
+
+CLEAR_PAY_CUT = -0.02
+LARGE_PAY_CUT = -0.1
+_DOUBT_OF_A_LEAD = 0.8  # the relative variance of an estimated destination's part of the other moves
+_SHAPE_DOUBT = 0.5  # how much of the spread between eras remains in a share
+_MOSTLY_UNWATCHED = 1 / 3
+
+
+class Timing(Table):
+    share: Array
+    share_low: Array
+    share_high: Array
+    months: Array  # the median wait of those who ever go that way
+    months_low: Array  # and their middle half
+    months_high: Array
+    median_low: Array  # the 90% range of the median
+    median_high: Array
+    cut_short: Array  # much of the curve lies beyond the tenures that were watched
+
+
+class TimedSteps(Destinations, Timing):
+    direction: Array
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """`sources` are sorted. All ids are the scope's places."""
+
+    scope: Scope
+    sources: Array
+    exits: Exits
+    destinations: Destinations
+    served: float | Array = 0
+
+    @staticmethod
+    def of(scope: Scope, sources: Array | Sequence[int], served: float | Array = 0) -> "Outlook":
+        record, sources, first = scope.record, np.asarray(sources, np.int64), scope.first_id
+        is_whole = scope.organization is None
+        if record.is_published:
+            exits = record.read(Exits if is_whole else OrgExits, source=sources + first)
+            listed = _renumbered(
+                record.read(Destinations if is_whole else OrgDestinations, source=sources + first), -first
+            )
+            return Outlook(scope, sources, _renumbered(exits, -first), listed, served)
+        if is_whole:
+            exits, steps = job_exits(record, sources), record.read(Steps, source=sources)
+        else:
+            exits, steps = org_title_exits(record, sources + first, scope.places.job[sources])
+        return Outlook(
+            scope,
+            sources,
+            _renumbered(exits, -first),
+            list_destinations(scope, sources, _renumbered(steps, -first)),
+            served,
+        )
+
+    @property
+    def record(self) -> Record:
+        return self.scope.record
+
+    @property
+    def is_over_time(self) -> bool:
+        """Otherwise shares are among those who moved."""
+        return bool(self.record.audit["ongoing_tenure_known"])
+
+    @cached_property
+    def curves(self) -> Curves:
+        facts, exits = self.record.facts["estimates"], self.exits
+        return Curves(
+            place=np.searchsorted(self.sources, exits.source),
+            chance=exits.chance.astype(float),
+            at_risk=exits.at_risk.astype(float),
+            lateness=exits.lateness.astype(float),
+            strength=np.where(exits.target == LEFT, facts["leaving_strength"], facts["moving_strength"]),
+            shape_variance=_SHAPE_DOUBT * facts["spreads"][0],
+            served=np.broadcast_to(self.served, len(self.sources)),
+        )
+
+    def exit_of(self, source: Array, target: Array) -> Array:
+        """The row of each way's own exit, or else of its source's other moves."""
+        keys = pair_key(self.exits.source, self.exits.target)
+        own = position_in(keys, pair_key(source, target))
+        return np.where(own >= 0, own, np.searchsorted(keys, pair_key(source, OTHER_MOVES)))
+
+    def shares(self, exit: Array, part: Array, months: float) -> Range:
+        """Of those in the place, the share who go by that part of an exit within so many months."""
+        share, variance = self.curves.share(months)
+        doubt = _DOUBT_OF_A_LEAD * (1 - part) ** 2 * (part < 1)
+        return with_range(share[exit] * part, variance[exit] + doubt)
+
+    def staying(self, months: float) -> Range:
+        gone = with_range(*self.curves.share_of(np.ones(len(self.exits)), months))
+        return Range(1 - gone.value, 1 - gone.high, 1 - gone.low)
+
+    def timing(self, exit: Array, part: Array, of_movers: Array) -> Timing:
+        curves = self.curves
+        if self.is_over_time:
+            share = self.shares(exit, part, self.record.settings.horizon_months)
+        else:
+            share = with_range(of_movers, curves.share(LAST_MONTH)[1][exit] + _DOUBT_OF_A_LEAD * (1 - part) ** 2)
+        median = curves.median_wait()
+        unknown = 0.0 if self.record.facts["estimates"]["has_waits"] else np.nan
+        waits = {"months": median.value, "months_low": curves.wait(0.25), "months_high": curves.wait(0.75)}
+        waits |= {"median_low": median.low, "median_high": median.high}
+        is_unsure = (curves.unwatched() > _MOSTLY_UNWATCHED) & (median.high > 1.5 * median.low)
+        return Timing(
+            **rounded_shares("share", share),
+            **{name: wait[exit] + unknown for name, wait in waits.items()},
+            cut_short=is_unsure[exit] & (unknown == 0),
+        )
+
+    @cached_property
+    def steps(self) -> TimedSteps:
+        return self._timed(self.destinations)
+
+    def steps_between(self, source: Array, target: Array) -> TimedSteps:
+        """For any moves. One that is not listed has the wait of its source's other moves, and no share."""
+        places, listed = (
+            self.scope.places,
+            self.destinations.take(sort_order(self.destinations.source, self.destinations.target)),
+        )
+        row, nothing = (
+            position_in(pair_key(listed.source, listed.target), pair_key(source, target)),
+            np.full(len(source), np.nan),
+        )
+        unlisted = {"source": source, "target": target, "of_exit": nothing, "share_of_movers": nothing, "lender": -1}
+        unlisted |= {"rise": level_gap(places, source, target), "mean_months": nothing}
+        unlisted |= pay_changes(self.record, places.pay[source], places.pay[target], nothing, nothing)
+        columns = {
+            name: look_up(column, row, unlisted.get(name, column.dtype.type(0)))
+            for name, column in listed.columns.items()
+        }
+        return self._timed(Destinations(**columns))
+
+    def _timed(self, listed: Destinations) -> TimedSteps:
+        timing = self.timing(self.exit_of(listed.source, listed.target), listed.of_exit, listed.share_of_movers)
+        direction = move_directions(listed.rise, listed.pay_change, listed.pay_change_high)
+        return TimedSteps(**listed.columns, **timing.columns, direction=direction)
+
+
+def rounded_shares(name: str, share: Range) -> Columns:
+    """Ranges are rounded outwards."""
+    low, high = np.floor(share.low * 1000 + 1e-9) / 1000, np.ceil(share.high * 1000 - 1e-9) / 1000
+    return {name: np.round(share.value, 5), f"{name}_low": low, f"{name}_high": high}
+
+
+def move_directions(rise: Array, pay_change: Array, pay_change_high: Array) -> Array:
+    """By levels, except that a move whose movers clearly lose pay is not up, and one with a large cut is down."""
+    loses = (pay_change <= CLEAR_PAY_CUT) & (pay_change_high < 0)
+    return directions(np.where(loses & (pay_change <= LARGE_PAY_CUT), -1, np.where(loses, np.minimum(rise, 0), rise)))
+
+
+def _renumbered(table: SomeEnds, by: int) -> SomeEnds:
+    ids = {name: table.columns[name] for name in ("source", "target", "lender") if name in table.columns}
+    return table.replace(**{name: np.where(column >= 0, column + by, column) for name, column in ids.items()})

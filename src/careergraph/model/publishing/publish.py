@@ -1,0 +1,80 @@
+"""Every stored table has a rule here. One that has none is left out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from careergraph.errors import QueryError
+from careergraph.estimates.lead_table import Leads
+from careergraph.model.publishing import account, moves, titles
+from careergraph.model.publishing.selection import Selection
+from careergraph.model.record import Record
+from careergraph.model.schema import (
+    Exits,
+    JobPriors,
+    JobTable,
+    Links,
+    OrgTitlePairs,
+    OrgTitleTable,
+    OrgTurnover,
+    Pairs,
+    Steps,
+    Turnover,
+    WeightTable,
+)
+from careergraph.model.scope import all_jobs, jobs_are_org_titles
+from careergraph.options.questions import is_an_id
+from careergraph.support import progress
+from careergraph.support.arrays import look_up, position_in
+from careergraph.support.tables import Table
+from careergraph.tallies.schema import OrganizationTable, OrgJobTable, SpellCounts
+from careergraph.titles.resolver import NameTable
+
+Rule = Callable[[Selection], Table | list[Table]]
+
+RULES: dict[type[Table], Rule] = {
+    OrganizationTable: titles.organizations,
+    NameTable: titles.names,
+    JobTable: titles.jobs,
+    OrgTitleTable: titles.org_titles,
+    OrgJobTable: titles.org_jobs,
+    Links: titles.links,
+    Pairs: lambda kept: moves.pairs(kept, Pairs, kept.job),
+    OrgTitlePairs: lambda kept: moves.pairs(kept, OrgTitlePairs, kept.org_title),
+    Turnover: lambda kept: moves.turnover(kept, Turnover, kept.job),
+    OrgTurnover: lambda kept: moves.turnover(kept, OrgTurnover, kept.org_title),
+    Exits: moves.job_estimates,
+    SpellCounts: moves.org_estimates,  # all that is published of them
+}
+# These serve only to make the tables above.
+WITHHELD = (Steps, Leads, JobPriors, WeightTable)
+
+
+def published(record: Record) -> Record:
+    return record if record.is_published else record.derived(_publish)
+
+
+def _publish(record: Record) -> Record:
+    kept = Selection.of(record)
+    with progress.stage("Making the published model"):
+        made = [rule(kept) for kind, rule in RULES.items() if record.has(kind)]
+    tables = [table for each in made for table in (each if isinstance(each, list) else [each])]
+    settings = replace(record.settings, min_evidence=max(record.settings.min_evidence, kept.floor))
+    facts = account.facts(kept) | {"jobs_are_org_titles": record.derived(jobs_are_org_titles)}
+    return Record(settings, account.audit(kept), facts, {}).having(*tables)
+
+
+def published_job(record: Record, job: str | int | None) -> str | int | None:
+    """A title as it is, and a job's id as the published model has it."""
+    if job is None or record.is_published or not is_an_id(job):
+        return job
+    if (
+        new := look_up(
+            Selection.of(record).job, position_in(record.derived(all_jobs).job, np.array([int(str(job).lstrip("#"))]))
+        )[0]
+    ) < 0:
+        raise QueryError(
+            f"No job with the id {job} was held by {record.settings.min_people} people, so it cannot be shared."
+        )
+    return int(new)
