@@ -44,11 +44,30 @@ def test_each_route_is_named_for_its_strength_and_shown_once(kitchen):
 
 def test_a_step_shows_what_it_rests_on(kitchen):
     steps = kitchen.plan("Cook").query("route == 'recommended' and step > 0")
-    assert steps[["months", "share", "people", "total_months", "weakest"]].values.tolist() == [
-        [36, 0.6, 60, 36, True],
-        [48, 1, 60, 84, False],
+    assert steps[["months", "people", "basis", "total_months", "weakest"]].values.tolist() == [
+        [36, 60, "seen", 36, True],
+        [48, 60, "seen", 84, False],
     ]
+    assert steps["share"].tolist() == pytest.approx([0.6, 1], abs=0.07)
     assert steps["pay_change"].tolist() == pytest.approx([1 / 3, 1 / 4], abs=0.01)
+
+
+def test_a_rare_leap_is_a_long_shot_and_not_the_advice():
+    rows = careers(
+        (200, [("Cook", 36), ("Chef", 48), ("Owner", 99)]), (8, [("Cook", 6), ("Owner", 99)]), (90, [("Cook", 50)])
+    )
+    routes = routes_of(cg.fit(rows).plan("Cook"))
+    assert routes["recommended"] == ["Chef", "Owner"] and routes["long shot"] == routes["fastest"] == ["Owner"]
+
+
+def test_a_job_with_no_seen_step_borrows_one_and_says_from_whom():
+    rows = careers(
+        (40, [("Tax Clerk", 24), ("Auditor", 50)]), (12, [("Tax Clerk Overseas", 30)]), (9, [("Porter", 30)])
+    )
+    model = cg.fit(rows)
+    step = model.plan("Tax Clerk Overseas").iloc[1]
+    assert step[["title", "basis", "borrowed_from"]].tolist() == ["Auditor", "estimated", "Tax Clerk"]
+    assert model.plan("Porter")["route"].tolist() == ["stay"]
 
 
 def test_limits_and_things_to_avoid(kitchen):
@@ -63,7 +82,7 @@ def test_limits_and_things_to_avoid(kitchen):
     [
         ({"to": "Owner", "within": 5}, "Try --within 7. The nearest job that can be reached is Chef"),
         ({"to": "Critic"}, "lower --min-evidence"),
-        ({"to": "Porter"}, "no chain of moves"),
+        ({"to": "Porter"}, "No chain of steps"),
         ({"to": "Owner", "avoid": "Chef"}, "closed. Try without --avoid"),
         ({"within": 0.5}, "Try --within 1"),
     ],
@@ -75,8 +94,8 @@ def test_with_no_route_it_says_what_would_give_one(kitchen, request_, cure):
 
 
 def test_the_share_that_reaches_a_goal_counts_only_those_in_time(kitchen):
-    assert kitchen.plan("Cook", to="Owner", within=7)["goal_share"].iloc[0] == 0.6
-    assert np.isnan(kitchen.plan("Cook", to="Owner", within=6.9)["goal_share"].iloc[0])
+    assert kitchen.plan("Cook", to="Owner", within=8)["goal_share"].iloc[0] == pytest.approx(0.6, abs=0.06)
+    assert kitchen.plan("Cook", to="Owner", within=6)["goal_share"].iloc[0] < 0.05
 
 
 def test_the_predicted_share_that_reaches_a_goal_matches_fresh_people():
@@ -88,7 +107,9 @@ def test_the_predicted_share_that_reaches_a_goal_matches_fresh_people():
         ("Data Analyst", "Senior Software Engineer", 12),
     ]:
         began = fresh.query("organization == 'Alder Systems' and title == @start and start_date < '2013'")
-        pairs = began.reset_index().merge(fresh.query("title == @goal"), on="person_id", suffixes=("", "_goal"))
+        pairs = began.reset_index().merge(
+            fresh.query("title == @goal and organization == 'Alder Systems'"), on="person_id", suffixes=("", "_goal")
+        )
         arrived = pairs[((pairs["start_date_goal"] - pairs["start_date"]).dt.days / 365.25).between(0, years)]
         predicted = model.plan(start, org="Alder Systems", to=goal, within=years)["goal_share"].iloc[0]
         assert predicted == pytest.approx(arrived["index"].nunique() / len(began), abs=0.025)

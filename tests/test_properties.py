@@ -10,7 +10,7 @@ from support import contents, messy_histories
 import careergraph as cg
 from careergraph.engines import duck, totals
 from careergraph.histories.clean.spells import first_for_person
-from careergraph.model import transitions
+from careergraph.model import steps
 from careergraph.support import packed
 from careergraph.support.arrays import sort_order
 
@@ -44,7 +44,7 @@ def test_row_order_batch_size_and_ids_change_nothing(rows, seed, batch_rows):
 def test_a_model_in_many_batches_and_chunks_is_the_same_file(simulated, tmp_path, monkeypatch):
     monkeypatch.setattr(packed, "ROW_GROUP", 2000)
     cg.fit(simulated, job_by="title").save(tmp_path / "whole.cg")
-    monkeypatch.setattr(transitions, "CHUNK_ROWS", 900)
+    monkeypatch.setattr(steps, "CHUNK_ROWS", 900)
     small_batches = functools.partial(duck.DuckDBEngine, batch_rows=700)
     with mock.patch.object(duck, "DuckDBEngine", small_batches), mock.patch.object(totals, "CHUNK_ROWS", 900):
         cg.fit(simulated.sample(frac=1, random_state=0), job_by="title").save(tmp_path / "pieces.cg")

@@ -24,6 +24,8 @@ def test_nypd(real):
     assert model.next("police officer").set_index("title").loc["SERGEANT", "share_10y"] == pytest.approx(
         0.105, abs=0.01
     )
+    waits = step(model, "police officer", "sergeant")[["months_low", "months", "months_high"]] / 12
+    assert waits.tolist() == pytest.approx([8.2, 9.4, 11.1], abs=0.2)
     assert routes_of(model.plan("police officer", to="captain"))["recommended"] == RANKS[1:4]
 
 
@@ -59,3 +61,28 @@ def test_baltimores_reclassifications_are_no_moves(real, name):
         ("recreation arts instructor", "community aide"),
         ("customer care analyst supervis", "customer care analyst supv i"),
     }
+
+
+def step(model, origin, target):
+    table = model.next(origin)
+    return table[table["title"].str.lower() == target].iloc[0]
+
+
+def test_a_professor_is_not_made_in_five_years(real):
+    model = cg.fit(real("uw_madison.snapshots"))
+    first = step(model, "assistant professor", "associate professor")
+    assert 60 <= first["months"] <= 90 and first["share"] > 0.43
+    plan = model.plan("assistant professor", to="professor")
+    assert plan["total_months"].max() > 120 and plan["goal_share"].iloc[0] > 0.1
+    assert step(model, "lecturer", "teaching professor")["pay_change"] == pytest.approx(0.07, abs=0.04)
+    assert "Research Program Manager" not in routes_of(model.plan("research specialist"))["recommended"][:1]
+
+
+def test_baltimores_two_layouts_agree_and_a_halved_pay_is_no_promotion(real):
+    models = [cg.fit(real(name)) for name in ("baltimore", "baltimore.snapshots")]
+    trainees = [step(model, "police officer trainee", "police officer") for model in models]
+    assert trainees[0]["share_1y"] == pytest.approx(trainees[1]["share_1y"], abs=0.1)
+    assert [each["pay_change"] for each in trainees] == pytest.approx([0.05, 0.05], abs=0.02)
+    for model in models:
+        assert step(model, "police officer", "contract srvc specialist i")["direction"] == "down"
+        assert not model.plan("police officer")["title"].str.contains("Contract").any()

@@ -67,9 +67,13 @@ def test_on_simulated_data_the_backtest_finds_the_model_calibrated(evaluation):
     figures = evaluation.tables["backtest"].drop_duplicates("measure").set_index("measure")
     assert figures.loc["unseen moves that go up", "low"] > 0.75
     ideal = figures.dropna(subset="ideal")
-    assert len(ideal) == 6 and ((ideal["value"] - ideal["ideal"]).abs() < 0.13).all()
+    assert len(ideal) == 7 and ((ideal["value"] - ideal["ideal"]).abs() < 0.13).all()
     assert ((figures["low"] <= figures["value"]) & (figures["value"] <= figures["high"])).all()
-    assert "A simple baseline does" in next(line for line in evaluation.verdict if line.startswith("Next jobs"))
+    assert evaluation.verdict[0] == "In short: ladders hold up; shares hold up; routes hold up."
+
+
+def test_a_wide_interval_is_no_verdict():
+    assert "cannot tell for shares" in cg.evaluate(cg.simulate(200, seed=1), job_by="title").verdict[0]
 
 
 def test_both_papers_studies_find_what_was_simulated(evaluation):

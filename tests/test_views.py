@@ -106,7 +106,7 @@ def test_a_bad_request_gets_a_message(address, market):
 def test_the_api_gives_the_commands_rows(market):
     job = int(market.jobs("Loan Officer")["job"].item())
     served = pd.DataFrame(client_of(market).get(f"/api/plan?job={job}").json())
-    assert served[["route", "title"]].values.tolist() == market.plan(job)[["route", "title"]].values.tolist()
+    assert served[["route", "title"]].values.tolist() == market.publish().plan(job)[["route", "title"]].values.tolist()
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_ladder_chart_draws_the_levels_of_its_ranker(market):
 
 def test_the_feeders_chart_draws_the_tables_shares(market):
     drawn = market.chart("next", "Senior Accountant", feeders=True).to_dict()["datasets"]["rows"]
-    assert [row["share"] for row in drawn] == market.next("Senior Accountant", feeders=True)[
+    assert [row["share"] for row in drawn] == market.publish().next("Senior Accountant", feeders=True)[
         "share_of_arrivals"
     ].tolist()
 

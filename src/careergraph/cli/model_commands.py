@@ -34,7 +34,7 @@ def question_command(kind: type[Question]) -> Command:
         question, record = kind(**asked), load(model)
         out.show(
             ask(record, question),
-            partial(show, question=question, everything=showing.get("all", asked.get("all", False))),
+            partial(show, question=question, everything=bool((showing | asked).get("all"))),
         )
         if path := charting.get("chart"):
             from careergraph.ui.charts.subjects import draw

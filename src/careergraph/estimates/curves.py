@@ -12,10 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from careergraph.estimates.periods import EDGES, LAST_MONTH, PERIODS, WIDTHS, period_of, sum_rows
+from careergraph.estimates.shrinkage import tenure_moments
 from careergraph.estimates.unknown_starts import exit_shares
 from careergraph.support.arrays import Array, ratio
 
 Z_90 = 1.6448536269514722
+_USUAL_LOG_TENURE = np.log(36)
 _MOST_SERVED = LAST_MONTH - 24
 
 
@@ -35,6 +37,8 @@ class Curves:
     lateness: Array
     strength: Array  # events' worth of prior behind its level
     shape_variance: float
+    tilt_variance: float
+    floor: int
     served: Array
 
     @cached_property
@@ -93,9 +97,15 @@ class Curves:
 
     def _relative_variance(self, parts: Array, events: Array, strength: Array) -> Array:
         weight = ratio(parts, parts.sum(axis=1, keepdims=True), 0)
+        total = events.sum(axis=1, keepdims=True)
+        events = events * total / (total + self.floor)  # a count below the floor was not looked at
         elsewhere = (events * (weight == 0)).sum(axis=1)
+        # The tilt is learned from all the events, and matters as far as this share lies from them.
+        (mean, spread), counted = tenure_moments(events), events.sum(axis=1)
+        distance = tenure_moments(weight)[0] - np.where(counted > 0, mean, _USUAL_LOG_TENURE)
+        by_tilt = distance**2 / (1 / self.tilt_variance + counted * spread)
         prior_events = 1 / (self.shape_variance + 1 / (strength + elsewhere))
-        variance: Array = ratio(weight**2, events + prior_events[:, None] * weight, 0).sum(axis=1)
+        variance: Array = ratio(weight**2, events + prior_events[:, None] * weight, 0).sum(axis=1) + by_tilt
         return variance
 
     def wait(self, fraction: float | Array) -> Array:
@@ -134,8 +144,8 @@ def with_range(share: Array, relative_variance: Array) -> Range:
     share = np.clip(share, 0, 1)
     k = Z_90**2 * share * relative_variance
     half_width = np.sqrt(k * share * (1 - share) + k * k / 4)
-    return Range(
-        share,
-        np.maximum((share + k / 2 - half_width) / (1 + k), 0),
-        np.minimum((share + k / 2 + half_width) / (1 + k), 1),
-    )
+    # With hardly any events Wilson's lower end is too high. This is a Gamma's, by Wilson and Hilferty.
+    spread = np.sqrt(relative_variance * (1 - share)) / 3
+    gamma_low = share * np.maximum(1 - spread**2 - Z_90 * spread, 0) ** 3
+    low = np.clip((share + k / 2 - half_width) / (1 + k), 0, gamma_low)
+    return Range(share, low, np.clip((share + k / 2 + half_width) / (1 + k), share, 1))

@@ -11,14 +11,15 @@ import numpy as np
 
 from careergraph.estimates.life_table import LifeTable
 from careergraph.estimates.periods import sum_rows
-from careergraph.estimates.shrinkage import level_ratio, with_own_shape
+from careergraph.estimates.shrinkage import Spreads, level_ratio, with_own_shape
 from careergraph.estimates.unknown_starts import expected_counts
 from careergraph.support.arrays import Array, ratio
 
 ROUNDS = 30
 _MOST_CHANCE = 0.995
-_KNOWN_STARTS_THAT_HALVE = 20  # so many at risk halve the weight of unknown starts
+_KNOWN_STARTS_THAT_HALVE = 3  # so many at risk halve the weight of unknown starts
 _UNKNOWN_STARTS_PER_KNOWN = 4  # in what they tell of a period
+_MOST_THEY_ARE_WORTH = 25  # however many there are, since hiring may not have been steady
 _MOVERS_BEHIND_A_SHARE = 3.0
 
 
@@ -27,7 +28,7 @@ class Shrinkage:
     floor: int
     leaving_strength: float
     moving_strength: float
-    spreads: tuple[float, float]
+    spreads: Spreads
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def fit_chances(table: LifeTable, prior: Prior, shrinkage: Shrinkage, rounds: in
     for _ in range(rounds if len(table.unknown) else 0):
         events, at_risk = completed(table, chance)
         chance = _shrunk(table, events, at_risk, prior, shrinkage)
-    return chance, table.at_risk + (at_risk - table.at_risk) / _UNKNOWN_STARTS_PER_KNOWN
+    placed = at_risk - table.at_risk
+    return chance, table.at_risk + placed / (_UNKNOWN_STARTS_PER_KNOWN + placed / _MOST_THEY_ARE_WORTH)
 
 
 def prior_chances(place: Array, is_leaving: Array, prior: Prior) -> Array:

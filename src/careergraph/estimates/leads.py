@@ -82,13 +82,14 @@ def find_leads(titles: TitleFacts, floor: int) -> Leads:
     steps = seen.tocoo()
     source, target = np.r_[source, steps.row], np.r_[target, steps.col]
     is_next = _series_step(titles, source, target) > 0
+    is_taken_by_the_like = _at(flows["flow by words"] + flows["flow by letters"], source, target) > 0.01
     leads = Leads(
         source=source,
         target=target,
         weight=np.r_[weight, steps.data / total[steps.row]],
         rise=_rise(titles, near["letters"], source, target, floor),
         lender=_lenders(titles, near, seen, source, target, floor),
-        is_backed=is_next | (_at(flows["flow by words"] + flows["flow by letters"], source, target) > 0.01),
+        is_backed=is_next | (is_taken_by_the_like & (titles.seniority[target] > titles.seniority[source] - 1)),
     )
     return leads.take(sort_order(leads.source, leads.target))
 

@@ -14,7 +14,9 @@ from careergraph.support.arrays import Array, add_up, ratio, sum_by
 from careergraph.support.tables import Table
 
 STEP_MONTHS = 6  # spells of unknown start are counted in these
-_STARTS, _ENDS = (np.arange(4) + 0.5) / 4, (np.arange(5) + 0.5) / 5
+# Points that fill a square evenly (a Fibonacci lattice): how early in its interval a spell began, and ended.
+_POINTS = 34
+_STARTS, _ENDS = (np.arange(_POINTS) + 0.5) / _POINTS, (np.arange(_POINTS) * 21 % _POINTS + 0.5) / _POINTS
 
 
 class TimedSpells(Table):
@@ -81,12 +83,14 @@ def _count(spells: TimedSpells, exits: int, places: int) -> tuple[Array, Array]:
 
 
 def _spread(spells: TimedSpells) -> TimedSpells:
-    """Each spell as twenty, over the times at which it may have begun and ended. It counts from when it was seen."""
-    start, end = (np.tile(points.ravel(), len(spells)) for points in np.meshgrid(_STARTS, _ENDS))
-    spells = spells.take(np.repeat(np.arange(len(spells)), len(_STARTS) * len(_ENDS)))
+    """Each spell as many, over the times at which it may have begun and ended."""
+    keys = spells.select(*TimedSpells.names().keys() - {"count"}).columns
+    spells = TimedSpells(**add_up(dict(sorted(keys.items())), count=spells.count))
+    start, end = np.tile(_STARTS, len(spells)), np.tile(_ENDS, len(spells))
+    spells = spells.take(np.repeat(np.arange(len(spells)), _POINTS))
     earlier = start * spells.start_within
     months = spells.months + earlier - end * np.minimum(spells.end_within, spells.months - spells.entry)
-    return spells.replace(months=months, entry=spells.entry + earlier, count=spells.count / (len(_STARTS) * len(_ENDS)))
+    return spells.replace(months=months, count=spells.count / _POINTS)
 
 
 def _lateness(ended: TimedSpells, exits: int, floor: int) -> Array:

@@ -11,6 +11,9 @@ PERIODS = len(WIDTHS)
 LAST_MONTH = EDGES[-1]
 ERA = np.searchsorted([12, 48, 96], EDGES[1:])  # of each period: the first year, up to four, up to eight, and later
 
+# A chance that rises or falls with time in the job is taken to do so as a power of it, up to eight years.
+LOG_TENURE = np.log(np.clip(EDGES[:-1] + WIDTHS / 2, 3, 96))
+
 
 def period_of(months: Array) -> Array:
     period: Array = np.clip(np.searchsorted(EDGES, months) - 1, 0, PERIODS - 1)

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import lsqr
 
 from careergraph.estimates.periods import EDGES, WIDTHS
-from careergraph.estimates.shrinkage import with_own_shape
+from careergraph.estimates.shrinkage import Spreads, with_own_shape
 from careergraph.support.arrays import Array
 
 FOLDS = 5
@@ -33,8 +33,8 @@ def common_curve(events: Array, at_risk: Array, floor: int) -> Array:
         scale = total / max(weight @ events.sum(axis=1), 1e-9)
         seen, exposed = (weight @ events)[None] * scale, ((weight * level) @ at_risk)[None] * scale
         scaled = flat * total / max(exposed[0] @ flat, 1e-9)
-        curve = with_own_shape(scaled[None], seen, exposed, np.array([floor]), (0.3, 0.05))[0]
-    return curve
+        curve = with_own_shape(scaled[None], seen, exposed, np.array([floor]), Spreads(1.0, 0.3, 0.05))[0]
+    return np.asarray(curve)
 
 
 def predicted_ratios(features: sp.csr_matrix, known: Array, seen: Array, expected: Array, fold: Array) -> Array:

@@ -33,7 +33,8 @@ class RaiseRule:
 
 def _features(gap: Array) -> Array:
     """A cut follows the gap, while a raise levels off: lecturers gain 7% on joining a rank that is paid 90% more."""
-    return np.c_[np.ones(len(gap)), np.minimum(gap, 0), np.maximum(gap, 0), 0.4 * np.tanh(np.maximum(gap, 0) / 0.4)]
+    rise = np.maximum(gap, 0)
+    return np.column_stack([np.ones(len(gap)), np.minimum(gap, 0), rise, 0.4 * np.tanh(rise / 0.4)])
 
 
 def pair_medians(pair: Array, rise: Array, moves: Array, pairs: int) -> tuple[Array, Array, Array]:

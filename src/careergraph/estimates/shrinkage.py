@@ -5,9 +5,11 @@
 A count below the floor never enters as itself, so no estimate can be turned back into one person's case.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from careergraph.estimates.periods import ERA, PERIODS
+from careergraph.estimates.periods import ERA, LOG_TENURE, PERIODS
 from careergraph.support.arrays import Array, ratio
 
 _EVENTS_BEHIND_THE_USUAL_SPREAD = 4.0
@@ -23,10 +25,44 @@ def level_ratio(events: Array, expected: Array, is_few: Array, strength: float, 
     return level
 
 
-def with_own_shape(chance: Array, events: Array, at_risk: Array, least: Array, spreads: tuple[float, float]) -> Array:
-    """Each row's chances bent first by era and then by period. A part needs `least` events to stand alone."""
-    by_era = _bent(chance, events, at_risk, least, ERA, np.zeros(ERA.max() + 1, int), spreads[0])
-    return _bent(by_era, events, at_risk, least, np.arange(PERIODS), ERA, spreads[1])
+class Spreads(NamedTuple):
+    """How much rows usually differ from the common curve, as variances."""
+
+    tilt: float
+    eras: float
+    periods: float
+
+
+def with_own_shape(chance: Array, events: Array, at_risk: Array, least: Array, spreads: Spreads) -> Array:
+    """Each row's chances tilted, and then bent by era and by period. Each of those needs `least` events."""
+    tilted = _tilted(chance, events, at_risk, least, spreads.tilt)
+    by_era = _bent(tilted, events, at_risk, least, ERA, np.zeros(ERA.max() + 1, int), spreads.eras)
+    return _bent(by_era, events, at_risk, least, np.arange(PERIODS), ERA, spreads.periods)
+
+
+def _tilted(chance: Array, events: Array, at_risk: Array, least: Array, spread: float) -> Array:
+    """Times a power of the tenure, by Newton's method. The events expected stay the same."""
+    expected, tilt = chance * at_risk, np.zeros(len(chance))
+    for _ in range(3):
+        score, information = _tilt_score(events, expected * np.exp(np.outer(tilt, LOG_TENURE)))
+        tilt += np.clip((score - tilt / spread) / (information + 1 / spread), -1, 1) * (
+            events.sum(axis=1) >= least - 1e-9
+        )
+    bend = np.exp(np.outer(tilt, LOG_TENURE))
+    tilted: Array = chance * bend * ratio(expected.sum(axis=1), (expected * bend).sum(axis=1), 1)[:, None]
+    return tilted
+
+
+def _tilt_score(events: Array, expected: Array) -> tuple[Array, Array]:
+    mean, variance = tenure_moments(expected)
+    return events @ LOG_TENURE - events.sum(axis=1) * mean, events.sum(axis=1) * variance
+
+
+def tenure_moments(weight: Array) -> tuple[Array, Array]:
+    """Each row's mean and variance of the log of tenure."""
+    total = weight.sum(axis=1)
+    mean = ratio(weight @ LOG_TENURE, total, 0)
+    return mean, np.maximum(ratio(weight @ LOG_TENURE**2, total, 0) - mean**2, 0)
 
 
 def _bent(chance: Array, events: Array, at_risk: Array, least: Array, part: Array, whole: Array, usual: float) -> Array:
@@ -34,7 +70,7 @@ def _bent(chance: Array, events: Array, at_risk: Array, least: Array, part: Arra
     in_part, same_whole = _membership(part), 1.0 * (whole[:, None] == whole)
     seen, expected, least = events @ in_part, (chance * at_risk) @ in_part, least[:, None]
     # A row whose parts plainly differ, as under a six-year clock, is shrunk far less than one whose parts do not.
-    excess, evidence = excess_variation(seen, expected)
+    excess, evidence = excess_variation(seen, expected, same_whole)
     strength = (
         (evidence + _EVENTS_BEHIND_THE_USUAL_SPREAD) / (np.maximum(excess, 0) + _EVENTS_BEHIND_THE_USUAL_SPREAD * usual)
     )[:, None]
@@ -48,23 +84,27 @@ def _bent(chance: Array, events: Array, at_risk: Array, least: Array, part: Arra
     return bent
 
 
-def excess_variation(seen: Array, expected: Array) -> tuple[Array, Array]:
+def excess_variation(seen: Array, expected: Array, same_whole: Array) -> tuple[Array, Array]:
     """Per row, Pearson's statistic less what chance gives, and its weight. Their ratio estimates a variance."""
-    weight = 1 / (expected + 0.25)
-    return (((seen - expected) ** 2 - seen) * weight).sum(axis=1), (expected**2 * weight).sum(axis=1)
+    part_of_whole = ratio(expected, expected @ same_whole, 0)
+    fitted = part_of_whole * (seen @ same_whole)
+    weight, is_free = 1 / (fitted + 0.25), 1 - part_of_whole
+    return (((seen - fitted) ** 2 - fitted * is_free) * weight).sum(axis=1), (fitted**2 * is_free * weight).sum(axis=1)
 
 
-def usual_spreads(chance: Array, events: Array, at_risk: Array) -> tuple[float, float]:
-    """How much a row's ratio usually varies between eras, and then between periods, as variances."""
+def usual_spreads(chance: Array, events: Array, at_risk: Array) -> Spreads:
+    score, information = _tilt_score(events, chance * at_risk)
+    weight = 1 / (information + 10) ** 2
+    tilt = max(((score**2 - information) @ weight + 0.1) / (information**2 @ weight + 1), 0.03)
     expected, in_era = chance * at_risk, _membership(ERA)
-    by_era = ratio(events @ in_era, expected @ in_era, 1)[:, ERA]
-    between, within = _pooled_variance(events @ in_era, expected @ in_era), _pooled_variance(events, expected * by_era)
-    return max(between, 0.05), max(within, 0.03)
+    between = _pooled_variance(events @ in_era, expected @ in_era, np.ones((in_era.shape[1],) * 2))
+    within = _pooled_variance(events, expected, in_era @ in_era.T)
+    return Spreads(float(tilt), max(between, 0.05), max(within, 0.03))
 
 
-def _pooled_variance(seen: Array, expected: Array) -> float:
+def _pooled_variance(seen: Array, expected: Array, same_whole: Array) -> float:
     """No one large row may decide it."""
-    excess, evidence = excess_variation(seen, expected)
+    excess, evidence = excess_variation(seen, expected, same_whole)
     weight = 1 / (1 + evidence / 20)
     return float((excess @ weight + 2.0) / (evidence @ weight + 20))
 

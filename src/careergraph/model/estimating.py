@@ -14,7 +14,7 @@ from careergraph.estimates.leads import TitleFacts, find_leads
 from careergraph.estimates.periods import sum_rows
 from careergraph.estimates.priors import FOLDS, common_curve, predicted_ratios
 from careergraph.estimates.raises import fit_raise_rule
-from careergraph.estimates.shrinkage import level_strength, usual_spreads
+from careergraph.estimates.shrinkage import Spreads, level_strength, usual_spreads
 from careergraph.ladders.cues import shared_words
 from careergraph.model.evidence import PlaceEvidence, count_turnover, raises_of, weigh_evidence
 from careergraph.model.exits import fitted_exits, shrinkage_of
@@ -130,7 +130,9 @@ def _fit_priors(
     for _ in range(2 if len(table.unknown) else 0):
         leaving, moving = (np.tile(common_curve(seen, at_risk, floor), (places, 1)) for seen in by_kind(events))
         prior = Prior(leaving, moving, evidence.share_of_moves, evidence.people_per_event)
-        chance, _ = fit_chances(table, prior, Shrinkage(floor, 2.0, 2.0, (0.2, 0.05)), _ROUNDS_FOR_THE_PRIOR)
+        chance, _ = fit_chances(
+            table, prior, Shrinkage(floor, 2.0, 2.0, Spreads(0.1, 0.2, 0.05)), _ROUNDS_FOR_THE_PRIOR
+        )
         events, at_risk = completed(table, chance)
 
     features, fold = _features(jobs, turnover, words, floor), _folds(words)[jobs.title_id]

@@ -4,6 +4,7 @@ import numpy as np
 
 from careergraph.estimates.hazards import Prior, Shrinkage, fit_chances, prior_chances
 from careergraph.estimates.periods import sum_rows
+from careergraph.estimates.shrinkage import Spreads
 from careergraph.model.evidence import PlaceEvidence, weigh_evidence
 from careergraph.model.record import Record
 from careergraph.model.schema import OTHER_MOVES, Exits, JobPriors, OrgTitleTable, Steps
@@ -16,7 +17,7 @@ from careergraph.tallies.schema import OrgJobTable, SpellCounts
 def shrinkage_of(record: Record) -> Shrinkage:
     facts = record.facts["estimates"]
     return Shrinkage(
-        record.settings.min_people, facts["leaving_strength"], facts["moving_strength"], tuple(facts["spreads"])
+        record.settings.min_people, facts["leaving_strength"], facts["moving_strength"], Spreads(*facts["spreads"])
     )
 
 

@@ -9,9 +9,11 @@ import numpy as np
 
 from careergraph.estimates.curves import Curves, Range, with_range
 from careergraph.estimates.periods import LAST_MONTH
+from careergraph.estimates.shrinkage import Spreads
 from careergraph.ladders.directions import directions
 from careergraph.model.destinations import level_gap, list_destinations, pay_changes
 from careergraph.model.exits import job_exits, org_title_exits
+from careergraph.model.pay_and_grades import PAY_GAP
 from careergraph.model.record import Record
 from careergraph.model.schema import OTHER_MOVES, Destinations, Ends, Exits, OrgDestinations, OrgExits, Steps
 from careergraph.model.scope import Scope
@@ -21,10 +23,9 @@ from careergraph.tallies.outcomes import LEFT
 
 SomeEnds = TypeVar("SomeEnds", bound=Ends)
 
-CLEAR_PAY_CUT = -0.02
+CLEAR_PAY_CUT = -0.05
 LARGE_PAY_CUT = -0.1
 _DOUBT_OF_A_LEAD = 0.8  # the relative variance of an estimated destination's part of the other moves
-_SHAPE_DOUBT = 0.5  # how much of the spread between eras remains in a share
 _MOSTLY_UNWATCHED = 1 / 3
 
 
@@ -94,7 +95,9 @@ class Outlook:
             at_risk=exits.at_risk.astype(float),
             lateness=exits.lateness.astype(float),
             strength=np.where(exits.target == LEFT, facts["leaving_strength"], facts["moving_strength"]),
-            shape_variance=_SHAPE_DOUBT * facts["spreads"][0],
+            shape_variance=Spreads(*facts["spreads"]).eras,
+            tilt_variance=Spreads(*facts["spreads"]).tilt,
+            floor=self.record.settings.min_people,
             served=np.broadcast_to(self.served, len(self.sources)),
         )
 
@@ -168,7 +171,7 @@ def rounded_shares(name: str, share: Range) -> Columns:
 
 def move_directions(rise: Array, pay_change: Array, pay_change_high: Array) -> Array:
     """By levels, except that a move whose movers clearly lose pay is not up, and one with a large cut is down."""
-    loses = (pay_change <= CLEAR_PAY_CUT) & (pay_change_high < 0)
+    loses = (pay_change <= CLEAR_PAY_CUT) | ((pay_change <= -PAY_GAP) & (pay_change_high < 0))
     return directions(np.where(loses & (pay_change <= LARGE_PAY_CUT), -1, np.where(loses, np.minimum(rise, 0), rise)))
 
 

@@ -19,7 +19,7 @@ class PlacedSpells(SpellCounts, Ends):
     """With their `source` and `target` place. An ending keeps its own code as the target."""
 
     def people(self, mark: Mark) -> Array:
-        marked: Array = self.spells * ((self.marks & int(mark)) != 0)
+        marked: Array = self.spells * ((self.marks & np.int16(mark)) != 0)
         return marked
 
 

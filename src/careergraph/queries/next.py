@@ -107,7 +107,8 @@ def _listed(steps: TimedSteps, places: Places, floor: int) -> TimedSteps:
     place.
     """
     steps = steps.take(steps.is_seen | steps.is_lead)
-    counts = np.cumsum(is_common := places.people[steps.target] >= floor) - is_common
+    is_common: Array = places.people[steps.target] >= floor
+    counts = np.cumsum(is_common) - is_common
     before = counts - counts[np.searchsorted(steps.source, steps.source)]
     place = np.arange(len(steps)) - np.searchsorted(steps.source, steps.source)
     return steps.take(steps.is_seen | (np.where(is_common, before, place) < LISTED))
@@ -167,7 +168,9 @@ def curve(record: Record, question: Next) -> pd.DataFrame:
     scope = find_scope(record, question.org)
     outlook = Outlook.of(scope, [find_place(scope, question.job)], question.served_months)
     months = np.arange(0, record.settings.horizon_months + 1, 3) if outlook.is_over_time else np.zeros(0, int)
-    shares = np.array([outlook.curves.by_period(month).sum(axis=1) for month in months]).reshape(-1, len(outlook.exits))
+    shares = np.array([outlook.curves.by_period(month).sum(axis=1) for month in months.tolist()]).reshape(
+        -1, len(outlook.exits)
+    )
     left, moved = shares[:, 0], shares[:, 1:].sum(axis=1)
     table = {"months": months, "moved": moved, "left": left, "still_there": 1 - moved - left}
     return with_notes(pd.DataFrame(table).round(5), [scope_note(scope), movers_only_note(record)])

@@ -179,16 +179,16 @@ def _read_weights(planner: Planner, given: str | Weights) -> Weights:
     return {name: weight / total for name, weight in weights.items()}
 
 
-def _retirements(scope: Scope) -> Array:
-    """Jobs such as Professor Emeritus, which follow the highest posts without being a step in a career."""
+def _dead_ends(scope: Scope) -> Array:
+    """Titles that were reclassified away, and those such as Professor Emeritus, which follow a career."""
     titles = pd.Series(scope.places.title, dtype="str")
-    return titles.str.contains(rf"\b(?:{'|'.join(RETIREMENT_WORDS)})\b", case=False).to_numpy(bool)
+    replaced = titles.isin([each["from"] for each in scope.record.audit.get("reclassifications", ())])
+    retired = titles.str.contains(rf"\b(?:{'|'.join(RETIREMENT_WORDS)})\b", case=False)
+    return (retired | (replaced & (scope.places.people_now < scope.record.settings.min_people))).to_numpy(bool)
 
 
 def _avoided(planner: Planner, question: Plan) -> Array:
-    avoided: Array = planner.scope.derived(_retirements) & (
-        _is_default(planner.record, question) and question.to is None
-    )
+    avoided: Array = planner.scope.derived(_dead_ends) & (_is_default(planner.record, question) and question.to is None)
     for text in [question.avoid] if isinstance(question.avoid, str) else question.avoid:
         industries = [name for name in set(planner.jobs.industry) if name and name_key(name) == name_key(text)]
         avoided |= np.isin(planner.jobs.industry, industries)

@@ -52,7 +52,7 @@ def answer(record: Record, question: Translate) -> pd.DataFrame:
     notes.append("Titles in the same line of work come first. A gap smaller than its ± is a tie.")
     if (premium := record.facts["premium"]) is not None:
         notes.append(f"People who change employer gain {premium:.1f} of a level on average, and that is allowed for.")
-    shown = pd.DataFrame(table).iloc[np.r_[nearest, np.setdiff1d(np.flatnonzero(same_title), nearest)]]
+    shown = pd.DataFrame(table).take(np.r_[nearest, np.setdiff1d(np.flatnonzero(same_title), nearest)])
     return with_notes(shown, [*notes, _link_note(record, shown["linking_movers"].max())])
 
 

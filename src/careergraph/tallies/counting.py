@@ -194,16 +194,19 @@ def timing(spells: Spells, rules: Rules) -> tuple[Array, Array]:
 
 
 def _pay_rises(batch: Batch, careers: Careers, catalog: Catalog) -> tuple[Array, Array]:
-    """From the last pay before each move to the first after, less general raises since. And whether that is fresh."""
+    """From the last pay before each move to the first after, and whether that is fresh. If not, general raises are
+    taken off.
+    """
     spells, first = careers.spells, np.r_[0, careers.last[:-1] + 1][: len(careers.last)]
     if "salary" not in batch.cells.schema.names:
         return np.full(len(first), NO_PAY, np.int32), np.zeros(len(first), bool)
     (after, paid_on), index = (following(values[first]) for values in batch.first_pay()), catalog.pay_index
     moved_on = following(spells.start)
-    growth = index.uplift_on(moved_on) - index.uplift_on(np.maximum(paid_on, moved_on))
+    is_fresh = paid_on - moved_on <= _FRESH_DAYS
+    growth = (index.uplift_on(moved_on) - index.uplift_on(paid_on)) * ~is_fresh
     rise = np.rint((np.log(after / batch.pay()[0][careers.last]) - growth) * RISES_PER_LOG).clip(-MOST_RISE, MOST_RISE)
     is_paid = spells.moved & ~np.isnan(rise) & (moved_on - spells.end <= _FRESH_DAYS)
-    return np.where(is_paid, rise, NO_PAY).astype(np.int32), is_paid & (paid_on - moved_on <= _FRESH_DAYS)
+    return np.where(is_paid, rise, NO_PAY).astype(np.int32), is_paid & is_fresh
 
 
 def _count_spells(careers: Careers, rules: Rules, recipe: Recipe, pay_rise: Array, is_fresh: Array) -> SpellCounts:

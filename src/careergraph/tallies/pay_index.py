@@ -39,6 +39,8 @@ def fit_pay_index(cells: YearlyPay) -> PayIndex:
     A year's median alone would also move with who happens to be observed in that year. It serves only where no
     title links two years. `cells` is in order of title and year.
     """
+    if cells.spells[cells.spells >= _SPELLS_PER_YEAR].sum() >= 0.5 * cells.spells.sum():
+        cells = cells.take(cells.spells >= _SPELLS_PER_YEAR)  # so that no one person's pay moves the index
     log_pay, spells, year = cells.log_pay / cells.spells / LOG_UNITS, cells.spells, cells.year
     totals = add_up({"year": year}, spells=spells)
     years = totals["year"][totals["spells"] >= _SPELLS_PER_YEAR]

@@ -105,14 +105,15 @@ def _is_born(seen: Evidence) -> Array:
 
 
 def _takes_over_the_intake(seen: Evidence) -> Array:
-    takes_over: Array = seen.old_intake_after <= seen.new_intake_after / 5
+    takes_over: Array = seen.old_intake_after <= np.maximum(seen.new_intake_after / 5, 0.02 * seen.people)
     return takes_over
 
 
 def _one_became_the_other(seen: Evidence, likeness: Array) -> Array:
-    """The old title was not split and does not live on, and the new one was not another job already."""
+    """The old title was not split and does not live on, and the new one was not a larger job already."""
     is_whole = (seen.people >= 0.75 * seen.changers) & (seen.keepers <= seen.people / 3)
-    became: Array = is_whole & _takes_over_the_intake(seen) & (_is_born(seen) | (likeness >= _SAME_WORDING))
+    is_the_smaller = seen.new_holders_long_before + seen.new_holders_lately <= 0.75 * seen.people
+    became: Array = is_whole & _takes_over_the_intake(seen) & (is_the_smaller | (likeness >= _SAME_WORDING))
     return became
 
 

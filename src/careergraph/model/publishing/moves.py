@@ -30,9 +30,8 @@ def org_estimates(kept: Selection) -> list[Table]:
         _estimates(kept, Outlook.of(scope, places), kept.org_title)
         for scope, places in org_scopes(kept.record, np.flatnonzero(kept.org_title >= 0))
     ] or [_estimates(kept, Outlook.of(Scope.of(kept.record), []), kept.job)]
-    return [
-        kind.concatenated(own) for kind, own in zip((OrgExits, OrgDestinations), zip(*parts, strict=True), strict=True)
-    ]
+    exits, destinations = zip(*parts, strict=True)
+    return [OrgExits.concatenated(exits), OrgDestinations.concatenated(destinations)]
 
 
 def _estimates(kept: Selection, outlook: Outlook, new_id: Array) -> tuple[Exits, Destinations]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from careergraph.options.questions import RANKERS
 from careergraph.ui.charts.drawing import BLUE, DASHES, FAINT, MUTED, ORANGE, ChartRows, Drawing, layer, plain
-from careergraph.ui.charts.layout import SIMD_WIDTH, assign_slots, first_apart, spread
+from careergraph.ui.charts.layout import SLOTS, assign_slots, first_apart, spread
 from careergraph.ui.text import wording as words
 
 MOST_TITLES = 16
@@ -154,7 +154,7 @@ def ladder_drawing(
     bottom, top, height, gap = _frame(levels, margins, len(nodes))
     busiest, most_held = max([1, *(row["people"] for row in arrows)]), max(row["people"] or 1 for row in nodes)
     edges = [(number[row["from_title"]], number[row["to_title"]], (row["people"] / busiest) ** 0.5) for row in arrows]
-    x = [(slot + 0.4) / SIMD_WIDTH * _ARROWS_END for slot in assign_slots(levels, edges, 2.2 * gap)]
+    x = [(slot + 0.4) / SLOTS * _ARROWS_END for slot in assign_slots(levels, edges, 2.2 * gap)]
 
     rows: ChartRows = []
     for row, (a, b, weight) in zip(arrows, edges, strict=True):

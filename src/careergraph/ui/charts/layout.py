@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-SIMD_WIDTH = 5
+SLOTS = 5
 
 
 def spread(heights: Sequence[float], gap: float) -> list[float]:
@@ -27,7 +27,7 @@ def assign_slots(levels: Sequence[float], edges: Sequence[tuple[int, int, float]
 
     def cost(node: int, slot: int) -> float:
         at = slots | {node: slot}
-        total = 0.01 * abs(slot - SIMD_WIDTH // 2)
+        total = 0.01 * abs(slot - SLOTS // 2)
         total += 20 * sum(
             at[other] == slot and abs(levels[other] - levels[node]) < room for other in at if other != node
         )
@@ -45,7 +45,7 @@ def assign_slots(levels: Sequence[float], edges: Sequence[tuple[int, int, float]
 
     for _ in range(2):
         for node in range(len(levels)):
-            slots[node] = min(range(SIMD_WIDTH), key=lambda slot: cost(node, slot))
+            slots[node] = min(range(SLOTS), key=lambda slot: cost(node, slot))
     return [slots[node] for node in range(len(levels))]
 
 

@@ -49,6 +49,16 @@ def ladder_view(record: Record, question: Ladder) -> LadderView:
     return LadderView(name, focus, ladder.ranker_for(record, question), titles, steps)
 
 
+def _ranked_as_asked(view: LadderView, original: Record, question: Ladder) -> LadderView:
+    """Other rankers need the original model. Only the titles that are published with a level take theirs."""
+    if (ranker := ladder.ranker_for(original, question)) == "robust":
+        return view
+    levels = ask(original, Ladder(view.organization, method=ranker)).set_index("title")
+    titles = view.titles.dropna(subset="level")
+    ranked = {name: levels[name].reindex(titles["title"]).to_numpy() for name in ("level", "level_sd")}
+    return replace(view, ranker=ranker, titles=titles.assign(**ranked))
+
+
 def curve_drawing(record: Record, question: Next) -> Drawing | None:
     return careers.curve_drawing(curve(record, question), _job_text(record, question))
 
@@ -61,10 +71,13 @@ def _job_text(record: Record, question: Next) -> str:
 def draw(record: Record, question: Question) -> Drawing:
     """The chart of a question's answer. It is drawn from the published model, as the report is."""
     ids = {name: published_job(record, getattr(question, name)) for name in ("title", "to") if hasattr(question, name)}
+    original = record
     record, question, drawing = published(record), replace(question, **ids), None
     match question:
         case Ladder():
-            drawing = ladder_view(record, question).drawing()
+            drawing = _ranked_as_asked(
+                ladder_view(record, replace(question, method="robust")), original, question
+            ).drawing()
         case Next(feeders=True):
             drawing = careers.feeders_drawing(ask(record, question), _job_text(record, question))
         case Next(title=None) | Plan(all=True):

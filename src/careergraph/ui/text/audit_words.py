@@ -16,7 +16,7 @@ _LAYOUTS = {
 
 def _n(value: int | None, noun: str = "") -> str:
     plural = {"person": "people", "mass switch": "mass switches"}.get(noun, noun + "s") if noun and value != 1 else noun
-    return f"{'a few' if value is None else f'{value:,}'} {plural}".strip()
+    return f"{'few or no' if value is None and noun else 'few or none' if value is None else f'{value:,}'} {plural}".strip()
 
 
 def reading(audit: Audit) -> list[str]:
@@ -26,22 +26,17 @@ def reading(audit: Audit) -> list[str]:
 
 
 def rows(audit: Audit) -> list[str]:
-    """A small count is "a few", and a total that would give it away is left out."""
     reasons = ", ".join(f"{reason}: {_n(number)}" for reason, number in audit["reasons"].items())
-    statuses = {
-        "used": audit["rows_used"],
-        "merged into another": audit["rows_merged"],
-        "set aside": audit["rows_set_aside"],
-    }
-    counted = ", ".join(f"{'some' if number is None else _n(number)} {status}" for status, number in statuses.items())
-    held = "jobs" if audit["spells"] is None else _n(audit["spells"], "job")
-    reclassified = f"{_n(audit['reclassified'])} in a reclassification, " if audit.get("reclassified", 0) != 0 else ""
-    return [
-        f"{'Rows' if audit['rows'] is None else _n(audit['rows'], 'row')}: {counted}"
-        + (f" ({reasons})." if reasons else "."),
-        f"{_n(audit['people'], 'person')} held {held}: {_n(audit['moves'])} ended in a move, "
+    statuses = {"used": "rows_used", "merged into another": "rows_merged", "set aside": "rows_set_aside"}
+    counted = ", ".join(f"{_n(audit[name])} {status}" for status, name in statuses.items())
+    reclassified = f"{_n(audit['reclassified'])} in a reclassification, " if audit.get("reclassified") else ""
+    lines = [
+        f"{_n(audit['rows'], 'row')}: {counted}" + (f" ({reasons})." if reasons else "."),
+        f"{_n(audit['people'], 'person')} held {_n(audit['spells'], 'job')}: {_n(audit['moves'])} ended in a move, "
         f"{_n(audit['left'])} in leaving, {reclassified}and {_n(audit['ongoing'])} ongoing.",
     ]
+    rounding = "These totals are rounded. Whoever has the histories can get the exact account from careergraph's check."
+    return [*lines, rounding] if audit.get("is_published") else lines
 
 
 def window(audit: Audit) -> list[str]:
@@ -60,7 +55,7 @@ def window(audit: Audit) -> list[str]:
         lines.append("Nobody leaves in this data. If leavers were left out of the export, its shares are too high.")
     if audit["moves"] and audit["moves_with_unknown_wait"] == audit["moves"]:
         lines.append("No move can be timed, so there are no waits or shares over time.")
-    if audit["unknown_starts"] != 0:
+    if audit["unknown_starts"]:
         lines.append(f"{_n(audit['unknown_starts'], 'job')} have an unknown start or end.")
     return lines
 

@@ -74,7 +74,8 @@ def marks(frame: pd.DataFrame) -> list[str]:
 
 
 def share(row: Row, name: str = "share") -> str:
-    return DASH if row[name] is None else "~" * (row.get("basis") == "estimated") + percent(row[name])
+    mark = "~" if row.get("basis") == "estimated" else ""
+    return DASH if row[name] is None else mark + percent(row[name])
 
 
 def share_range(row: Row, name: str = "share") -> str:
