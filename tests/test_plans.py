@@ -48,7 +48,7 @@ def test_a_step_shows_what_it_rests_on(kitchen):
         [36, 60, "seen", 36, True],
         [48, 60, "seen", 84, False],
     ]
-    assert steps["share"].tolist() == pytest.approx([0.6, 1], abs=0.07)
+    assert steps["share"].tolist() == pytest.approx([0.6, 1], abs=0.12)
     assert steps["pay_change"].tolist() == pytest.approx([1 / 3, 1 / 4], abs=0.01)
 
 

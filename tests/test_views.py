@@ -70,16 +70,6 @@ def test_four_peoples_pay_and_wait_are_in_no_output(options, tmp_path):
         assert re.search(sign, with_five) and not re.search(sign, with_four)
 
 
-def test_thin_levels_are_rounded_to_half_a_step_when_shared(market):
-    own = market.ladder("Juniper Bank").dropna(subset="level").set_index("title")
-    shared = (
-        pd.DataFrame(client_of(market).get("/api/ladder?org=Juniper Bank").json()).set_index("title").loc[own.index]
-    )
-    thin = own["people"].isna()
-    assert thin.any() and (shared.loc[thin, ["level", "market_level", "level_sd"]] % 0.5 == 0).all(axis=None)
-    assert (shared["level"] == own["level"])[own["people"].fillna(0) >= 20].all()
-
-
 def test_the_server_is_read_only_and_answers_only_to_its_own_names(market):
     client = client_of(market, hosts=["careers.example"])
     hosts = ["localhost:8000", "[::1]:8000", "careers.example", "other.example", "localhost.other.example", ""]

@@ -15,6 +15,10 @@ from careergraph.options.calls import Fit, Histories
 from careergraph.options.declaring import PathName
 from careergraph.options.questions import (
     QUESTIONS,
+    Compare,
+    Families,
+    Flows,
+    Forecast,
     JobName,
     Jobs,
     Ladder,
@@ -35,13 +39,15 @@ def fit(options: Fit) -> "Model":
     """Learn ladders and routes from histories: paths, or a pandas, Polars, Arrow, DuckDB or Spark table."""
     from careergraph.inputs.sources import resolved_paths
     from careergraph.model.fit import fit_tallies
+    from careergraph.model.given_families import read_families
     from careergraph.model.job_values import read_job_values
     from careergraph.tallies.from_histories import tally_histories
 
     values = None if options.job_values is None else read_job_values(options.job_values)
+    families = None if options.families is None else read_families(options.families)
     tallies = tally_histories(options.source, options, options.only(Settings))
-    inputs = resolved_paths(options.source, options.job_values, options.aliases)
-    return Model(fit_tallies(tallies, values), inputs)
+    inputs = resolved_paths(options.source, options.job_values, options.families, options.aliases)
+    return Model(fit_tallies(tallies, values, families), inputs)
 
 
 def load(path: PathName) -> "Model":
@@ -73,6 +79,10 @@ class Model:
     next = _asks(Next)
     plan = _asks(Plan)
     translate = _asks(Translate)
+    families = _asks(Families)
+    flows = _asks(Flows)
+    forecast = _asks(Forecast)
+    compare = _asks(Compare)
 
     def __repr__(self) -> str:
         audit = self.record.audit
@@ -108,7 +118,7 @@ class Model:
             return as_frame(options.source, reading, output)
 
     def chart(self, query: str, *arguments: Any, **options: Any) -> Any:
-        """An Altair chart of "ladder", "next", "plan" or "translate", from that query's own arguments."""
+        """An Altair chart of a question such as "ladder" or "flows", from that question's own arguments."""
         from careergraph.ui.charts.subjects import draw
 
         if query not in (drawn := [name for name, kind in QUESTIONS.items() if kind.has_chart]):

@@ -15,7 +15,7 @@ from careergraph.options.calls import Check, Histories
 def inputs(options: Given) -> list[Path]:
     from careergraph.inputs.sources import resolved_paths
 
-    return [*resolved_paths(options["source"], options["aliases"], options.get("job_values"))]
+    return [*resolved_paths(options["source"], options["aliases"], options.get("job_values"), options.get("families"))]
 
 
 def check(
@@ -79,13 +79,13 @@ def fit(
     from careergraph.cli.terminal import note
     from careergraph.model.storage import check_replaceable
     from careergraph.support.saving import check_destination
-    from careergraph.ui.text.audit_words import summary
+    from careergraph.ui.text.audit_words import overview
 
     check_destination(output, inputs(options))
     check_replaceable(output)
     model = careergraph.fit(**options)
     model.save(output)
-    note("\n".join(summary(model.record.audit, model.settings.min_evidence)))
+    note("\n".join(overview(model.record.audit, model.settings.min_evidence)))
     note(
         f"Saved {output}. It holds small counts, so keep it as confidential as the histories; "
         "`careergraph publish` and `report` make files to share. `careergraph check` tells more of what was read."

@@ -11,7 +11,7 @@ from careergraph.cli import terminal
 from careergraph.cli.options import Command, Given, ModelPath, expanded
 from careergraph.cli.output import Destination
 from careergraph.options.declaring import Option, Options
-from careergraph.options.questions import Question
+from careergraph.options.questions import Families, Question
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ def question_command(kind: type[Question]) -> Command:
         from careergraph.queries.asking import ask
 
         out.spare([model])
+        if kind is Families and out.file and out.file.suffix.lower() == ".xlsx":
+            asked["titles"] = True
         question, record = kind(**asked), load(model)
         out.show(
             ask(record, question),

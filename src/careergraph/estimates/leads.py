@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 
 from careergraph.estimates.lead_table import Leads
 from careergraph.support.arrays import Array, add_up, first_of_each, ratio, sort_order
+from careergraph.support.sparse import cells_at, largest_of_rows, nearest, row_products
 
 LISTED = 15
 _NEIGHBOURS = 20
@@ -64,7 +65,7 @@ def find_leads(titles: TitleFacts, floor: int) -> Leads:
     flows = _flows(near, movers, seen)
     source, target = _candidates(titles, near, flows, seen, rare, floor)
     features = _features(titles, flows, seen, rare, source, target)
-    taken = _at(rare, source, target)
+    taken = cells_at(rare, source, target)
     chance = _softmax(features @ _fit(features, source, taken), source)
 
     rare_movers = np.asarray(rare.sum(axis=1)).ravel()
@@ -82,7 +83,7 @@ def find_leads(titles: TitleFacts, floor: int) -> Leads:
     steps = seen.tocoo()
     source, target = np.r_[source, steps.row], np.r_[target, steps.col]
     is_next = _series_step(titles, source, target) > 0
-    is_taken_by_the_like = _at(flows["flow by words"] + flows["flow by letters"], source, target) > 0.01
+    is_taken_by_the_like = cells_at(flows["flow by words"] + flows["flow by letters"], source, target) > 0.01
     leads = Leads(
         source=source,
         target=target,
@@ -94,40 +95,19 @@ def find_leads(titles: TitleFacts, floor: int) -> Leads:
     return leads.take(sort_order(leads.source, leads.target))
 
 
-def nearest(vectors: sp.csr_matrix, most: int) -> sp.csr_matrix:
-    """Each row's likeness to the few other rows most like it. Only a block of rows is compared at a time."""
-    blocks, others = [], vectors.T.tocsr()
-    for first in range(0, vectors.shape[0], 500):
-        alike = (vectors[first : first + 500] @ others).toarray()
-        alike[np.arange(len(alike)), first + np.arange(len(alike))] = 0
-        least = np.partition(alike, -min(most, alike.shape[1]), axis=1)[:, -min(most, alike.shape[1])]
-        blocks.append(_largest(sp.csr_matrix(alike * (alike >= np.maximum(least, 0.1)[:, None])), 2 * most))
-    return sp.vstack(blocks, "csr")
-
-
-def _largest(table: sp.csr_matrix, most: int) -> sp.csr_matrix:
-    cells = table.tocoo()
-    kept = first_of_each(cells.row, cells.data, most)
-    return sp.csr_matrix((cells.data[kept], (cells.row[kept], cells.col[kept])), table.shape)
-
-
-def _at(table: sp.csr_matrix, row: Array, column: Array) -> Array:
-    return np.asarray(table[row, column]).ravel() if len(row) else np.zeros(0)
-
-
 def _shares(table: sp.csr_matrix, damping: float) -> sp.csr_matrix:
     return sp.csr_matrix(sp.diags(1 / (np.asarray(table.sum(axis=1)).ravel() + damping)) @ table)
 
 
 def _flows(near: Mapping[str, sp.csr_matrix], movers: sp.csr_matrix, seen: sp.csr_matrix) -> dict[str, sp.csr_matrix]:
-    onward, feeders = _largest(_shares(movers, 3), 30), _largest(_shares(movers.T.tocsr(), 3), 10)
+    onward, feeders = largest_of_rows(_shares(movers, 3), 30), largest_of_rows(_shares(movers.T.tocsr(), 3), 10)
     flows = {f"flow by {kind}": _shares(alike.power(3), 0.1) @ onward for kind, alike in near.items()}
     flows |= {
-        "two steps": _largest(_shares(seen, 3), 10) @ onward,
+        "two steps": largest_of_rows(_shares(seen, 3), 10) @ onward,
         "reverse": feeders,
         "shared feeders": feeders @ onward,
     }
-    flows["like a seen step"] = _largest(_shares(seen, 3), 5) @ near["letters"].power(2)
+    flows["like a seen step"] = largest_of_rows(_shares(seen, 3), 5) @ near["letters"].power(2)
     return {name: sp.csr_matrix(flow) for name, flow in flows.items()}
 
 
@@ -140,7 +120,7 @@ def _candidates(
     floor: int,
 ) -> tuple[Array, Array]:
     count = len(titles.people)
-    found = sum((_largest(table, 25) for table in flows.values()), near["words"] + near["letters"]).tocoo()
+    found = sum((largest_of_rows(table, 25) for table in flows.values()), near["words"] + near["letters"]).tocoo()
     arrivals = np.asarray(titles.movers.sum(axis=0)).ravel()
     popular = np.argsort(-(arrivals // floor * count + np.minimum(titles.people // floor, count - 1)), kind="stable")[
         : 2 * _POPULAR
@@ -152,8 +132,8 @@ def _candidates(
         }
     )
     source, target = pairs["source"], pairs["target"]
-    exists_otherwise = titles.people[target] > _at(rare, source, target)
-    kept = (source != target) & (_at(seen, source, target) == 0) & exists_otherwise
+    exists_otherwise = titles.people[target] > cells_at(rare, source, target)
+    kept = (source != target) & (cells_at(seen, source, target) == 0) & exists_otherwise
     return source[kept], target[kept]
 
 
@@ -170,7 +150,7 @@ def _features(
     source: Array,
     target: Array,
 ) -> Array:
-    own = _at(rare, source, target)
+    own = cells_at(rare, source, target)
     arrivals = np.asarray(titles.movers.sum(axis=0)).ravel()
     touching = _moves_touching(titles)
     # A level that rests on a few moves would give those very moves away.
@@ -180,7 +160,7 @@ def _features(
         _series_step(titles, source, target),
     )
     words, letters = (row_products(vectors, vectors, source, target) for vectors in (titles.words, titles.letters))
-    columns = {name: np.log1p(200 * _at(flow, source, target)) for name, flow in flows.items()} | {
+    columns = {name: np.log1p(200 * cells_at(flow, source, target)) for name, flow in flows.items()} | {
         "size": np.log(titles.people[target] - own),
         "arrivals": np.log(arrivals[target] - own + 0.5),
         "words": words,
@@ -200,13 +180,6 @@ def _features(
 
 def _moves_touching(titles: TitleFacts) -> Array:
     return np.asarray((titles.movers + titles.movers.T).sum(axis=1)).ravel()
-
-
-def row_products(left: sp.csr_matrix, right: sp.csr_matrix, rows: Array, others: Array) -> Array:
-    blocks = (slice(first, first + 20_000) for first in range(0, len(rows), 20_000))
-    return np.concatenate(
-        [np.zeros(0), *(np.asarray(left[rows[at]].multiply(right[others[at]]).sum(axis=1)).ravel() for at in blocks)]
-    )
 
 
 def _shared_employers(titles: TitleFacts, source: Array, target: Array, own: Array) -> Array:
@@ -255,10 +228,14 @@ def _lenders(
     titles: TitleFacts, near: Mapping[str, sp.csr_matrix], seen: sp.csr_matrix, source: Array, target: Array, floor: int
 ) -> Array:
     """Only a title above the floor is named, and only a step above the floor may choose it."""
-    alike = _largest(sp.csr_matrix((near["words"] + near["letters"]) @ sp.diags(1.0 * (titles.people >= floor))), 8)
+    alike = largest_of_rows(
+        sp.csr_matrix((near["words"] + near["letters"]) @ sp.diags(1.0 * (titles.people >= floor))), 8
+    )
     lead, neighbour = (cells := alike[source].tocoo()).row, cells.col
     score = (
-        (cells.data + 2 * (_at(seen, neighbour, target[lead]) > 0)) * (neighbour != target[lead]) * (cells.data > 0.5)
+        (cells.data + 2 * (cells_at(seen, neighbour, target[lead]) > 0))
+        * (neighbour != target[lead])
+        * (cells.data > 0.5)
     )
     best, lender = first_of_each(lead, score, 1), np.full(len(source), -1)
     lender[lead[best]] = neighbour[best]

@@ -8,7 +8,8 @@ from datetime import date
 import numpy as np
 
 from careergraph.errors import InputError, quoted, under
-from careergraph.histories.table import InputTable
+from careergraph.histories.names import vocabulary
+from careergraph.histories.table import InputTable, refuse_too_many_groups
 from careergraph.inputs.amounts import periods_in_header
 from careergraph.inputs.columns import header_key, spaced
 from careergraph.inputs.currencies import foreign_amounts
@@ -16,7 +17,7 @@ from careergraph.inputs.dates import Dates, read_dates
 from careergraph.inputs.roles import ROLES
 from careergraph.inputs.values import grade_names
 from careergraph.options.reading import ReadOptions
-from careergraph.support.arrays import Array
+from careergraph.support.arrays import Array, group_ids
 from careergraph.titles.spelling import name_key
 
 
@@ -28,6 +29,9 @@ class Cells:
     grades: tuple[str, ...]
     pay_periods: float  # per year, where the salary's own header says so
     pay_is_full_time: bool
+    groups: Mapping[
+        str, Sequence[str | None]
+    ]  # by header, the value in each combination that `values["groups"]` numbers
     currencies: Sequence[str]  # commonest first, and only pay in that one is used
 
 
@@ -49,7 +53,16 @@ def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
         values.pop("pay_basis", None)  # then it says only how often the salary is paid
     is_full_time = re.search(r"\bfte|\bfull.?time", pay_header) is not None
     currencies = _keep_one_currency(table, values) if pay_header else []
-    return Cells(dates, values, day_first, grades, periods_in_header(pay_header), is_full_time, currencies)
+    return Cells(
+        dates,
+        values,
+        day_first,
+        grades,
+        periods_in_header(pay_header),
+        is_full_time,
+        _read_groups(table, values),
+        currencies,
+    )
 
 
 def _keep_one_currency(table: InputTable, values: dict[str, Array]) -> list[str]:
@@ -60,6 +73,23 @@ def _keep_one_currency(table: InputTable, values: dict[str, Array]) -> list[str]
     is_foreign, currencies = foreign_amounts(table.distinct[role].column(0), table.distinct[role]["rows"].to_numpy())
     values[role] = np.where(is_foreign, np.nan, values.get(role, 1.0))
     return currencies
+
+
+def _read_groups(table: InputTable, values: dict[str, Array]) -> dict[str, list[str | None]]:
+    """Changes `values`. Spellings of one value are one group, and a blank is in none."""
+    if not table.groups:
+        return {}
+    distinct, columns = table.distinct["groups"], {}
+    for name in table.groups:
+        cells = distinct[name].fill_null("").combine_chunks().dictionary_encode()
+        columns[name] = vocabulary(
+            cells.dictionary.to_pylist(), cells.indices.to_numpy(), distinct["rows"].to_numpy(), name_key
+        )
+        refuse_too_many_groups(table.headers[name], len(columns[name].keys))
+    values["groups"], member = group_ids(*(own.id for own in columns.values()))
+    return {
+        table.headers[name]: [own.shown[i] if i >= 0 else None for i in own.id[member]] for name, own in columns.items()
+    }
 
 
 def _wanted(table: InputTable) -> Array:

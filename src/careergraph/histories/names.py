@@ -41,6 +41,7 @@ class Names:
     organizations: Vocabulary
     titles: Vocabulary
     industries: Vocabulary
+    families: Vocabulary
     size: Array
     rows: Array
 
@@ -64,15 +65,16 @@ def read_names(table: InputTable) -> Names:
 
     sizes, size_of_raw_job = cells("company_size")
     return Names(
-        organizations=_vocabulary(*cells("organization"), rows, name_key, blank_has_id=True),
-        titles=_vocabulary(*cells("title"), rows, title_key),
-        industries=_vocabulary(*cells("industry"), rows, name_key),
+        organizations=vocabulary(*cells("organization"), rows, name_key, blank_has_id=True),
+        titles=vocabulary(*cells("title"), rows, title_key),
+        industries=vocabulary(*cells("industry"), rows, name_key),
+        families=vocabulary(*cells("family"), rows, name_key),
         size=np.array([size_band(text) for text in sizes], np.int32)[size_of_raw_job],
         rows=rows,
     )
 
 
-def _vocabulary(
+def vocabulary(
     texts: list[str], text_of_raw_job: Array, rows: Array, key_of: Callable[[str], str], blank_has_id: bool = False
 ) -> Vocabulary:
     spellings = sorted({text.strip() for text in texts})

@@ -10,9 +10,9 @@ from typing import Any
 import pyarrow as pa
 
 from careergraph.engines.protocol import Encoding, Engine
-from careergraph.errors import Cure, InputError, name_column, quoted
+from careergraph.errors import Cure, InputError, name_column, quoted, under
 from careergraph.histories.stacking import Stack, earlier_columns, stack_parts
-from careergraph.inputs.columns import find_header, header_key
+from careergraph.inputs.columns import as_text, find_header, header_key
 from careergraph.inputs.contents.draft import RoleDraft
 from careergraph.inputs.contents.sample import PeopleSample
 from careergraph.inputs.contents.settling import settle_roles
@@ -21,7 +21,9 @@ from careergraph.inputs.roles import RESUME_HEADERS, ROLES, Grain
 from careergraph.inputs.roster_dates import ROSTER_DATE_HEADER, dates_from_names, stated_dates
 from careergraph.inputs.sources import is_spark_frame, open_parts
 from careergraph.options.reading import ReadOptions
+from careergraph.titles.spelling import name_key
 
+MOST_GROUPS = 200
 SAMPLE_ROWS = 20_000
 SAMPLE_CELLS = 2_000_000
 
@@ -35,6 +37,7 @@ class InputTable:
     headers: Mapping[str, str]
     roles: Mapping[str, str]
     where: Mapping[str, Sequence[str]]
+    groups: Sequence[str]
     distinct: Mapping[str, pa.Table]
     earlier: Mapping[str, Any]  # the audit of a model that was fitted on the same kind of export, or empty
     helpers: Collection[str]  # columns made in reshaping, which the user's rows are not shown with
@@ -92,21 +95,28 @@ def _encode(
     headers, roles = stack.headers, stack.roles
     if "person" not in roles:
         _refuse_unless_one_person(stack, options, one_person_allowed)
-    doubts = _settle_roles(engine, stack, files, options)
+    rows = engine.sample(
+        roles.get("name_key") or roles.get("person") or "part", min(SAMPLE_ROWS, SAMPLE_CELLS // len(headers))
+    )
+    doubts = _settle_roles(engine, rows, stack, files, options)
     where = {
         list(headers)[find_header(list(headers.values()), header, "where")]: wanted
         for header, wanted in options.where.items()
     }
-    distinct = engine.encode(_encoding(roles, list(where), engine.schema()))
+    groups = [list(headers)[find_header(list(headers.values()), header, "group")] for header in options.group]
+    for column in groups:
+        refuse_too_many_groups(headers[column], len(set(map(name_key, as_text(rows[column]).unique().to_pylist()))))
+    distinct = engine.encode(_encoding(roles, {"where": list(where), "groups": groups}, engine.schema()))
     if not len(distinct["raw_job"]):
         raise InputError(f"{parts[0].name} has a header but no rows.")
-    used = {*roles.values(), *where, *stack.helpers, *stack.restated}
+    used = {*roles.values(), *where, *groups, *stack.helpers, *stack.restated}
     return InputTable(
         engine=engine,
         files=files,
         headers=headers,
         roles=roles,
         where=where,
+        groups=groups,
         distinct=distinct,
         earlier=earlier if earlier_columns(earlier, stack.first_headers) else {},
         helpers=stack.helpers,
@@ -130,12 +140,11 @@ def _refuse_unless_one_person(stack: Stack, options: ReadOptions, one_person_all
         )
 
 
-def _settle_roles(engine: Engine, stack: Stack, files: Sequence[str], options: ReadOptions) -> Sequence[str]:
+def _settle_roles(
+    engine: Engine, rows: pa.Table, stack: Stack, files: Sequence[str], options: ReadOptions
+) -> Sequence[str]:
     """Changes the stack's roles to those that its rows bear out, and returns what is unsure about them."""
     roles = stack.roles
-    rows = engine.sample(
-        roles.get("name_key") or roles.get("person") or "part", min(SAMPLE_ROWS, SAMPLE_CELLS // len(stack.headers))
-    )
     unclaimed = [name for name in stack.headers if name not in {*roles.values(), *stack.helpers, *stack.restated}]
     found = RoleDraft(PeopleSample(rows, stack.headers, roles), roles, stack.named, unclaimed)
     found.on_named_rosters = bool(options.roster_date)
@@ -148,10 +157,10 @@ def _settle_roles(engine: Engine, stack: Stack, files: Sequence[str], options: R
     return found.doubts
 
 
-def _encoding(roles: Mapping[str, str], where: Sequence[str], schema: pa.Schema) -> Encoding:
+def _encoding(roles: Mapping[str, str], others: Mapping[str, Sequence[str]], schema: pa.Schema) -> Encoding:
     codes = {"raw_job": [column for role, column in roles.items() if ROLES[role].grain is Grain.JOB]}
     codes |= {role: [column] for role, column in roles.items() if ROLES[role].grain is Grain.ROW}
-    codes |= {"where": list(where)} if where else {}
+    codes |= {name: list(columns) for name, columns in others.items() if columns}
     numbers = {}
     if "salary" in roles and _is_number(schema.field(roles["salary"]).type):
         numbers["salary"] = codes.pop("salary")[0]  # too many distinct values to list, and no need to
@@ -160,3 +169,10 @@ def _encoding(roles: Mapping[str, str], where: Sequence[str], schema: pa.Schema)
 
 def _is_number(kind: pa.DataType) -> bool:
     return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
+
+
+def refuse_too_many_groups(header: str, values: int) -> None:
+    if values > MOST_GROUPS:
+        raise InputError(
+            under("group"), f"the column {header!r} has over {MOST_GROUPS} values. Put them into a few groups first."
+        )

@@ -76,13 +76,19 @@ def iso_date(day: int) -> str:
 
 
 @cache
-def _years() -> Array:
-    return np.arange(-OPEN, OPEN + 1).astype("datetime64[D]").astype("datetime64[Y]").astype(np.int32) + 1970
+def _months_from_1970() -> Array:
+    return np.arange(-OPEN - 1, OPEN + 1).astype("datetime64[D]").astype("datetime64[M]").astype(np.int32)
 
 
 def year_of(days: Array) -> Array:
-    years: Array = _years()[days + OPEN]
+    years: Array = _months_from_1970()[days + OPEN + 1] // 12 + 1970
     return years
+
+
+def month_of(ends: Array) -> Array:
+    """The months from 1970 to the end of the one in which something ended. An end on the 1st closes the month before."""
+    months: Array = _months_from_1970()[ends + OPEN] + 1
+    return months
 
 
 def whole_months(days: Array) -> Array:

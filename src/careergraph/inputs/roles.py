@@ -144,6 +144,9 @@ ROLES = {
         employeecount numberofemployees sizerange | size employees""",
         grain=Grain.JOB,
     ),
+    "family": Role(
+        "jobfamily{,name} | family jobfunction jobgroup | jobfamilygroup", grain=Grain.JOB, asks_on_a_tie=False
+    ),
     "graduation": Role(
         "graduation graduationdate graduationyear graddate gradyear graduated | educationenddate degreedate",
         is_date=True,

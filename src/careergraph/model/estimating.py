@@ -24,6 +24,7 @@ from careergraph.model.schema import JobPriors, JobTable, OrgTitleTable, OrgTurn
 from careergraph.model.steps import between, by_whole_titles, count_pairs, within_employers
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, look_up, position_in, ratio, sum_by
+from careergraph.support.sparse import most_alike
 from careergraph.support.threads import working_ahead
 from careergraph.tallies.outcomes import NO_PAY, Mark
 from careergraph.tallies.schema import OrgJobTable, SpellCounts
@@ -152,7 +153,7 @@ def _fit_priors(
         expected = expected * ratios[-1][evidence.places]
         facts |= {
             kind: [float(f"{chance:.2g}") for chance in curve],
-            f"{kind}_strength": level_strength(total, expected) if is_enough else 1.0,
+            f"{kind}_strength": level_strength(total, expected) if is_enough else 0.5,
         }
         fitted.append((np.outer(ratio(total, at_risk @ curve, 0), curve), seen, at_risk))
     spreads = usual_spreads(*(np.vstack(part) for part in zip(*fitted, strict=True)))
@@ -236,7 +237,5 @@ def _leads(
     titles = {name: look_up(chosen, leads.columns[name]).astype(np.int32) for name in ("source", "target", "lender")}
     leads_of = np.arange(len(words), dtype=np.int32)
     others = np.flatnonzero((row[: len(words)] < 0) & (people > 0))
-    for first in range(0, len(others), 2000):
-        some = others[first : first + 2000]
-        leads_of[some] = chosen[np.asarray((by_words[some] @ facts.words.T).argmax(axis=1)).ravel()]
+    leads_of[others] = chosen[most_alike(by_words[others], facts.words)]
     return leads.replace(**titles), leads_of[jobs.title_id]

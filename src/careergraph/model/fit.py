@@ -7,6 +7,8 @@ import numpy as np
 from careergraph.ladders.cues import Wording
 from careergraph.model import criteria, levels, pay_and_grades
 from careergraph.model.estimating import with_estimates
+from careergraph.model.families import with_families
+from careergraph.model.given_families import FamilyFile, with_family_file
 from careergraph.model.job_values import JobValues, match_job_values
 from careergraph.model.record import Record
 from careergraph.model.schema import (
@@ -29,7 +31,7 @@ from careergraph.titles.spelling import title_words
 from careergraph.titles.wording import read_wording
 
 
-def fit_tallies(tallies: Tallies, job_values: JobValues | None = None) -> Record:
+def fit_tallies(tallies: Tallies, job_values: JobValues | None = None, families: FamilyFile | None = None) -> Record:
     settings, transitions = tallies.settings, count_transitions(tallies)
     with progress.stage("Ranking titles"):
         wording = read_wording([title_words(title) for title in tallies.titles])
@@ -54,6 +56,8 @@ def fit_tallies(tallies: Tallies, job_values: JobValues | None = None) -> Record
     record = with_estimates(
         record.having(tallies.organizations, tallies.names, tallies.org_jobs, org_titles, inside, links, jobs, pairs)
     )
+    record = with_families(record, tallies.families if families is None else with_family_file(tallies, families))
+    record = record if tallies.groups is None else record.having(tallies.groups)
     weights, chosen = choose_weights(record, transitions.job_pairs)
     return replace(record, facts={**record.facts, **chosen}).having(weights)
 

@@ -17,7 +17,7 @@ from careergraph.model.pay_and_grades import PAY_GAP
 from careergraph.model.record import Record
 from careergraph.model.schema import OTHER_MOVES, Destinations, Ends, Exits, OrgDestinations, OrgExits, Steps
 from careergraph.model.scope import Scope
-from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, sort_order
+from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, ratio, sort_order, sum_by
 from careergraph.support.tables import Table
 from careergraph.tallies.outcomes import LEFT
 
@@ -137,6 +137,15 @@ class Outlook:
     @cached_property
     def steps(self) -> TimedSteps:
         return self._timed(self.destinations)
+
+    def moving_up(self) -> Array:
+        """(sources, periods): the share who have moved up by each period's end. Unlisted moves are like the listed."""
+        steps = self.steps.take(self.steps.is_seen | self.steps.is_lead)
+        exit, exits = self.exit_of(steps.source, steps.target), len(self.exits)
+        is_up = ratio(
+            sum_by(exit, steps.of_exit * (steps.direction == "up"), exits), sum_by(exit, steps.of_exit, exits), 0
+        )
+        return np.cumsum(self.curves.of_place(self.curves.by_period(LAST_MONTH) * is_up[:, None]), axis=1)
 
     def steps_between(self, source: Array, target: Array) -> TimedSteps:
         """For any moves. One that is not listed has the wait of its source's other moves, and no share."""

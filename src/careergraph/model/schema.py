@@ -2,8 +2,15 @@
 
 from careergraph.estimates.lead_table import Leads
 from careergraph.support.arrays import Array
-from careergraph.support.tables import Table
-from careergraph.tallies.schema import DescribedJobs, DescribedOrgTitles, OrganizationTable, OrgJobTable, SpellCounts
+from careergraph.support.tables import Table, Texts
+from careergraph.tallies.schema import (
+    DescribedJobs,
+    DescribedOrgTitles,
+    GroupTable,
+    OrganizationTable,
+    OrgJobTable,
+    SpellCounts,
+)
 from careergraph.titles.resolver import NameTable
 
 VALUE_PREFIX = "value:"
@@ -128,6 +135,26 @@ class JobPriors(Table):
     leads_of: Array  # the title whose leads it has: its own, unless the model has very many
 
 
+class Membership(Table):
+    """A row for each job."""
+
+    family: Array
+    confidence: Array
+    suggested: Array  # another family that most of its movers go to or come from, or -1
+    band: Array  # 0 where there is no level
+
+
+class OrgMembership(Membership):
+    """A row for each org title."""
+
+
+class FamilyTable(Table):
+    """The market's families, and then those of each organization that has its own."""
+
+    name: Texts
+    basis: Texts
+
+
 class Links(Table):
     """The people who moved, either way, between two ladders of different organizations."""
 
@@ -152,6 +179,10 @@ STORED_AS: dict[type[Table], str] = {
     Pairs: "pairs",
     Steps: "seen_steps",
     Exits: "exits",
+    Membership: "membership",
+    OrgMembership: "org_membership",
+    FamilyTable: "families",
+    GroupTable: "groups",
     Leads: "leads",
     JobPriors: "job_priors",
     Turnover: "turnover",

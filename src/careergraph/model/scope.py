@@ -8,7 +8,16 @@ from typing import Any, cast
 import numpy as np
 
 from careergraph.model.record import Derived, Record
-from careergraph.model.schema import VALUE_PREFIX, JobTable, OrgTitleTable, OrgTurnover, Turnover
+from careergraph.model.schema import (
+    VALUE_PREFIX,
+    FamilyTable,
+    JobTable,
+    Membership,
+    OrgMembership,
+    OrgTitleTable,
+    OrgTurnover,
+    Turnover,
+)
 from careergraph.support.arrays import Array, heaviest_by, look_up, run_starts
 from careergraph.support.packed import as_arrays
 from careergraph.tallies.schema import OrganizationTable, OrgJobTable
@@ -28,7 +37,7 @@ _OF_ORG_TITLES = (
 _TITLES_AT_ONCE = 50_000
 
 
-class Places(JobTable, Turnover):
+class Places(JobTable, Turnover, Membership):
     """A row for each. In an organization, `job` is a title's main job over all employers, or -1."""
 
     org_title: Array
@@ -70,7 +79,9 @@ class Scope:
 
 def all_jobs(record: Record) -> JobTable:
     """Without their spellings, which are slow to decode."""
-    return JobTable(**as_arrays(record.packed(JobTable).read().drop_columns("spellings")))
+    stored = record.packed(JobTable).read()
+    wanted = [name for name in stored.column_names if name in JobTable.names().keys() - {"spellings"} or ":" in name]
+    return JobTable(**as_arrays(stored.select(wanted)))
 
 
 def jobs_are_org_titles(record: Record) -> bool:
@@ -83,7 +94,13 @@ def jobs_are_org_titles(record: Record) -> bool:
 
 
 def _whole(record: Record) -> Scope:
-    return Scope(record, None, Places.some(**record.derived(all_jobs).columns, **record.read(Turnover).columns))
+    return Scope(
+        record,
+        None,
+        Places.some(
+            **record.derived(all_jobs).columns, **record.read(Turnover).columns, **record.read(Membership).columns
+        ),
+    )
 
 
 def _recent_scopes(record: Record) -> Callable[[int], Scope]:
@@ -119,6 +136,7 @@ def org_places(record: Record, org_titles: OrgTitleTable) -> Places:
     return Places.some(
         **org_titles.select(*_OF_ORG_TITLES).columns,
         **record.derived(org_turnover).take(org_titles.org_title).columns,
+        **record.derived(org_membership).take(org_titles.org_title).columns,
         **of_job,
         job=job,
         industry=nothing,
@@ -131,6 +149,14 @@ def org_places(record: Record, org_titles: OrgTitleTable) -> Places:
 
 def org_turnover(record: Record) -> OrgTurnover:
     return record.read(OrgTurnover)
+
+
+def org_membership(record: Record) -> OrgMembership:
+    return record.read(OrgMembership)
+
+
+def family_names(record: Record) -> FamilyTable:
+    return record.read(FamilyTable)
 
 
 def main_jobs(record: Record) -> Array:

@@ -5,7 +5,7 @@ import os
 import struct
 import zipfile
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from careergraph.errors import CareerGraphError, ModelFileError
 from careergraph.model.migrations import VERSION, migrated
 from careergraph.model.record import Record
 from careergraph.options.settings import Settings
+from careergraph.support import progress
 from careergraph.support.packed import PackedTable
 from careergraph.support.saving import replacing
 
@@ -40,6 +41,8 @@ def _begins_like_a_model(path: Path) -> bool:
 
 def save(record: Record, path: Path) -> None:
     check_replaceable(path)
+    with progress.stage("Saving the model"):
+        record = replace(record, tables=dict(record.tables))
     manifest = {
         "format": FORMAT,
         "version": VERSION,
@@ -76,8 +79,9 @@ def load(path: Path) -> Record:
 
 def _brought_up_to_date(record: Record) -> Record:
     from careergraph.model.estimating import with_estimates
+    from careergraph.model.families import with_families
 
-    return with_estimates(record)
+    return with_families(with_estimates(record))
 
 
 def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:

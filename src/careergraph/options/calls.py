@@ -24,6 +24,7 @@ class Check(Histories, Settings):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Fit(Histories, Settings):
     job_values: Annotated[Any, Option("More criteria: a title column, and columns of numbers.", "FILE")] = None
+    families: Annotated[Any, Option("Your own families: columns title and family.", "FILE")] = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

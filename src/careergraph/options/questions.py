@@ -16,12 +16,15 @@ BASELINES = (
     *("greedy-common", "greedy-duration", "greedy-level", "greedy-desirability"),
     *("utility-duration", "utility-level", "utility-desirability", "equal-weights"),
 )
+HIRINGS = ("replace", "as-before", "none")
+MOST_FORECAST_YEARS = 10
 PLANNERS = ("mul-d", *BASELINES, "most-likely")
 
 JOB_TITLE = Option('Any spelling of a title, or a job id such as "#12".', "TITLE", argument=True)
 Org = Annotated[str | None, Option("Make every figure this organization's.", "NAME")]
 Industry = Annotated[str | None, Option("Narrow the title to an industry.", "NAME", served=False)]
 Size = Annotated[str | int | None, Option("Narrow the title to a company size, such as 500.", "BAND", served=False)]
+By = Annotated[str, Option("What a row is.", "UNIT", choices=("job", "family", "band"))]
 Tenure = Annotated[float, Option("Time already served in the job.", "YEARS", (0, 80))]
 
 
@@ -79,7 +82,7 @@ class Ladder(Question):
     org: Org = None
     _: KW_ONLY
     around: Annotated[str | None, Option("Only this title's surroundings.", "TITLE")] = None
-    family: Annotated[str | None, Option("Only titles that hold these words.", "TEXT")] = None
+    family: Annotated[str | None, Option("Only this family, or else titles with these words.", "TEXT")] = None
     steps: Annotated[bool, Option("The moves between titles, with shares and waits.")] = False
     disagreements: Annotated[bool, Option("Only titles whose pay or grade goes against how people move.")] = False
     method: Annotated[str | None, Option("The ranker.", "NAME", choices=RANKERS, served=False)] = None
@@ -192,4 +195,63 @@ class Translate(Question):
             raise QueryError(Cure("Name the other organization with {}.", "to_org"))
 
 
-QUESTIONS = {question.name(): question for question in (Jobs, Organizations, Ladder, Next, Plan, Translate)}
+@dataclass(frozen=True)
+class Families(Question):
+    """Which job families do we have? Their sizes, bands and tracks. With -o FILE.xlsx, a proposal to edit.
+
+    Example: careergraph families acme.cg --org "Alder Systems"
+    """
+
+    has_chart = True
+    org: Org = None
+    _: KW_ONLY
+    titles: Annotated[bool, Option("A row for each title, with its family, band and confidence.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flows(Question):
+    """Where do people advance, stall and leave, and what do we fill from inside?
+
+    Example: careergraph flows acme.cg --by family --org "Alder Systems"
+    """
+
+    has_chart = True
+    by: By = "job"
+    org: Org = None
+
+
+@dataclass(frozen=True)
+class Forecast(Question):
+    """How many will we have, lose and need?
+
+    Example: careergraph forecast acme.cg --years 3 --by family --org "Alder Systems"
+    """
+
+    has_chart = True
+    years: Annotated[int, Option("How far ahead.", "N", (1, MOST_FORECAST_YEARS))] = 3
+    _: KW_ONLY
+    by: By = "job"
+    org: Org = None
+    hiring: Annotated[str, Option("Who is hired.", "RULE", choices=HIRINGS)] = "replace"
+
+
+@dataclass(frozen=True)
+class Compare(Question):
+    """Do groups advance alike? Is it getting slower? Like is compared with like.
+
+    Example: careergraph compare acme.cg --by year
+    """
+
+    has_chart = True
+    by: Annotated[str, Option("A column that fit was given as a group, or year.", "HEADER")] = "year"
+    _: KW_ONLY
+    reference: Annotated[
+        str | int | None, Option("The group to compare with. By default the largest, or the first full year.", "VALUE")
+    ] = None
+    org: Org = None
+
+
+QUESTIONS = {
+    question.name(): question
+    for question in (Jobs, Organizations, Families, Ladder, Next, Plan, Translate, Flows, Forecast, Compare)
+}

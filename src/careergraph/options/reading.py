@@ -13,6 +13,7 @@ from careergraph.options.declaring import Option, Options, PathName
 LAYOUTS = ("spells", "events", "snapshots")
 JOIN = " + "  # between the headers of columns that play one role together
 LEAST_MEMORY = 10**9
+MOST_GROUP_COLUMNS = 6
 _BYTES_PER_UNIT = {"mb": 10**6, "gb": 10**9, "tb": 10**12, "mib": 2**20, "gib": 2**30, "m": 10**6, "g": 10**9}
 _SHORT_ROLE_NAMES = {"org": "organization", "size": "company_size", "pay": "salary", "id": "person"}
 _option = partial(Option, panel="Reading the histories")
@@ -31,6 +32,7 @@ class ReadOptions(Options):
         ),
     ] = ()
     where: Annotated[Any, _option("Keep only these rows.", "HEADER=VALUE", repeatable=True)] = ()
+    group: Annotated[Any, _option("A column whose groups `compare` may compare.", "HEADER", repeatable=True)] = ()
     layout: Annotated[str | None, _option("What a row is.", "NAME", choices=LAYOUTS)] = None
     encoding: Annotated[str | None, _option("The text's encoding, if it was guessed wrongly.", "NAME")] = None
     sheet: Annotated[str | None, _option("The workbook's sheet.", "NAME")] = None
@@ -64,6 +66,9 @@ class ReadOptions(Options):
         for header, values in _pairs(self.where, "where", "HEADER=VALUE"):
             wanted.setdefault(header, []).extend(_texts(values))
         self._set("where", wanted)
+        self._set("group", list(dict.fromkeys(_texts(self.group))))
+        if len(self.group) > MOST_GROUP_COLUMNS:
+            raise InputError(Cure(f"{{}} takes at most {MOST_GROUP_COLUMNS} columns.", "group"))
         dates = self.roster_date
         self._set(
             "roster_date",

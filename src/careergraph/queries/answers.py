@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from careergraph.errors import Cure
+from careergraph.model.record import Record
 from careergraph.model.schema import JobTable
+from careergraph.model.scope import family_names
 from careergraph.options.settings import JOB_ATTRIBUTES
-from careergraph.support.arrays import look_up
+from careergraph.support.arrays import Array, look_up
 
 
 def with_notes(columns: Mapping[str, Any] | pd.DataFrame, notes: Iterable[str | None] = ()) -> pd.DataFrame:
@@ -55,3 +57,8 @@ def allow_time(months: float) -> Cure:
 def text_column(values: Any) -> Any:
     """Text that may be missing. Before pandas 3, the dtype "str" would spell that as "None"."""
     return pd.array(values, pd.StringDtype(na_value=np.nan))
+
+
+def family_columns(record: Record, family: Array, band: Array) -> dict[str, Any]:
+    names = look_up(record.derived(family_names).name, family, None)
+    return {"family": text_column(names), "band": pd.arrays.IntegerArray(band.astype(np.int64), band == 0)}

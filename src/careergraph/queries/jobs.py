@@ -2,19 +2,18 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from careergraph.ladders.directions import is_thin
 from careergraph.model.record import Record
-from careergraph.model.schema import VALUE_PREFIX, JobTable, OrgTitleTable
+from careergraph.model.schema import VALUE_PREFIX, OrgTitleTable
 from careergraph.model.scope import Scope
 from careergraph.options.questions import JobName, Jobs
-from careergraph.queries.answers import job_names, spelling_lists, with_notes
+from careergraph.queries.answers import family_columns, job_names, spelling_lists, with_notes
 from careergraph.queries.disclosure import shown_counts
-from careergraph.queries.lookup import find_places, find_scope, title_keys
+from careergraph.queries.lookup import find_places, find_scope, spellings_of, title_index
 from careergraph.support.arrays import Array
 from careergraph.tallies.schema import OrgJobTable
-from careergraph.titles.search import near_matches, titles_holding
+from careergraph.titles.search import near_matches
 
 
 def answer(record: Record, question: Jobs, most: int | None = None) -> pd.DataFrame:
@@ -31,9 +30,10 @@ def describe_jobs(scope: Scope, found: Array) -> pd.DataFrame:
     record, rows = scope.record, scope.places.take(found)
     is_rank = scope.organization is not None or record.settings.choices.job_level == "rank"
     standard = job_names(scope.places, found) | {
-        "spellings": spelling_lists(scope.derived(_spellings).take(found).to_pylist()),
+        "spellings": spelling_lists(scope.derived(spellings_of).take(found).to_pylist()),
         "people": shown_counts(record, rows.people),
         "people_now": shown_counts(record, rows.people_now),
+        **family_columns(record, rows.family, rows.band),
         "ladder": rows.ladder,
         "level": np.round(rows.level, 4),
         "level_sd": np.round(rows.rank_sd, 4) * (1 if is_rank else np.nan),
@@ -44,22 +44,12 @@ def describe_jobs(scope: Scope, found: Array) -> pd.DataFrame:
     return pd.DataFrame(standard | {name + "_value" * (name in standard): column for name, column in values.items()})
 
 
-def _spellings(scope: Scope) -> pa.Array:
-    if scope.organization is None:
-        return scope.record.packed(JobTable).read("spellings")["spellings"].combine_chunks()
-    return (
-        scope.record.packed(OrgTitleTable)
-        .read("spellings", organization_id=scope.organization)["spellings"]
-        .combine_chunks()
-    )
-
-
 def _search(scope: Scope, text: str) -> tuple[Array, str | None]:
     """The jobs with a spelling that holds every word of a text, or else the nearest titles."""
     if text.startswith("#") and text[1:].isdecimal():
         return find_places(scope, JobName(text)), None
-    record, jobs = scope.record, scope.places
-    if len(found := np.flatnonzero(np.isin(jobs.title_id, titles_holding(record.derived(title_keys), text)))):
+    jobs = scope.places
+    if len(found := scope.derived(title_index).find(text)):
         return found, None
     common = np.argsort(-jobs.people, kind="stable")[:20_000]
     near = common[near_matches(text, jobs.title[common].tolist(), jobs.people[common], most=10)]

@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from careergraph.engines.protocol import Output
+from careergraph.estimates.periods import PERIODS, position_of
 from careergraph.histories.clean.spells import Batch, Spells, read_batch
 from careergraph.histories.infer.reading import Reading, read
 from careergraph.histories.outputs import annotated_rows, every_row, reason_texts
 from careergraph.model.outlook import Outlook, move_directions
 from careergraph.model.record import Record
-from careergraph.model.schema import JobTable, OrgTitleTable
-from careergraph.model.scope import Scope, org_scopes
+from careergraph.model.schema import JobTable, Membership, OrgTitleTable
+from careergraph.model.scope import Scope, family_names, org_membership, org_scopes
 from careergraph.options.calls import Histories
 from careergraph.queries.locate import Located, locate
 from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, preceding
@@ -29,19 +30,27 @@ _LABELS = pa.schema(
         "level_sd": pa.float64(),
         "level_basis": pa.string(),
         "market_level": pa.float64(),
+        "family": pa.string(),
+        "band": pa.int32(),
         "direction": pa.string(),
         "promotion": pa.bool_(),
         "level_change": pa.float64(),
         "months_waited": pa.int32(),
         "typical_months": pa.float64(),
         "timing": pa.string(),
+        "months_in_job": pa.int32(),
+        "peers_moved_up": pa.float64(),
+        "overdue": pa.bool_(),
         "set_aside": pa.string(),
     }
 )
 
 
 class _Moves(Tally):
-    """The moves in the user's rows, between two org titles of one employer or else between two jobs."""
+    """The moves in the user's rows, between two org titles of one employer or else between two jobs.
+
+    A job that is still held is a move with the target -1.
+    """
 
     is_inside: Key
     source: Key
@@ -58,6 +67,11 @@ class _Typical(Table):
     pay_change_high: Array
 
 
+class _MovingUp(Table):
+    place: Array
+    share: Array  # by the end of each period, of those who begin the job
+
+
 @dataclass(frozen=True)
 class _Known:
     """What the model knows of the rows' jobs. It travels to executors."""
@@ -67,6 +81,11 @@ class _Known:
     jobs: JobTable
     inside: _Typical
     between_jobs: _Typical
+    family_names: Array
+    org_membership: Membership
+    membership: Membership
+    moving_up_inside: _MovingUp
+    moving_up: _MovingUp
 
 
 def _label_output(record: Record, reading: Reading) -> Output:
@@ -75,14 +94,19 @@ def _label_output(record: Record, reading: Reading) -> Output:
     count = partial(_count_moves, located=located, employer=org_titles.organization_id)
     moves = reading.table.engine.tally("Listing the moves", count, [_Moves]).whole(_Moves)
     inside, others = moves.take(moves.is_inside == 1), moves.take(moves.is_inside == 0)
-    between_jobs = _typical(Scope.of(record), np.unique(others.source), others)
+    between_jobs, moving_up = _typical(Scope.of(record), np.unique(others.source), others)
     by_employer = [_typical(scope, sources, inside) for scope, sources in org_scopes(record, np.unique(inside.source))]
     known = _Known(
-        located,
-        org_titles,
-        record.read(JobTable, "ladder", "rank", "rank_sd"),
-        _Typical.concatenated([between_jobs.take(slice(0)), *by_employer]),
-        between_jobs,
+        located=located,
+        org_titles=org_titles,
+        jobs=record.read(JobTable, "ladder", "rank", "rank_sd"),
+        inside=_Typical.concatenated([between_jobs.take(slice(0)), *(typical for typical, _ in by_employer)]),
+        between_jobs=between_jobs,
+        family_names=record.derived(family_names).name,
+        org_membership=record.derived(org_membership),
+        membership=record.read(Membership),
+        moving_up_inside=_MovingUp.concatenated([moving_up.take(slice(0)), *(shares for _, shares in by_employer)]),
+        moving_up=moving_up,
     )
     return annotated_rows(replace(reading, rules=located.rules), partial(_labels, known=known), _LABELS, every_row)
 
@@ -100,13 +124,27 @@ def _count_moves(cells: pa.RecordBatch, located: Located, employer: Array) -> li
     is_inside = _is_inside(org_title, employer)
     source, target = np.where(is_inside, preceding(org_title), preceding(job)), np.where(is_inside, org_title, job)
     moves = _Moves(is_inside=is_inside.astype(np.int32), source=source, target=target, moves=preceding(spells.moved))
-    return [moves.take(moves.moves & (source >= 0) & (target >= 0)).added_up()]
+    held = _Moves(
+        is_inside=(org_title >= 0).astype(np.int32),
+        source=np.where(org_title >= 0, org_title, job),
+        target=np.full(len(job), -1),
+        moves=spells.ongoing,
+    )
+    return [
+        _Moves.concatenated(
+            [moves.take(moves.moves & (source >= 0) & (target >= 0)), held.take(held.moves & (held.source >= 0))]
+        ).added_up()
+    ]
 
 
-def _typical(scope: Scope, sources: Array, moves: _Moves) -> _Typical:
-    moves = moves.take(np.isin(moves.source - scope.first_id, sources))
-    steps = Outlook.of(scope, sources).steps_between(moves.source - scope.first_id, moves.target - scope.first_id)
-    return _Typical(pair=pair_key(moves.source, moves.target), **steps.select(*list(_Typical.names())[1:]).columns)
+def _typical(scope: Scope, sources: Array, moves: _Moves) -> tuple[_Typical, _MovingUp]:
+    moves, outlook = (
+        moves.take(np.isin(moves.source - scope.first_id, sources) & (moves.target >= 0)),
+        Outlook.of(scope, sources),
+    )
+    steps = outlook.steps_between(moves.source - scope.first_id, moves.target - scope.first_id)
+    typical = _Typical(pair=pair_key(moves.source, moves.target), **steps.select(*list(_Typical.names())[1:]).columns)
+    return typical, _MovingUp(place=sources + scope.first_id, share=outlook.moving_up())
 
 
 def _labels(batch: Batch, known: _Known) -> dict[str, pa.Array]:
@@ -116,7 +154,10 @@ def _labels(batch: Batch, known: _Known) -> dict[str, pa.Array]:
     spell_of_row, spell_begun = np.full((2, len(batch.cells)), -1)
     spell_of_row[batch.rows.source] = batch.spell_of_row
     spell_begun[batch.rows.source[batch.head]] = np.arange(len(batch.head))
-    about_job, about_move = _about_jobs(known, org_title, job), _about_moves(known, spells, org_title, job)
+    about_job, about_move = (
+        _about_jobs(known, org_title, job) | _about_jobs_held(known, batch, org_title, job),
+        _about_moves(known, spells, org_title, job),
+    )
     labels = {
         name: pa.array(values, _LABELS.field(name).type, from_pandas=True).take(pa.array(spell, mask=spell < 0))
         for columns, spell in ((about_job, spell_of_row), (about_move, spell_begun))
@@ -131,7 +172,17 @@ def _labels(batch: Batch, known: _Known) -> dict[str, pa.Array]:
 def _about_jobs(known: _Known, org_title: Array, job: Array) -> Columns:
     own_level = look_up(known.org_titles.level, org_title, np.nan)
     level = _first_known(own_level, look_up(known.jobs.rank, job, np.nan))
+    family, band = (
+        np.where(
+            org_title >= 0,
+            look_up(known.org_membership.columns[name], org_title),
+            look_up(known.membership.columns[name], job),
+        )
+        for name in ("family", "band")
+    )
     return {
+        "family": look_up(known.family_names, family, None),
+        "band": np.where(band > 0, band, np.nan),
         "level": level.round(4),
         "level_sd": np.where(
             np.isnan(own_level),
@@ -142,6 +193,24 @@ def _about_jobs(known: _Known, org_title: Array, job: Array) -> Columns:
             np.isnan(own_level), np.where(np.isnan(level), _NOTHING, "all employers"), "own ladder"
         ),
         "market_level": look_up(known.org_titles.market_level, org_title, np.nan).round(4),
+    }
+
+
+def _about_jobs_held(known: _Known, batch: Batch, org_title: Array, job: Array) -> Columns:
+    """Somebody is overdue who has waited longer than three quarters of those who ever move up, where a tenth do."""
+    spells, shares = batch.spells, np.full((len(job), PERIODS + 1), np.nan)
+    for table, place in ((known.moving_up, job), (known.moving_up_inside, org_title)):
+        row = np.where(spells.ongoing & batch.rules.window.ongoing_tenure_known, position_in(table.place, place), -1)
+        shares[row >= 0] = np.pad(table.share[row[row >= 0]], ((0, 0), (1, 0)))
+    position, spell = position_of(spells.months), np.arange(len(job))
+    period = np.minimum(position.astype(int), PERIODS - 1)
+    by_now = shares[spell, period] + (position - period) * (shares[spell, period + 1] - shares[spell, period])
+    is_overdue = (by_now >= 0.75 * shares[:, -1]) & (shares[:, -1] >= 0.1)
+    is_timed = spells.ongoing & spells.start_known & batch.rules.window.ongoing_tenure_known
+    return {
+        "months_in_job": np.where(is_timed, spells.months, np.nan),
+        "peers_moved_up": np.where(is_timed, by_now.round(4), np.nan),
+        "overdue": np.where(~np.isnan(by_now) & (is_timed | is_overdue), is_overdue, _NOTHING),
     }
 
 

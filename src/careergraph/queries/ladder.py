@@ -6,18 +6,20 @@ import numpy as np
 import pandas as pd
 
 from careergraph.errors import QueryError
-from careergraph.ladders.directions import is_thin
+from careergraph.ladders.directions import REAL_STEP, is_thin
 from careergraph.model.outlook import Outlook
+from careergraph.model.pay_and_grades import PAY_GAP
 from careergraph.model.record import Record
 from careergraph.model.schema import OrgTitlePairs, OrgTitleTable, Pairs
-from careergraph.model.scope import Scope, org_scopes, org_turnover
+from careergraph.model.scope import Scope, family_names, org_membership, org_scopes, org_turnover
 from careergraph.options.questions import Ladder
-from careergraph.queries.answers import spelling_lists, text_column, with_notes
+from careergraph.queries.answers import family_columns, spelling_lists, text_column, with_notes
 from careergraph.queries.disclosure import shown_counts
-from careergraph.queries.lookup import find_org_title, find_organization, title_keys
+from careergraph.queries.lookup import find_org_title, find_organization
 from careergraph.queries.step_columns import step_columns
 from careergraph.support.arrays import Array, Columns, heaviest_by, look_up, position_in, sum_by, take
-from careergraph.titles.search import titles_holding
+from careergraph.titles.search import TitleIndex
+from careergraph.titles.spelling import name_key
 
 AROUND_TITLES = 14
 
@@ -31,8 +33,9 @@ def answer(record: Record, question: Ladder) -> pd.DataFrame:
         notes.append("Too few people moved between these titles to give them levels.")
     if question.steps:
         return with_notes(step_table(record, org_titles, either_end=question.disagreements), notes)
-    main_steps = _main_steps(record, org_titles) if question.around else {}
-    return with_notes(_highest_first(org_title_table(record, org_titles).assign(**main_steps), org_titles), notes)
+    extras = _main_steps(record, org_titles) if question.around else {}
+    extras |= {"finding": _pay_findings(record, org_titles)} if question.disagreements else {}
+    return with_notes(_highest_first(org_title_table(record, org_titles).assign(**extras), org_titles), notes)
 
 
 def ranker_for(record: Record, question: Ladder) -> str:
@@ -70,14 +73,54 @@ def _select(record: Record, question: Ladder) -> OrgTitleTable:
             np.isin(org_titles.org_title, surroundings(pairs, centre, record.settings.min_people))
         )
     if family:
-        org_titles = org_titles.take(np.isin(org_titles.title_id, titles_holding(record.derived(title_keys), family)))
+        org_titles = org_titles.take(_in_family(record, org_titles, family))
         if not len(org_titles.org_title):
-            raise QueryError(f"No title here holds {family!r}. Try a shorter word.")
+            near = f" near {around!r}" if around else " here"
+            raise QueryError(f"No family{near} is called {family!r}, and no title{near} has those words.")
     if question.disagreements:
         if not has_pay_or_grades(record):
             raise QueryError("These histories have no pay or grades, so nothing can disagree with the ladder.")
         org_titles = org_titles.take((org_titles.against_pay != 0) | (org_titles.against_grade != 0))
     return org_titles
+
+
+def _in_family(record: Record, org_titles: OrgTitleTable, text: str) -> Array:
+    named = [i for i, name in enumerate(record.derived(family_names).name) if name_key(name) == name_key(text)]
+    is_member: Array = np.isin(record.derived(org_membership).family[org_titles.org_title], named)
+    return (
+        is_member
+        if is_member.any()
+        else np.isin(np.arange(len(org_titles)), TitleIndex(org_titles.spellings).find(text))
+    )
+
+
+def _pay_findings(record: Record, org_titles: OrgTitleTable) -> Any:
+    """For a title whose pay goes against its level, the busiest move that shows it."""
+    findings = np.full(len(org_titles), None, object)
+    odd = org_titles.org_title[org_titles.against_pay != 0]
+    pairs = OrgTitlePairs.concatenated(
+        record.read(OrgTitlePairs, "source", "target", "people", **{end: odd}) for end in ("source", "target")
+    )
+    ends = record.read(OrgTitleTable, "org_title", "title", "level", "pay", org_title=np.r_[pairs.source, pairs.target])
+    source, target = (ends.take(np.searchsorted(ends.org_title, end)) for end in (pairs.source, pairs.target))
+    rise, gap = target.level - source.level, np.log(target.pay / source.pay)
+    is_contrary = (np.abs(rise) >= REAL_STEP) & (rise * gap < 0) & (np.abs(gap) > PAY_GAP)
+    for row in np.flatnonzero(org_titles.against_pay).tolist():
+        own = np.flatnonzero(
+            is_contrary & ((pairs.source == org_titles.org_title[row]) | (pairs.target == org_titles.org_title[row]))
+        )
+        if not len(own):
+            findings[row] = (
+                f"Its {abs(org_titles.against_pay[row]):,} movers went to or came from many titles, a few each."
+            )
+            continue
+        move = own[pairs.people[own].argmax()]
+        who = f"{pairs.people[move]:,} people" if pairs.people[move] >= record.settings.min_people else "A few people"
+        findings[row] = (
+            f"{who} moved {'up' if rise[move] > 0 else 'down'} from {source.title[move]} ({source.pay[move]:,.0f}) "
+            f"to {target.title[move]} ({target.pay[move]:,.0f})."
+        )
+    return text_column(findings)
 
 
 def _highest_first(table: pd.DataFrame, org_titles: OrgTitleTable) -> pd.DataFrame:
@@ -87,6 +130,7 @@ def _highest_first(table: pd.DataFrame, org_titles: OrgTitleTable) -> pd.DataFra
 
 
 def org_title_table(record: Record, org_titles: OrgTitleTable) -> pd.DataFrame:
+    membership = record.derived(org_membership).take(org_titles.org_title)
     disagreement = np.full(len(org_titles.org_title), None, object)
     for column, verb in (("against_pay", "paid"), ("against_grade", "graded")):
         disagreement[org_titles.columns[column] > 0] = f"{verb} above its level"
@@ -97,6 +141,7 @@ def org_title_table(record: Record, org_titles: OrgTitleTable) -> pd.DataFrame:
             "organization": text_column(org_titles.organization),
             "title": text_column(org_titles.title),
             "spellings": spelling_lists(org_titles.spellings),
+            **family_columns(record, membership.family, membership.band),
             "ladder": org_titles.ladder,
             "level": np.round(org_titles.level, 4),
             "level_sd": np.round(org_titles.level_sd, 4),

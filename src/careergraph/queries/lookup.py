@@ -13,14 +13,10 @@ from careergraph.queries.answers import describe_job
 from careergraph.support.arrays import Array
 from careergraph.tallies.schema import OrganizationTable, OrgJobTable
 from careergraph.titles.resolver import NameTable, preferred
-from careergraph.titles.search import near_matches
+from careergraph.titles.search import TitleIndex, near_matches
 from careergraph.titles.spelling import name_key, title_key
 
 _LIST_JOBS = Cure("List the titles with: careergraph jobs MODEL")
-
-
-def title_keys(record: Record) -> pa.Table:
-    return record.packed(NameTable).read("key", "title").group_by(["key", "title"]).aggregate([])
 
 
 def _suggestion(text: str, choices: Array, weight: Array, otherwise: str | Cure) -> str | Cure:
@@ -150,3 +146,17 @@ def find_place(scope: Scope, name: JobName) -> int:
         return find_job(scope.record, name)
     found = find_places(scope, name)
     return int(found[scope.places.people[found].argmax()])
+
+
+def spellings_of(scope: Scope) -> pa.Array:
+    if scope.organization is None:
+        return scope.record.packed(JobTable).read("spellings")["spellings"].combine_chunks()
+    return (
+        scope.record.packed(OrgTitleTable)
+        .read("spellings", organization_id=scope.organization)["spellings"]
+        .combine_chunks()
+    )
+
+
+def title_index(scope: Scope) -> TitleIndex:
+    return TitleIndex(scope.derived(spellings_of).to_pylist())

@@ -40,13 +40,13 @@ def route_table(planner: Planner, routes: Sequence[NamedRoute]) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "origin": origins["job"],
-            "origin_title": origins["title"],
             "route": text_column(np.array([route.name for route in routes], object)[route]),
             "also": text_column(np.array([route.also for route in routes], object)[route]),
             "step": np.arange(len(route)) - (np.cumsum(lengths) - lengths)[route],
             **job_names(places, place),
             "level": np.round(rows.level, 4),
             "pay": rows.pay,
+            "origin_title": origins["title"],
         }
     ).join(figures)
     table["cut_short"], table["estimated"] = table["cut_short"].eq(True), table["basis"].eq("estimated").fillna(False)

@@ -76,6 +76,7 @@ def take_sample(source: Any, options: ReadOptions, seed: int) -> Sample:
         layout=reading.rules.layout,
         day_first=reading.rules.cells.day_first,
         roster_date=(),
+        group=(),
         engine=None,
     )
     rows = rows.set_column(0, rows.schema.names[0], pa.array(ticket))

@@ -52,6 +52,10 @@ class PackedTable:
         return pq.read_metadata(pa.BufferReader(self.verified_buffer()))
 
     @property
+    def column_names(self) -> list[str]:
+        return list(self._renamed(self._footer.schema.to_arrow_schema().empty_table()).column_names)
+
+    @property
     def rows(self) -> int:
         return int(self._footer.num_rows)
 
@@ -82,15 +86,14 @@ class PackedTable:
 
 
 def _as_arrow(table: Table) -> pa.Table:
-    """A column of two dimensions becomes lists of one length."""
-    return pa.table(
-        {
-            name: pa.FixedSizeListArray.from_arrays(column.ravel(), column.shape[1])
-            if getattr(column, "ndim", 1) == 2
-            else column
-            for name, column in table.columns.items()
-        }
-    )
+    """A column of two dimensions becomes lists of one length, and one of objects is text."""
+
+    def array(column: Any) -> Any:
+        if isinstance(column, np.ndarray) and column.ndim == 2:
+            return pa.FixedSizeListArray.from_arrays(column.ravel(), column.shape[1])
+        return pa.array(column, pa.string()) if isinstance(column, np.ndarray) and column.dtype == object else column
+
+    return pa.table({name: array(column) for name, column in table.columns.items()})
 
 
 def as_arrays(table: pa.Table) -> Columns:
@@ -111,3 +114,27 @@ def _may_hold(file: pq.ParquetFile, group: int, choices: Mapping[str, pa.Array])
             if not ((array >= bounds.min) & (array <= bounds.max)).any():
                 return False
     return True
+
+
+class LazyTables(Mapping[str, PackedTable]):
+    """Some tables, and others that are made when they are first read. A copy has them all."""
+
+    def __init__(self, made: Mapping[str, PackedTable], makers: Mapping[str, Callable[[], Table]]) -> None:
+        self._made, self._makers, self._names = dict(made), makers, dict.fromkeys([*made, *makers])
+
+    def __getitem__(self, name: str) -> PackedTable:
+        if name not in self._made:
+            self._made[name] = PackedTable.of(self._makers[name]())
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)

@@ -1,4 +1,4 @@
-"""Writing tables as CSV, JSON or Parquet, a batch at a time. Users' text stays text in all three."""
+"""Writing tables as CSV, JSON, Parquet or a workbook, a batch at a time. Users' text stays text in each."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,7 +16,8 @@ import pyarrow.compute as pc
 from careergraph.errors import Cure, InputError
 from careergraph.support.saving import replacing
 
-FILE_FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet"}
+FILE_FORMATS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".xlsx": "xlsx"}
+MOST_WORKBOOK_ROWS = 1_048_575
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 _NUMBER = r"^[+-]?[\d.,]+([eE][+-]?\d+)?$"
 _TERMINAL_CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
@@ -36,14 +38,16 @@ def format_of(path: Path) -> str:
     if path.suffix.lower() in (".png", ".svg"):
         raise InputError(f"{path} would hold a table.", Cure("For a picture, use {}.", "chart", value=path))
     if path.suffix.lower() not in FILE_FORMATS:
-        raise InputError(f"Cannot tell what kind of file {path} should be. End its name with .csv, .json or .parquet.")
+        raise InputError(
+            f"Cannot tell what kind of file {path} should be. End its name with .csv, .json, .parquet or .xlsx."
+        )
     return FILE_FORMATS[path.suffix.lower()]
 
 
 def write_rows(rows: RowStream, path: Path) -> None:
     kind = format_of(path)
     with replacing(path) as draft, draft.open("wb") as file:
-        {"csv": write_csv, "json": write_json, "parquet": _write_parquet}[kind](rows, file)
+        {"csv": write_csv, "json": write_json, "parquet": _write_parquet, "xlsx": write_workbook}[kind](rows, file)
 
 
 def write_csv(rows: RowStream, file: BinaryIO) -> None:
@@ -94,3 +98,32 @@ def _write_parquet(rows: RowStream, file: BinaryIO) -> None:
     with pq.ParquetWriter(file, rows.schema) as writer:
         for batch in rows.batches:
             writer.write_batch(batch)
+
+
+def write_workbook(rows: RowStream, file: BinaryIO) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    sheet, written = book.create_sheet("careergraph"), 0
+    sheet.freeze_panes = "A2"
+    for number, column in enumerate(rows.schema, 1):
+        sheet.column_dimensions[get_column_letter(number)].width = 14 if pa.types.is_primitive(column.type) else 34
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str | list | dict):
+            return None if value != value else value.replace(tzinfo=None) if isinstance(value, datetime) else value
+        text = WriteOnlyCell(
+            sheet, re.sub(_TERMINAL_CONTROLS, "\ufffd", value if isinstance(value, str) else to_json(value, False))
+        )
+        text.data_type = "s"  # even if it begins as a formula does
+        return text
+
+    sheet.append(list(map(cell, rows.schema.names)))
+    for batch in rows.batches:
+        if (written := written + len(batch)) > MOST_WORKBOOK_ROWS:
+            raise InputError(f"A workbook holds at most {MOST_WORKBOOK_ROWS:,} rows. Write .csv or .parquet.")
+        for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            sheet.append(list(map(cell, row)))
+    book.save(file)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from careergraph.histories.clean.overlaps import ADJACENT_DAYS
 from careergraph.histories.clean.spells import MAX_MONTHS, Batch, Spells, latest_date, read_batch
 from careergraph.histories.infer.counts import StatusCounts
 from careergraph.histories.rules import Rules
-from careergraph.inputs.dates import UNREADABLE, whole_months
+from careergraph.inputs.dates import UNREADABLE, month_of, whole_months
 from careergraph.options.recipes import Recipe
 from careergraph.support.arrays import Array, following, pair_key, preceding
 from careergraph.support.tables import Key, Tally
@@ -86,7 +87,7 @@ def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, recipe: R
         _count_org_jobs(careers, rules, recipe),
         _count_pay(batch, careers, catalog),
         _count_grades(batch, careers),
-        _count_spells(careers, rules, recipe, *_pay_rises(batch, careers, catalog)),
+        _count_spells(batch, careers, catalog, recipe),
     ]
 
 
@@ -209,8 +210,9 @@ def _pay_rises(batch: Batch, careers: Careers, catalog: Catalog) -> tuple[Array,
     return np.where(is_paid, rise, NO_PAY).astype(np.int32), is_paid & is_fresh
 
 
-def _count_spells(careers: Careers, rules: Rules, recipe: Recipe, pay_rise: Array, is_fresh: Array) -> SpellCounts:
-    spells = careers.spells
+def _count_spells(batch: Batch, careers: Careers, catalog: Catalog, recipe: Recipe) -> SpellCounts:
+    spells, rules, group = careers.spells, batch.rules, batch.groups()[careers.last]
+    pay_rise, is_fresh = _pay_rises(batch, careers, catalog)
     person, moved = spells.person, spells.moved
     months, entry = timing(spells, rules)
     ending = np.select([spells.ongoing, spells.reclassified, ~moved], np.array([ONGOING, RECLASSIFIED, LEFT], np.int32))
@@ -234,6 +236,10 @@ def _count_spells(careers: Careers, rules: Rules, recipe: Recipe, pay_rise: Arra
     marks = is_fresh * np.int32(Mark.FRESH_PAY)
     for mark, (key, counted) in firsts.items():
         marks += spells.first_with(key, counted) * np.int32(mark)
+    for column, values in enumerate(rules.cells.groups.values()):
+        marks += spells.first_with(pd.factorize(np.array(values, object))[0][group]) * np.int32(
+            Mark.FIRST_IN_GROUP << column
+        )
     gap = np.zeros(len(person), np.int32)
     if recipe.tenure_runs_to_next_start:
         until_next = np.minimum(whole_months(following(spells.start) - spells.start), MAX_MONTHS)
@@ -248,6 +254,8 @@ def _count_spells(careers: Careers, rules: Rules, recipe: Recipe, pay_rise: Arra
         start_within=rules.noticed.within(organization, spells.start) * spells.start_known,
         end_within=rules.noticed.within(organization, spells.end) * ~spells.censored,
         pay_rise=pay_rise,
+        end_month=month_of(spells.end),
+        group=group,
         marks=marks,
         spells=every,
     )

@@ -21,7 +21,9 @@ from careergraph.tallies.counting import SECOND_PASS, FigureCounts, GradeCounts,
 from careergraph.tallies.rewards import median_pay, usual_grade
 from careergraph.tallies.schema import DescribedOrgTitles, Holding, SpellCounts, Tallies
 
-_STORED_TYPES = dict.fromkeys(("months", "entry", "gap", "start_within", "end_within", "pay_rise", "marks"), np.int16)
+_STORED_TYPES = dict.fromkeys(
+    ("months", "entry", "gap", "start_within", "end_within", "pay_rise", "end_month", "marks"), np.int16
+)
 
 
 def tally_histories(source: Any, options: ReadOptions, settings: Settings) -> Tallies:
@@ -61,6 +63,8 @@ def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tal
         org_title_holding=Holding(**by_org_title.select(*Holding.names()).columns),
         org_jobs=catalog.org_jobs,
         spells=spells,
+        families=naming.given_families(reading, catalog),
+        groups=naming.group_table(reading),
         grades=grades,
         usual_grade=grade,
         pay_year=int(catalog.pay_index.years[-1]) if len(catalog.pay_index.years) else None,

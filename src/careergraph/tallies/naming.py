@@ -1,15 +1,23 @@
 """The text in a model: what each org title and job is called, and every spelling that finds it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from careergraph.histories.infer.reading import Reading
 from careergraph.inputs.values import SIZE_BANDS
-from careergraph.support.arrays import Array, add_up, offsets, sort_order
+from careergraph.support.arrays import Array, add_up, heaviest_by, look_up, offsets, sort_order
 from careergraph.tallies.catalog import Catalog
-from careergraph.tallies.schema import DescribedJobs, DescribedOrgTitles, OrganizationTable
+from careergraph.tallies.schema import (
+    GROUP_PREFIX,
+    DescribedJobs,
+    DescribedOrgTitles,
+    GivenFamilies,
+    GroupTable,
+    OrganizationTable,
+)
 from careergraph.titles.resolver import CURRENT, FORMER, POOLED, NameTable
 
 
@@ -81,4 +89,24 @@ def organization_table(reading: Reading, org_titles: DescribedOrgTitles) -> Orga
     sizes = add_up({"id": org_titles.organization_id}, holders=org_titles.people, titles=np.ones(len(org_titles), int))
     return OrganizationTable(
         **sizes, key=pa.array(names.keys, pa.string()).take(sizes["id"]), organization=texts(names.shown, sizes["id"])
+    )
+
+
+def given_families(reading: Reading, catalog: Catalog) -> GivenFamilies:
+    """Each org title's commonest family in the export."""
+    families, given = reading.names.families, GivenFamilies.none(len(catalog.org_titles))
+    named = (catalog.org_title >= 0) & (families.id >= 0)
+    counts = add_up(
+        {"org_title": catalog.org_title[named], "family": families.id[named]}, rows=reading.names.rows[named]
+    )
+    commonest = heaviest_by(counts["org_title"], counts["rows"], len(catalog.org_titles))
+    return replace(given, names=families.shown, family=look_up(counts["family"], commonest))
+
+
+def group_table(reading: Reading) -> GroupTable | None:
+    groups = reading.rules.cells.groups
+    return (
+        GroupTable(**{GROUP_PREFIX + header: pa.array(values, pa.string()) for header, values in groups.items()})
+        if groups
+        else None
     )

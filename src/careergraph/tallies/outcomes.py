@@ -28,3 +28,4 @@ class Mark(IntEnum):
     DEPARTURE = 32  # a move from this title
     ARRIVAL = 64  # a move into that title
     FRESH_PAY = 128  # unlike the others, this is on every move whose new pay was seen within a year or so
+    FIRST_IN_GROUP = 256  # with this value of the first group column. Each next column has the next bit

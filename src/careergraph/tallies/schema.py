@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from careergraph.options.settings import Settings
-from careergraph.support.arrays import Array
+from careergraph.support.arrays import Array, look_up
 from careergraph.support.packed import PackedTable
 from careergraph.support.tables import Key, Table, Tally, Texts
 from careergraph.titles.resolver import NameTable
+
+GROUP_PREFIX = "group:"
 
 
 class SpellCounts(Tally):
@@ -22,6 +26,8 @@ class SpellCounts(Tally):
     start_within: Key  # the months before its date in which it may have begun
     end_within: Key
     pay_rise: Key
+    end_month: Key  # the calendar month in which it ended or was last seen, counted from January 1970 as 1
+    group: Key
     marks: Key
     spells: Array
 
@@ -76,6 +82,26 @@ class Holding(Table):
     age: Array
 
 
+class GroupTable(Table):
+    """A row for each combination of the `--group` columns' values, which are under "group:" and the header."""
+
+
+@dataclass(frozen=True)
+class GivenFamilies:
+    """The user's own word, per org title: a place among `names` or -1, and a band or 0."""
+
+    names: Sequence[str]
+    family: Array
+    band: Array
+
+    @staticmethod
+    def none(org_titles: int) -> "GivenFamilies":
+        return GivenFamilies([], np.full(org_titles, -1, np.int32), np.zeros(org_titles, np.int8))
+
+    def names_of(self, family: Array) -> Array:
+        return look_up(np.array(self.names, object), family, None)
+
+
 @dataclass(frozen=True)
 class Tallies:
     settings: Settings
@@ -92,3 +118,5 @@ class Tallies:
     grades: Sequence[str]
     usual_grade: Array  # per org title
     pay_year: int | None
+    families: GivenFamilies
+    groups: GroupTable | None

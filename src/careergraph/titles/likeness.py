@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from rapidfuzz import fuzz
+import numpy as np
+from rapidfuzz import fuzz, process
 
+from careergraph.support.arrays import Array, run_starts
 from careergraph.titles.lexicon import SENIORITY, STAGE_WORDS, STEP_WORDS, is_level_mark
 from careergraph.titles.spelling import title_words
 
@@ -34,3 +36,17 @@ def spelling_likeness(old: str, new: str) -> float:
     """From 0 to 1, whatever the order of the words."""
     words = [" ".join(title_words(title)) for title in (old, new)]
     return max(fuzz.ratio(*words), fuzz.token_sort_ratio(*words)) / 100
+
+
+def likely_duplicates(titles: Sequence[str], people: Array, family: Array) -> Array:
+    """For each title, a commoner one of its family that may be the same job spelled otherwise, or -1."""
+    found, words = np.full(len(titles), -1), [" ".join(title_words(title)) for title in titles]
+    order = np.lexsort((-people, family))
+    for members in np.split(order, run_starts(family[order])[1:]):
+        for rank, title in enumerate(members.tolist()):
+            commoner = [words[other] for other in members[: min(rank, 500)]]
+            near = process.extract(words[title], commoner, scorer=fuzz.token_sort_ratio, score_cutoff=90, limit=5)
+            found[title] = next(
+                (members[at] for _, _, at in near if not is_another_step(titles[title], titles[members[at]])), -1
+            )
+    return found

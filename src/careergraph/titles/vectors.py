@@ -9,8 +9,11 @@ from careergraph.titles.lexicon import RANK_WORDS, is_level_mark
 
 def word_vectors(titles: Sequence[Sequence[str]]) -> sp.csr_matrix:
     """Of the words that name the work. A word's first letters count too, so that "Coord" is like "Coordinator"."""
-    work = [[word for word in words if word not in RANK_WORDS and not is_level_mark(word)] for words in titles]
-    return _tf_idf([[*words, *(word[:4] + "-" for word in words)] for words in work])
+    return _tf_idf([[*words, *(word[:4] + "-" for word in words)] for words in map(work_words, titles)])
+
+
+def work_words(words: Sequence[str]) -> list[str]:
+    return [word for word in words if word not in RANK_WORDS and not is_level_mark(word)]
 
 
 def letter_vectors(titles: Sequence[Sequence[str]]) -> sp.csr_matrix:

@@ -105,6 +105,14 @@ class Batch:
         grade = cell_values(self.cells, self.rules, "grade", -1)[self.rows.source]
         return look_up(grade, self.last_row(grade >= 0))
 
+    def groups(self) -> Array:
+        """Per spell, the combination of groups on its last row."""
+        if "groups" not in self.rules.cells.values:
+            return np.zeros(len(self.head), np.int32)
+        last = self.rows.source[self.last_row(np.ones(len(self.rows.source), bool))]
+        groups: Array = cell_values(self.cells, self.rules, "groups", 0)[last]
+        return groups
+
     def pay(self) -> tuple[Array, Array]:
         """Per spell, its last yearly pay (or NaN) and the last day on which that row was observed."""
         row = self.last_row(~np.isnan(self.rows.pay))

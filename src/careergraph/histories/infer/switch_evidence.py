@@ -101,6 +101,9 @@ def gather_evidence(
     began_unseen = (began == rules.unknown_start[organization]) | ((began <= first_day) & (rules.layout == "snapshots"))
     # Those who hold the new title when the data begins may have held it for years.
     long_before = np.maximum(day - _LATELY_DAYS, np.minimum(first_day, day - 1))
+    # A roll-out has one main day. A switch that is made on many is simply being made all the time.
+    is_main_day = 3 * switches.people >= of_pairs.between("people", pair, before, after)
+    since, until = np.where(is_main_day, before, day - 1), np.where(is_main_day, after, day)
     evidence = Evidence(
         **switches.columns,
         changers=titles.between("changes", old, day - 1, day),
@@ -112,8 +115,8 @@ def gather_evidence(
         new_holders_lately=titles.between("starts", new, long_before, day - 1)
         - of_pairs.between("people", pair, long_before, day - 1),
         new_intake_after=titles.between("starts", new, day + 366),
-        same_switch_otherwise=of_pairs.between("people", pair) - of_pairs.between("people", pair, before, after),
-        changes_otherwise=titles.between("changes", old) - titles.between("changes", old, before, after),
+        same_switch_otherwise=of_pairs.between("people", pair) - of_pairs.between("people", pair, since, until),
+        changes_otherwise=titles.between("changes", old) - titles.between("changes", old, since, until),
         paid=of_pairs.between("paid", pair, day - 1, day),
         raised=of_pairs.between("raised", pair, day - 1, day),
     )

@@ -6,6 +6,9 @@ from typing import Any
 import pandas as pd
 
 from careergraph.model.publishing.selection import Selection
+from careergraph.model.scope import jobs_are_org_titles
+from careergraph.model.workforce.comparison import group_columns
+from careergraph.model.workforce.units import why_undated
 
 _KEPT = (
     *("layout", "columns", "ignored_columns", "headers", "encodings", "day_first", "last_day_means_ongoing"),
@@ -58,4 +61,14 @@ def facts(kept: Selection) -> dict[str, Any]:
     whole = kept.record.facts
     shown = {name: whole[name] for name in ("balanced_weights", "pim_is_positive", "pay_year", "estimates")}
     rough = {name: whole[name] and float(f"{whole[name]:.2g}") for name in ("mean_months", "premium", "residual")}
-    return shown | rough | {"is_published": True}
+    return (
+        shown
+        | rough
+        | {
+            "is_published": True,
+            "jobs_are_org_titles": kept.record.derived(jobs_are_org_titles),
+            "market_families": int((kept.family[: whole["market_families"]] >= 0).sum()),
+            "no_summaries": why_undated(kept.record),
+            "groups": list(group_columns(kept.record)),
+        }
+    )

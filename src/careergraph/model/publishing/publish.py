@@ -9,12 +9,16 @@ from careergraph.errors import QueryError
 from careergraph.estimates.lead_table import Leads
 from careergraph.model.publishing import account, moves, titles
 from careergraph.model.publishing.selection import Selection
+from careergraph.model.publishing.summaries import summaries
 from careergraph.model.record import Record
 from careergraph.model.schema import (
     Exits,
+    FamilyTable,
     JobPriors,
     JobTable,
     Links,
+    Membership,
+    OrgMembership,
     OrgTitlePairs,
     OrgTitleTable,
     OrgTurnover,
@@ -23,12 +27,13 @@ from careergraph.model.schema import (
     Turnover,
     WeightTable,
 )
-from careergraph.model.scope import all_jobs, jobs_are_org_titles
+from careergraph.model.scope import all_jobs
 from careergraph.options.questions import is_an_id
 from careergraph.support import progress
 from careergraph.support.arrays import look_up, position_in
+from careergraph.support.packed import LazyTables
 from careergraph.support.tables import Table
-from careergraph.tallies.schema import OrganizationTable, OrgJobTable, SpellCounts
+from careergraph.tallies.schema import GroupTable, OrganizationTable, OrgJobTable, SpellCounts
 from careergraph.titles.resolver import NameTable
 
 Rule = Callable[[Selection], Table | list[Table]]
@@ -44,11 +49,14 @@ RULES: dict[type[Table], Rule] = {
     OrgTitlePairs: lambda kept: moves.pairs(kept, OrgTitlePairs, kept.org_title),
     Turnover: lambda kept: moves.turnover(kept, Turnover, kept.job),
     OrgTurnover: lambda kept: moves.turnover(kept, OrgTurnover, kept.org_title),
+    FamilyTable: titles.families,
+    Membership: lambda kept: titles.membership(kept, Membership, JobTable, kept.job),
+    OrgMembership: lambda kept: titles.membership(kept, OrgMembership, OrgTitleTable, kept.org_title),
     Exits: moves.job_estimates,
     SpellCounts: moves.org_estimates,  # all that is published of them
 }
-# These serve only to make the tables above.
-WITHHELD = (Steps, Leads, JobPriors, WeightTable)
+# These serve only to make the tables above and the summaries.
+WITHHELD = (Steps, Leads, JobPriors, WeightTable, GroupTable)
 
 
 def published(record: Record) -> Record:
@@ -61,8 +69,8 @@ def _publish(record: Record) -> Record:
         made = [rule(kept) for kind, rule in RULES.items() if record.has(kind)]
     tables = [table for each in made for table in (each if isinstance(each, list) else [each])]
     settings = replace(record.settings, min_evidence=max(record.settings.min_evidence, kept.floor))
-    facts = account.facts(kept) | {"jobs_are_org_titles": record.derived(jobs_are_org_titles)}
-    return Record(settings, account.audit(kept), facts, {}).having(*tables)
+    shared = Record(settings, account.audit(kept), account.facts(kept), {}).having(*tables)
+    return replace(shared, tables=LazyTables(shared.tables, summaries(kept)))
 
 
 def published_job(record: Record, job: str | int | None) -> str | int | None:

@@ -7,8 +7,8 @@ import numpy as np
 
 from careergraph.errors import QueryError
 from careergraph.model.record import Record
-from careergraph.model.schema import OrgTitleTable
-from careergraph.model.scope import all_jobs
+from careergraph.model.schema import FamilyTable, Membership, OrgTitleTable
+from careergraph.model.scope import all_jobs, org_membership
 from careergraph.support.arrays import Array, position_in
 from careergraph.support.tables import Table
 
@@ -25,6 +25,7 @@ class Selection:
     title: Array
     organization: Array
     ladder: Array
+    family: Array
 
     @staticmethod
     def of(record: Record) -> "Selection":
@@ -39,6 +40,13 @@ class Selection:
             org_title=_numbered(np.flatnonzero(org_titles.people >= floor), len(org_titles)),
             title=_numbered(np.r_[common_jobs.title_id, common.title_id], org_titles.title_id.max() + 1),
             organization=_numbered(common.organization_id, org_titles.organization_id.max() + 1),
+            family=_numbered(
+                np.r_[
+                    record.read(Membership, "family").family[jobs.people >= floor],
+                    record.derived(org_membership).family[org_titles.people >= floor],
+                ],
+                record.packed(FamilyTable).rows,
+            ),
             ladder=_numbered(common.ladder[common.movers >= floor], org_titles.ladder.max() + 1),
         )
 

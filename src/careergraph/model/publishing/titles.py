@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from careergraph.model.publishing.selection import Selection
-from careergraph.model.schema import VALUE_PREFIX, JobTable, Links, OrgTitleTable
+from careergraph.model.schema import VALUE_PREFIX, FamilyTable, JobTable, Links, Membership, OrgTitleTable
 from careergraph.model.scope import all_jobs, main_jobs
 from careergraph.options.settings import JOB_ATTRIBUTES
 from careergraph.support.arrays import Array, group_ids, look_up
@@ -137,3 +137,18 @@ def links(kept: Selection) -> Links:
     rows = kept.record.read(Links)
     rows = Links(low=kept.ladder[rows.low] + 1, high=kept.ladder[rows.high] + 1, movers=kept.rounded(rows.movers))
     return rows.take((rows.low > 0) & (rows.high > 0) & (rows.movers > 0))
+
+
+def families(kept: Selection) -> FamilyTable:
+    rows = kept.record.read(FamilyTable).take(kept.family >= 0)
+    return FamilyTable(name=pa.array(rows.name, pa.string()), basis=pa.array(rows.basis, pa.string()))
+
+
+def membership(kept: Selection, kind: type[Membership], of: type[Described], new_id: Array) -> Membership:
+    rows, movers = kept.record.read(kind).take(new_id >= 0), kept.record.read(of, "movers").movers[new_id >= 0]
+    return rows.replace(
+        family=kept.family[rows.family],
+        suggested=look_up(kept.family, rows.suggested),
+        confidence=np.where(movers >= kept.floor, rows.confidence, np.nan),
+        band=rows.band * (movers >= kept.floor),
+    )

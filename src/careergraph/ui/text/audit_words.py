@@ -16,7 +16,9 @@ _LAYOUTS = {
 
 def _n(value: int | None, noun: str = "") -> str:
     plural = {"person": "people", "mass switch": "mass switches"}.get(noun, noun + "s") if noun and value != 1 else noun
-    return f"{'few or no' if value is None and noun else 'few or none' if value is None else f'{value:,}'} {plural}".strip()
+    if value is None:
+        return f"few or no {plural}" if noun else "few or none"
+    return f"{value:,} {plural}".strip()
 
 
 def reading(audit: Audit) -> list[str]:
@@ -92,7 +94,7 @@ def unsure(audit: Audit) -> list[str]:
     return [*lines, *audit.get("doubts", ())]
 
 
-def summary(audit: Audit, min_evidence: int = 5) -> list[str]:
+def overview(audit: Audit, min_evidence: int = 5) -> list[str]:
     return [
         *reading(audit),
         *rows(audit),

@@ -1,0 +1,68 @@
+"""Carrying today's staff forward a quarter at a time, each by the chances at their own tenure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from careergraph.estimates.periods import LAST_MONTH, WIDTHS, period_of, sum_rows
+from careergraph.support.arrays import Array, Columns, ratio
+
+QUARTER = 3
+TENURES = int(LAST_MONTH) // QUARTER
+_PERIOD_OF_TENURE = period_of((np.arange(TENURES) + 0.5) * QUARTER)
+
+
+@dataclass(frozen=True)
+class Workforce:
+    """Exits are in order of place, and each place's first is leaving."""
+
+    staff: Array  # (places, tenures)
+    place: Array  # per exit
+    chance: Array  # (exits, periods)
+    arrivals: Callable[[Array], Array]  # from those who take each exit to those who arrive in each place
+    usual_hires: Array  # per place and year
+
+
+def quarterly_chances(chance: Array, place: Array, places: int) -> Array:
+    """(exits, tenures)."""
+    total = sum_rows(chance, place, places)
+    per_quarter = 1 - (1 - total) ** (QUARTER / WIDTHS)
+    chances: Array = (chance * ratio(per_quarter, total, 0)[place])[:, _PERIOD_OF_TENURE]
+    return chances
+
+
+def with_unknown_tenures(staff: Array, at_least: Array, chance: Array, place: Array) -> Array:
+    """Those known only to have served `at_least` are spread over the longer tenures, as under steady hiring."""
+    lasting = np.cumprod(1 - sum_rows(quarterly_chances(chance, place, len(staff)), place, len(staff)), axis=1) + 1e-200
+    from_then_on = np.cumsum(lasting[:, ::-1], axis=1)[:, ::-1]
+    spread: Array = staff + lasting * np.cumsum(at_least / from_then_on, axis=1)
+    return spread
+
+
+def project(workforce: Workforce, quarters: int, hiring: str) -> Columns:
+    """Each figure as (quarters, places). `people` is at the quarter's end."""
+    staff, place, places = workforce.staff, workforce.place, len(workforce.staff)
+    chances = quarterly_chances(workforce.chance, place, places)
+    staying, is_leaving, today = (
+        1 - sum_rows(chances, place, places),
+        np.diff(place, prepend=-1) != 0,
+        staff.sum(axis=1),
+    )
+    rows = []
+    for _ in range(quarters):
+        going = np.einsum("et,et->e", chances, staff[place])
+        moves_in, kept = workforce.arrivals(going * ~is_leaving), staff * staying
+        hires = workforce.usual_hires / 4 * (hiring == "as-before")
+        if hiring == "replace":  # as many as left, where the gaps are
+            gaps = np.maximum(today - kept.sum(axis=1) - moves_in, 0)
+            hires = gaps * going[is_leaving].sum() / max(gaps.sum(), 1e-9)
+        staff = np.column_stack([moves_in + hires, kept[:, :-2], kept[:, -2:].sum(axis=1)])
+        rows.append(
+            (staff.sum(axis=1), going[is_leaving], sum_rows(going * ~is_leaving, place, places), moves_in, hires)
+        )
+    return dict(
+        zip(
+            ("people", "leavers", "moves_out", "moves_in", "hires"), map(np.array, zip(*rows, strict=True)), strict=True
+        )
+    )

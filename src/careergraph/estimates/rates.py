@@ -1,0 +1,72 @@
+"""Yearly rates, rate ratios between groups, and which of many units stand apart."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammainc, ndtr
+
+from careergraph.estimates.shrinkage import level_ratio
+from careergraph.support.arrays import Array, ratio, sum_by
+
+FALSE_DISCOVERIES = 0.1
+
+
+def shrunk_rates(events: Array, years: Array, floor: int) -> tuple[Array, Array]:
+    """Each unit's rate, and its relative variance. A count below the floor does not enter as itself."""
+    overall = max(events.sum(), floor / 2) / max(years.sum(), 1e-9)
+    expected = overall * years
+    weight = 1 / (expected + 10) ** 2
+    spread = (((events - expected) ** 2 - expected) @ weight + 0.5) / (expected**2 @ weight + 1)
+    strength = float(f"{1 / np.clip(spread, 0.2, 3):.1g}")
+    level = level_ratio(events, expected, events < floor, strength, floor)
+    return overall * level, 1 / (np.where(events < floor, level * expected / 2, events) + strength)
+
+
+def discoveries(p_values: Array) -> Array:
+    """Those that stand out once the number looked at is allowed for, by Benjamini and Hochberg."""
+    ordered = np.sort(p_values)
+    passing = ordered[ordered <= FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1) / max(len(ordered), 1)]
+    found: Array = p_values <= passing.max(initial=-1)
+    return found
+
+
+def chance_of_as_many(events: Array, expected: Array) -> Array:
+    return np.where(events > 0, gammainc(np.maximum(events, 1), np.maximum(expected, 1e-9)), 1)
+
+
+def chance_of_as_few(events: Array, expected: Array) -> Array:
+    return 1 - chance_of_as_many(events + 1, expected)
+
+
+class Strata(NamedTuple):
+    """Per stratum, one group's events and time at risk, and the reference's."""
+
+    events: Array
+    time: Array
+    reference_events: Array
+    reference_time: Array
+
+
+def mantel_haenszel(strata: Strata, unit: Array, units: int) -> tuple[Array, Array]:
+    """Per unit, the log of the rate ratio over its strata, and the variance of that by Greenland and Robins."""
+    events, time, reference_events, reference_time = strata
+    total = np.maximum(time + reference_time, 1e-9)
+    above, below = (
+        sum_by(unit, events * reference_time / total, units),
+        sum_by(unit, reference_events * time / total, units),
+    )
+    spread = sum_by(unit, (events + reference_events) * time * reference_time / total**2, units)
+    product = np.where(above * below > 0, above * below, np.nan)
+    return np.log(ratio(above, below) * (product / product)), spread / product
+
+
+def shrunk_towards(overall: float, overall_variance: float, own: Array, variance: Array) -> tuple[Array, Array, Array]:
+    """The units' values and variances, shrunk by how much units truly differ, and each one's own p-value against 0."""
+    weight = 1 / variance
+    differing = max(float((weight @ (own - overall) ** 2 - len(own)) / max(weight.sum(), 1e-9)), 0.0)
+    trust = differing / (differing + variance)
+    return (
+        overall + trust * (own - overall),
+        trust * variance + (1 - trust) ** 2 * overall_variance,
+        2 * ndtr(-np.abs(own) * np.sqrt(weight)),
+    )

@@ -1,0 +1,1 @@
+"""Job families and bands, on integer ids and arrays."""

@@ -1,0 +1,56 @@
+"""A file of titles and families, such as the workbook that `families` writes."""
+
+from typing import Any
+
+import numpy as np
+
+from careergraph.errors import InputError, under
+from careergraph.inputs.lists import read_list
+from careergraph.inputs.roles import ROLES, Role
+from careergraph.support.arrays import offsets
+from careergraph.tallies.schema import GivenFamilies, Tallies
+from careergraph.titles.resolver import resolve
+from careergraph.titles.spelling import name_key, title_key
+
+_COLUMNS = {
+    "title": ROLES["title"],
+    "family": ROLES["family"],
+    "organization": ROLES["organization"],
+    "band": Role("band"),
+}
+
+FamilyFile = dict[str, list[str]]
+
+
+def read_families(source: Any) -> FamilyFile:
+    known = read_list(source, _COLUMNS, required=("title", "family"), option="families")[0]
+    if bad := [text for text in known.get("band", ()) if text and not (text.isdecimal() and 0 < int(text) < 100)]:
+        raise InputError(under("families"), f"a band is a whole number from 1 to 99, not {bad[0]!r}.")
+    return known
+
+
+def with_family_file(tallies: Tallies, rows: FamilyFile) -> GivenFamilies:
+    """It overrides the export's own column. A row that names an organization overrides one that does not."""
+    given, org_titles, blank = tallies.families, tallies.org_titles, [""] * len(rows["title"])
+    employer = dict(zip(tallies.organizations.key.to_pylist(), tallies.organizations.id.tolist(), strict=True))
+    titles = resolve(tallies.names, [title_key(text) for text in rows["title"]]).title
+    names, family, band = list(given.names), given.family.copy(), given.band.copy()
+    number = {name_key(name): i for i, name in enumerate(names)}
+    by_title = np.argsort(org_titles.title_id, kind="stable")
+    bounds = offsets(org_titles.title_id[by_title], org_titles.title_id.max() + 1)
+    listed = zip(rows.get("organization", blank), titles.tolist(), rows["family"], rows.get("band", blank), strict=True)
+    matched = 0
+    for organization, title, name, own_band in sorted(listed, key=lambda row: bool(row[0])):
+        if title < 0 or not name_key(name):
+            continue
+        own = by_title[bounds[title] : bounds[title + 1]]
+        if organization:
+            own = own[org_titles.organization_id[own] == employer.get(name_key(organization), -1)]
+        if name_key(name) not in number:
+            number[name_key(name)] = len(names)
+            names.append(name)
+        family[own], matched = number[name_key(name)], matched + len(own)
+        band[own] = int(own_band) if own_band and (organization or len(employer) == 1) else band[own]
+    if not matched:
+        raise InputError(under("families"), "none of its titles is in the histories. Check the titles.")
+    return GivenFamilies(names, family, band)

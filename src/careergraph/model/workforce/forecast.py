@@ -1,0 +1,133 @@
+"""How many there will be, and how many will leave, move and be hired, if each job's chances hold."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from careergraph.estimates.curves import Z_90
+from careergraph.estimates.projection import QUARTER, TENURES, Workforce, project, with_unknown_tenures
+from careergraph.model.scope import Scope
+from careergraph.model.workforce.flows import count_flows
+from careergraph.model.workforce.units import KINDS_OF_UNIT, dated_spells, unit_of_places, whole_outlook
+from careergraph.options.questions import HIRINGS, MOST_FORECAST_YEARS
+from careergraph.support.arrays import Array, Columns, ratio, sum_by
+from careergraph.support.tables import Table, Texts
+from careergraph.tallies.outcomes import ONGOING
+
+FIGURES_OF_A_FORECAST = ("people", "leavers", "moves_in", "moves_out", "hires")
+_YEAR_TO_YEAR = 0.15  # how much a unit's rates differ between years, as a fraction of them
+_FILLED_FROM_INSIDE = 0.6
+_RUNS_DRY_BELOW = 0.7
+
+
+class ForecastTable(Table):
+    """A row for each unit and year. Each of the figures has three columns under "figure:"."""
+
+    hiring: Texts
+    by: Texts
+    unit: Array
+    year: Array
+    people_now: Array
+    finding: Texts
+
+
+def workforce(scope: Scope) -> Workforce:
+    outlook, places, flows = scope.derived(whole_outlook), scope.places, scope.derived(count_flows)
+    staff, at_least = np.zeros((2, len(places), TENURES))
+    for spells in dated_spells(scope):
+        held = spells.take(spells.target == ONGOING)
+        for counts, own in ((staff, held.take(held.entry >= 0)), (at_least, held.take(held.entry < 0))):
+            np.add.at(
+                counts,
+                (own.source, np.minimum((own.months + own.start_within // 2) // QUARTER, TENURES - 1)),
+                own.spells,
+            )
+    curves, listed = outlook.curves, outlook.destinations
+    exit = outlook.exit_of(listed.source, listed.target)
+    unlisted = np.maximum(1 - sum_by(exit, listed.of_exit, len(curves.place)), 0)
+    usual_arrivals = flows.of_places["moved_in"] + 1e-6 * places.people_now + 1e-12
+
+    def arrivals(going: Array) -> Array:
+        """Movers with no listed destination go where movers usually do."""
+        elsewhere: Array = going @ unlisted * usual_arrivals / usual_arrivals.sum()
+        return sum_by(listed.target, going[exit] * listed.of_exit, len(places)) + elsewhere
+
+    staff = with_unknown_tenures(staff, at_least, curves.chance, curves.place)
+    return Workforce(staff, curves.place, curves.chance, arrivals, flows.of_places["hired"] * 12 / flows.months)
+
+
+def forecast_table(scope: Scope, hirings: Sequence[str] = HIRINGS) -> ForecastTable:
+    projections = {hiring: project(scope.derived(workforce), 4 * MOST_FORECAST_YEARS, hiring) for hiring in hirings}
+    return ForecastTable.concatenated(
+        _by_year(scope, quarters, hiring, by) for hiring, quarters in projections.items() for by in KINDS_OF_UNIT
+    )
+
+
+def _by_year(scope: Scope, quarters: Columns, hiring: str, by: str) -> ForecastTable:
+    units, unit = np.unique(unit_of_places(scope, by), return_inverse=True)
+    past = {name: sum_by(unit, column, len(units)) for name, column in scope.derived(count_flows).of_places.items()}
+
+    def yearly(name: str) -> Array:
+        """(years from 0, units)."""
+        by_year = quarters[name][3::4] if name == "people" else quarters[name].reshape(-1, 4, len(unit)).sum(axis=1)
+        return np.array([past["people_now"] * (name == "people"), *(sum_by(unit, row, len(units)) for row in by_year)])
+
+    figures = {name: yearly(name) for name in FIGURES_OF_A_FORECAST}
+    moved = past["moved_up"] + past["moved_sideways"] + past["moved_down"]
+    evidence = {"leavers": past["leavers"], "moves_in": past["moved_in"], "moves_out": moved, "hires": past["hired"]}
+    floor = scope.record.settings.min_people
+    variance = {
+        name: figures[name] + figures[name] ** 2 * (1 / np.maximum(seen, floor) + _YEAR_TO_YEAR**2)
+        for name, seen in evidence.items()
+    }
+    if hiring == "replace":
+        variance["hires"] = variance["leavers"] + variance["moves_out"] * (by == "job")
+        variance["people"] = np.abs(figures["people"] - past["people_now"]) ** 2 / 4 + figures["hires"] / 4
+    else:  # earlier years' surprises fade as the people concerned move on
+        fading = (
+            np.clip(
+                1 - ratio(figures["leavers"] + figures["moves_out"], figures["people"] + figures["leavers"], 0), 0, 1
+            )
+            ** 2
+        )
+        added = (
+            variance["leavers"]
+            + variance["hires"]
+            + (variance["moves_in"] + variance["moves_out"]) * (1 if by == "job" else 0.3)
+        )
+        variance["people"] = np.array(
+            list(
+                accumulate(
+                    range(1, len(added)),
+                    lambda sum_so_far, year: sum_so_far * fading[year] + added[year],
+                    initial=added[0],
+                )
+            )
+        )
+    columns: Columns = {}
+    for name, value in figures.items():
+        reach = Z_90 * np.sqrt(variance[name])
+        bounds = {name: value, f"{name}_low": np.maximum(value - reach, 0), f"{name}_high": value + reach}
+        columns |= {f"figure:{bound}": np.round(values.T.ravel(), 1) for bound, values in bounds.items()}
+
+    openings = figures["leavers"] + figures["moves_out"]
+    is_fed_from_inside = (past["moved_in"] >= floor) & (
+        past["moved_in"] >= _FILLED_FROM_INSIDE * (past["moved_in"] + past["hired"])
+    )
+    shortfall = np.cumsum(
+        _RUNS_DRY_BELOW * openings * ratio(past["moved_in"], past["moved_in"] + past["hired"], 0) - figures["moves_in"],
+        axis=0,
+    )
+    runs_dry = is_fed_from_inside & (shortfall > np.sqrt(np.cumsum(figures["moves_in"], axis=0)) + 1)
+    years = MOST_FORECAST_YEARS + 1
+    table = ForecastTable(
+        hiring=np.full(len(units) * years, hiring, object),
+        by=np.full(len(units) * years, by, object),
+        unit=np.repeat(units, years),
+        year=np.tile(np.arange(years), len(units)),
+        people_now=np.repeat(past["people_now"], years),
+        finding=np.where(runs_dry.T.ravel(), "pipeline runs dry", np.array(None)),
+        **columns,
+    )
+    return table.take(np.repeat(figures["people"].max(axis=0) >= 0.05, years))

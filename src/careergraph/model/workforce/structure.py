@@ -1,0 +1,48 @@
+"""The sizes of a scope's families and bands, and the moves between families."""
+
+import numpy as np
+
+from careergraph.model.schema import Ends, OrgTitlePairs, Pairs
+from careergraph.model.scope import Scope
+from careergraph.support.arrays import Array, add_up, concatenate
+from careergraph.support.tables import Table
+
+ALL_BANDS = -1
+
+
+class FamilyLinks(Ends):
+    """The moves from one family to another, at any time."""
+
+    moves: Array
+
+
+def family_links(scope: Scope) -> FamilyLinks:
+    kind, first, family = Pairs if scope.organization is None else OrgTitlePairs, scope.first_id, scope.places.family
+    pairs = scope.record.read(
+        kind, "source", "target", "people", **({} if scope.organization is None else {"source": scope.places.org_title})
+    )
+    source, target = family[pairs.source - first], family[pairs.target - first]
+    return FamilyLinks(
+        **add_up(
+            {"source": source[source != target], "target": target[source != target]},
+            moves=pairs.people[source != target],
+        )
+    )
+
+
+class Headcounts(Table):
+    """By family and band, and for each whole family under ALL_BANDS."""
+
+    family: Array
+    band: Array
+    titles: Array
+    holders: Array
+    people_now: Array
+
+
+def headcounts(scope: Scope) -> Headcounts:
+    places = scope.places
+    keys = {"family": places.family, "band": places.band.astype(np.int32)}
+    counts = {"titles": np.ones(len(places), int), "holders": places.people, "people_now": places.people_now}
+    whole_families = add_up({"family": places.family, "band": np.full(len(places), ALL_BANDS, np.int32)}, **counts)
+    return Headcounts(**concatenate([whole_families, add_up(keys, **counts)]))

@@ -1,0 +1,119 @@
+"""Do groups advance alike? Is it getting slower?"""
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from careergraph.errors import Cure, QueryError, quoted, under
+from careergraph.estimates.curves import Z_90, Range
+from careergraph.inputs.columns import header_key
+from careergraph.model.record import Record
+from careergraph.model.scope import family_names
+from careergraph.model.workforce.comparison import BY_YEAR, ComparisonTable, compare, group_columns
+from careergraph.model.workforce.summaries import summary
+from careergraph.options.questions import Compare
+from careergraph.queries.answers import job_names, text_column, with_notes
+from careergraph.queries.disclosure import shown_counts
+from careergraph.queries.lookup import find_scope
+from careergraph.queries.step_columns import scope_note
+from careergraph.support import progress
+from careergraph.support.arrays import look_up, ratio
+from careergraph.titles.spelling import name_key
+
+DESCRIBES_ONLY = (
+    "This describes what happened. It does not show why: the groups may differ in ways that the data does not hold."
+)
+
+
+def groups_of(record: Record) -> list[str]:
+    return list(record.facts["groups"] if record.is_published else group_columns(record))
+
+
+def answer(record: Record, question: Compare) -> pd.DataFrame:
+    scope, by = find_scope(record, question.org), _find_column(record, question.by)
+    reference = None if question.reference is None else str(question.reference)
+    if record.is_published:
+        rows = summary(scope, ComparisonTable)
+    else:
+        with progress.stage("Comparing the groups"):
+            rows = compare(scope, by, reference)
+    rows = rows.take(rows.by == by)
+    is_wanted = (
+        rows.is_usual_reference
+        if reference is None
+        else np.array([name_key(each) == name_key(reference) for each in rows.reference], bool)
+    )
+    if len(rows) and not is_wanted.any():
+        choices = sorted({*rows.reference, *([] if record.is_published else rows.group)})
+        raise QueryError(
+            under("reference"), f"no group {reference!r} can be the reference here. Choose from {quoted(choices, 30)}."
+        )
+    rows = rows.take(is_wanted)
+    rows = rows.take(
+        np.lexsort(
+            (
+                -np.abs(rows.shortfall) * (rows.scope != "all"),
+                ~rows.stands_out,
+                rows.outcome != "up",
+                rows.scope == "job",
+                rows.scope != "all",
+            )
+        )
+    )
+    unit, is_job = rows.unit.astype(np.int64), rows.scope == "job"
+    names = job_names(scope.places, np.where(is_job, unit, -1))
+    family = look_up(record.derived(family_names).name, np.where(rows.scope == "family", unit, -1), None)
+    crude = np.log(np.maximum(rows.crude_ratio, 0.01))
+    table = {
+        "scope": text_column(rows.scope),
+        **names,
+        "title": text_column(np.where(is_job, np.asarray(names["title"], object), family)),
+        **{name: text_column(rows.columns[name]) for name in ("group", "reference", "outcome")},
+        **rows.select("ratio", "ratio_low", "ratio_high", "crude_ratio").columns,
+        "from_job_mix": np.round(
+            np.where(
+                (rows.scope == "all") & (np.abs(crude) >= 0.05),
+                1 - ratio(np.log(np.maximum(rows.ratio, 0.01)), crude),
+                np.nan,
+            ),
+            2,
+        ),
+        "people": shown_counts(record, rows.people),
+        "shortfall": rows.shortfall,
+        "finding": text_column(
+            np.where(rows.stands_out, np.where(rows.ratio < 1, "less often", "more often"), np.array(None))
+        ),
+    }
+    empty = (
+        None
+        if len(rows)
+        else f"No two groups each have {record.settings.min_people} people who moved up, or left, from the same jobs."
+    )
+    return with_notes(table, [empty, scope_note(scope), DESCRIBES_ONLY])
+
+
+def _find_column(record: Record, wanted: str) -> str:
+    choices = [*groups_of(record), BY_YEAR]
+    if found := [choice for choice in choices if header_key(choice) == header_key(wanted)]:
+        return found[0]
+    raise QueryError(
+        f"This model can compare by {quoted(choices)}, and not by {wanted!r}.",
+        Cure("To add a column, fit again with {}.", "group", value="HEADER"),
+    )
+
+
+def yearly_trend(table: pd.DataFrame, outcome: str) -> Range | None:
+    """From a comparison by year: the change each year, as a factor. Its range allows for how much years scatter."""
+    rows = table[(table["scope"] == "all") & (table["outcome"] == outcome) & (table["ratio_low"] > 0)]
+    if len(rows) < 3:
+        return None
+    sd = np.maximum(np.log(rows["ratio_high"] / rows["ratio_low"]).to_numpy(float) / (2 * Z_90), 0.005)
+    years, log_ratio = (
+        np.r_[int(rows["reference"].iloc[0]), rows["group"].to_numpy(int)],
+        np.r_[0, np.log(rows["ratio"].to_numpy(float))],
+    )
+    own_variance = np.r_[sd.min() ** 2 / 2, sd**2 - sd.min() ** 2 / 2]  # the reference's part is in every ratio
+    design = np.column_stack([np.ones(len(years)), years - years.mean()]) / np.sqrt(own_variance)[:, None]
+    (_, slope), misfit = np.linalg.lstsq(design, log_ratio / np.sqrt(own_variance))[:2]
+    error = np.sqrt(np.linalg.inv(design.T @ design)[1, 1] * max(misfit.sum() / (len(years) - 2), 1))
+    return Range(*np.exp(slope + stdtrit(len(years) - 2, 0.95) * error * np.array([0, -1, 1])))

@@ -1,0 +1,140 @@
+"""Which job families are there?"""
+
+import numpy as np
+import pandas as pd
+
+from careergraph.model.outlook import Outlook
+from careergraph.model.record import Record
+from careergraph.model.scope import Scope, family_names
+from careergraph.model.workforce.structure import ALL_BANDS, FamilyLinks, Headcounts
+from careergraph.model.workforce.summaries import summary
+from careergraph.options.questions import Families
+from careergraph.queries.answers import family_columns, text_column, with_notes
+from careergraph.queries.disclosure import shown_counts
+from careergraph.queries.lookup import find_scope
+from careergraph.support.arrays import add_up, heaviest_by, look_up, take
+from careergraph.titles.likeness import likely_duplicates
+
+MOVES_TO_COMPARE_BANDS = 10
+MOST_TRACKS = 4
+
+
+def answer(record: Record, question: Families) -> pd.DataFrame:
+    scope = find_scope(record, question.org)
+    table = _titles(scope) if question.titles else _families(scope)
+    borrowed = (
+        "Too few people moved here to find its own families, so they come from the titles' words and other employers."
+    )
+    return with_notes(table, [borrowed if _is_borrowed(scope) else None])
+
+
+def _is_borrowed(scope: Scope) -> bool:
+    record, first = scope.record, scope.places.family[0]
+    is_the_markets = (
+        scope.organization is not None and first < record.facts["market_families"] and record.audit["organizations"] > 1
+    )
+    return bool(is_the_markets and record.derived(family_names).basis[first] != "given")
+
+
+def whole_families(scope: Scope) -> Headcounts:
+    """Largest first."""
+    counts = summary(scope, Headcounts)
+    counts = counts.take(counts.band == ALL_BANDS)
+    size = (
+        counts.people_now if scope.record.audit["ongoing_tenure_known"] and counts.people_now.any() else counts.holders
+    )
+    return counts.take(np.lexsort((-counts.holders, -size)))
+
+
+def _families(scope: Scope) -> pd.DataFrame:
+    record, places, counts = scope.record, scope.places, whole_families(scope)
+    known, links, chains = record.derived(family_names), summary(scope, FamilyLinks), scope.derived(tracks)
+    ends = np.r_[links.source, links.target], np.r_[links.target, links.source]
+    both_ways = add_up({"family": ends[0], "other": ends[1]}, moves=np.tile(links.moves, 2))
+    close = take(both_ways, both_ways["moves"] >= max(MOVES_TO_COMPARE_BANDS, record.settings.min_people))
+    close, by_size = take(close, np.argsort(-close["moves"], kind="stable")), np.argsort(-places.people, kind="stable")
+    rows = []
+    for family in counts.family.tolist():
+        members = by_size[places.family[by_size] == family]
+        bands = places.band[members][places.band[members] > 0]
+        rows.append(
+            {
+                "titles": len(set(places.title_id[members])),
+                "lowest_band": bands.min() if len(bands) else None,
+                "highest_band": bands.max() if len(bands) else None,
+                "largest_titles": list(dict.fromkeys(places.title[members]))[:5],
+                "tracks": [" > ".join(places.title[chain]) for chain in chains.get(family, [])],
+                "linked_to": list(known.name[close["other"][close["family"] == family]]),
+            }
+        )
+    table = pd.DataFrame(
+        rows, columns=["titles", "lowest_band", "highest_band", "largest_titles", "tracks", "linked_to"]
+    )
+    sizes = {
+        "family": text_column(known.name[counts.family]),
+        "people": shown_counts(record, counts.holders),
+        "people_now": shown_counts(record, counts.people_now),
+    }
+    return pd.concat(
+        [pd.DataFrame(sizes), table.astype({"lowest_band": "Int64", "highest_band": "Int64"})], axis=1
+    ).assign(
+        bands_compare=table["linked_to"].map(bool),
+        basis=text_column(np.where(_is_borrowed(scope), "words and other employers", known.basis[counts.family])),
+    )
+
+
+def tracks(scope: Scope) -> dict[int, list[list[int]]]:
+    """By family, the chains that people climb: its busiest step up, followed both ways, and then the next busiest."""
+    places, floor = scope.places, scope.record.settings.min_people
+    steps = Outlook.of(scope, np.flatnonzero(places.moved >= floor)).steps
+    steps = steps.take(
+        steps.is_seen & (steps.direction == "up") & (places.family[steps.source] == places.family[steps.target])
+    )
+    pairs = list(
+        zip(
+            *(column[np.argsort(-steps.people, kind="stable")].tolist() for column in (steps.source, steps.target)),
+            strict=True,
+        )
+    )
+    above, below = dict(reversed(pairs)), {target: source for source, target in reversed(pairs)}
+    found: dict[int, list[list[int]]] = {}
+    used: set[int] = set()
+    for source, target in pairs:
+        if source in used or len(own := found.setdefault(int(places.family[source]), [])) == MOST_TRACKS:
+            continue
+        chain = [source, target]
+        while chain[-1] not in used and above.get(chain[-1], source) not in chain:
+            chain.append(above[chain[-1]])
+        while below.get(chain[0], source) not in {*chain, *used}:
+            chain.insert(0, below[chain[0]])
+        own.append(chain)
+        used.update(chain)
+    return found
+
+
+def _titles(scope: Scope) -> pd.DataFrame:
+    """A title that is split by industry or size is given once, by its largest job."""
+    record, places = scope.record, scope.places
+    rank = np.argsort(np.argsort(-np.bincount(places.family, places.people), kind="stable"))
+    main = heaviest_by(places.title_id, places.people, places.title_id.max() + 1)
+    main = main[main >= 0]
+    main = main[np.lexsort((-np.nan_to_num(places.rank[main], nan=-99), rank[places.family[main]]))]
+    rows, names = places.take(main), record.derived(family_names).name
+    return pd.DataFrame(
+        {
+            "organization": text_column(
+                rows.organization if scope.organization is not None else np.full(len(rows), None)
+            ),
+            "title": text_column(rows.title),
+            **family_columns(record, rows.family, rows.band),
+            "level": np.round(rows.rank, 4),
+            "people": shown_counts(record, np.bincount(places.title_id, places.people)[rows.title_id]),
+            "people_now": shown_counts(record, np.bincount(places.title_id, places.people_now)[rows.title_id]),
+            "pay": rows.pay,
+            "confidence": np.round(rows.confidence.astype(float), 1),
+            "moves_suggest": text_column(look_up(names, rows.suggested, None)),
+            "looks_like": text_column(
+                look_up(rows.title, likely_duplicates(rows.title.tolist(), rows.people, rows.family), None)
+            ),
+        }
+    )

@@ -1,0 +1,32 @@
+"""How many will there be, and how many will leave and be needed?"""
+
+import pandas as pd
+
+from careergraph.model.record import Record
+from careergraph.model.workforce.forecast import ForecastTable
+from careergraph.model.workforce.summaries import summary
+from careergraph.options.questions import Forecast
+from careergraph.queries.answers import text_column, with_notes
+from careergraph.queries.lookup import find_scope
+from careergraph.queries.step_columns import scope_note
+from careergraph.queries.units import in_usual_order, unit_columns
+
+_HIRING = {
+    "replace": "Each leaver is replaced, in the jobs that fall short.",
+    "as-before": "Hiring goes on as in the last few years.",
+    "none": "Nobody is hired.",
+}
+
+
+def answer(record: Record, question: Forecast) -> pd.DataFrame:
+    scope = find_scope(record, question.org)
+    rows = summary(scope, ForecastTable)
+    rows = rows.take((rows.hiring == question.hiring) & (rows.by == question.by) & (rows.year <= question.years))
+    table = pd.DataFrame(
+        unit_columns(scope, question.by, rows.unit)
+        | {"year": rows.year}
+        | rows.prefixed("figure:")
+        | {"finding": text_column(rows.finding)}
+    )
+    note = f"Year 0 is {record.audit['as_of']}. {_HIRING[question.hiring]} Each job's chances stay as they have been."
+    return with_notes(in_usual_order(table, question.by, rows.people_now), [note, scope_note(scope)])
