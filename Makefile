@@ -41,5 +41,5 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
-	$(INSTALL) --editable '.[dev,spark]'
+	$(INSTALL) --editable '.[dev,spark,occupations]'
 	touch $@

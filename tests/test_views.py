@@ -17,7 +17,6 @@ from fastapi.testclient import TestClient
 from support import careers
 
 import careergraph as cg
-from careergraph.ui.charts.layout import spread
 from careergraph.ui.web.app import make_app
 
 
@@ -114,10 +113,6 @@ def test_the_api_gives_the_commands_rows(market):
 def test_each_chart_is_a_valid_altair_chart_with_its_data(query, arguments, options, market):
     spec = market.chart(query, *arguments, **options).to_dict(validate=True)
     assert all(spec["datasets"].values())
-
-
-def test_labels_are_spread_no_further_than_they_must_be():
-    assert spread([1.0, 5.0, 1.0, 1.3], 0.5) == pytest.approx([0.6, 5, 1.1, 1.6])
 
 
 def test_a_ladder_chart_draws_the_levels_of_its_ranker(market):

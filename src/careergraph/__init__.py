@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from careergraph.api.algorithms import gbn, mul_d
     from careergraph.api.evaluation import Evaluation, evaluate
     from careergraph.api.histories import check, moves
-    from careergraph.api.model import Model, fit, load
+    from careergraph.api.linking import link
+    from careergraph.api.model import Model, fit, load, serve
     from careergraph.simulation.careers import simulate
 
 __version__ = "0.1.0"
@@ -25,9 +26,11 @@ __all__ = [
     "evaluate",
     "fit",
     "gbn",
+    "link",
     "load",
     "moves",
     "mul_d",
+    "serve",
     "simulate",
 ]
 
@@ -36,8 +39,10 @@ _HOMES = {
     "Model": "api.model",
     "fit": "api.model",
     "load": "api.model",
+    "serve": "api.model",
     "check": "api.histories",
     "moves": "api.histories",
+    "link": "api.linking",
     "evaluate": "api.evaluation",
     "Evaluation": "api.evaluation",
     "gbn": "api.algorithms",

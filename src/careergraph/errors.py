@@ -14,9 +14,10 @@ class Cure:
     def __init__(self, advice: str, *options: str, value: object = "") -> None:
         self.advice, self.options, self.value = advice, options, value
 
-    def worded(self, name_of: Callable[[str], str]) -> str:
+    def worded(self, name_of: Callable[[str], str], with_placeholder: bool = True) -> str:
         names = [name_of(option) for option in self.options]
-        names[:1] = [f"{name} {self.value}".strip() for name in names[:1]]
+        value = self.value if with_placeholder or "HEADER" not in str(self.value) else ""
+        names[:1] = [f"{name} {value}".strip() for name in names[:1]]
         # Not str.format: the advice may go on to quote a user's text, braces and all.
         first, *rest = self.advice.split("{}", len(names))
         return first + "".join(name + text for name, text in zip(names, rest, strict=True))
@@ -38,11 +39,14 @@ class Message(str):
     def worded(self, names: Mapping[str, str]) -> str:
         """For an interface that offers only these options, by these names. Cures that need others are left out."""
         offered = [
-            part if isinstance(part, str) else part.worded(names.__getitem__)
+            part if isinstance(part, str) else part.worded(names.__getitem__, with_placeholder=False)
             for part in self.parts
             if isinstance(part, str) or (part.options and names.keys() >= set(part.options))
         ]
-        return " ".join(filter(None, offered)) or str(self)
+        plainly = (
+            part.worded(lambda option: option.replace("_", " "), False) for part in self.parts if isinstance(part, Cure)
+        )
+        return " ".join(filter(None, offered)) or " ".join(plainly)
 
 
 class CareerGraphError(Exception):
@@ -68,6 +72,19 @@ class ModelFileError(CareerGraphError):
 
 class QueryError(CareerGraphError, ValueError):
     """A question that the model cannot answer as it was put."""
+
+
+class UnclearName(QueryError):
+    """A name that means nothing here, or several things. Its first sentence says which.
+
+    `choices` has what to give in its place (or for the option `sets`), under a label for each.
+    """
+
+    def __init__(
+        self, *parts: str | Cure, name: object = "", choices: Mapping[str, str] | None = None, sets: str | None = None
+    ) -> None:
+        super().__init__(*parts)
+        self.name, self.choices, self.sets = str(name), choices or {}, sets
 
 
 class ConvergenceError(CareerGraphError):

@@ -3,22 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from careergraph.api.signatures import takes
-from careergraph.errors import InputError
-from careergraph.inputs.sources import resolved_paths
+from careergraph.errors import InputError, quoted
+from careergraph.inputs.sources import input_paths, resolved_paths
+from careergraph.model.learning import pooling_for
 from careergraph.options.calls import Evaluate
 from careergraph.options.declaring import PathName
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
 from careergraph.studies.backtest import backtest
-from careergraph.studies.findings import Findings
+from careergraph.studies.findings import OF_THE_PAPERS, Findings
+from careergraph.studies.forecast_backtest import forecast_backtest
 from careergraph.studies.hierarchy import hierarchy_study, read_references
 from careergraph.studies.jobcomposer import jobcomposer_study
 from careergraph.studies.paper_model import fit_paper_model
-from careergraph.studies.sample import take_sample
+from careergraph.studies.sample import Sample, take_sample
 from careergraph.studies.trial import LEAST_JUDGED, set_up_trial
 from careergraph.support import progress
 from careergraph.support.saving import check_destination, make_folder, write_text
@@ -60,20 +63,25 @@ def evaluate(options: Evaluate) -> Evaluation:
     settings = options.only(Settings)
     references = read_references(options.reference_ladders, options.reference_waits)
     sample = take_sample(options.source, options.only(ReadOptions), settings.seed)
+    if pool := pooling_for(options):
+        sample = sample.retitled(pool)
     if sample.people < 2 * LEAST_JUDGED:
         raise InputError(
             f"It takes at least {2 * LEAST_JUDGED} people to judge anything, and this has {sample.people}."
         )
-    found = Findings(
-        [f"This rests on a random sample of {sample.people:,} of the {sample.of_people:,} people."]
-        if sample.people < sample.of_people
-        else []
-    )
     with progress.stage("Backtesting"):
-        found += backtest(set_up_trial(sample, settings, options.until))
+        found = backtest(set_up_trial(sample, settings, options.until), _described(options.source, sample))
+        found += forecast_backtest(sample, settings)
     with progress.stage("Running the papers' studies"):
         paper = fit_paper_model(sample, settings, None if options.chooses_support else options.min_title_support)
-        found += Findings(["The two papers that careergraph builds on, run on this data:"])
+        found += Findings([OF_THE_PAPERS])
         found += jobcomposer_study(paper) + hierarchy_study(paper, sample.people, references)
     inputs = resolved_paths(options.source, options.reference_ladders, options.reference_waits, options.aliases)
     return Evaluation(found.verdict, found.tables, inputs)
+
+
+def _described(source: Any, sample: Sample) -> str:
+    files = quoted((path.name for path in input_paths(source)), 3) or "the table given"
+    if sample.people < sample.of_people:
+        return f"a random sample of {sample.people:,} of the {sample.of_people:,} people in {files}"
+    return f"the {sample.people:,} people in {files}"

@@ -8,7 +8,7 @@ from typing import Any, Concatenate
 import pandas as pd
 
 from careergraph.api.signatures import Fields, make, method_takes, takes
-from careergraph.errors import InputError
+from careergraph.errors import Cure, InputError
 from careergraph.model import storage
 from careergraph.model.record import Record
 from careergraph.options.calls import Fit, Histories
@@ -36,23 +36,26 @@ from careergraph.support.saving import check_destination, write_text
 
 @takes(Fit)
 def fit(options: Fit) -> "Model":
-    """Learn ladders and routes from histories: paths, or a pandas, Polars, Arrow, DuckDB or Spark table."""
+    """Learn ladders and routes from histories or a table of moves: paths, or a pandas, Polars, Arrow, DuckDB or Spark
+    table.
+    """
     from careergraph.inputs.sources import resolved_paths
-    from careergraph.model.fit import fit_tallies
-    from careergraph.model.given_families import read_families
-    from careergraph.model.job_values import read_job_values
-    from careergraph.tallies.from_histories import tally_histories
+    from careergraph.model.learning import learn
 
-    values = None if options.job_values is None else read_job_values(options.job_values)
-    families = None if options.families is None else read_families(options.families)
-    tallies = tally_histories(options.source, options, options.only(Settings))
-    inputs = resolved_paths(options.source, options.job_values, options.families, options.aliases)
-    return Model(fit_tallies(tallies, values, families), inputs)
+    inputs = resolved_paths(options.source, options.job_values, options.families, options.aliases, options.occupations)
+    return Model(learn(options), inputs)
 
 
 def load(path: PathName) -> "Model":
     """Open a saved model."""
     return Model(storage.load(Path(path)))
+
+
+def serve(port: int = 8000, *, open_browser: bool = True) -> None:
+    """Run the web explorer with no model, until Ctrl-C. It opens on a page that takes the histories."""
+    from careergraph.ui.web import serving
+
+    serving.serve(None, "127.0.0.1", port, (), open_browser)
 
 
 def _asks(kind: Callable[Fields, Question]) -> Callable[Concatenate[Any, Fields], pd.DataFrame]:
@@ -134,21 +137,31 @@ class Model:
         industry: str | None = None,
         size: str | int | None = None,
         note: str | None = None,
+        cv: Any = None,
+        among: Any = None,
+        education: str | None = None,
     ) -> None:
-        """Write one offline HTML file that is fit to share. `org` or `job` narrows it, and `note` goes at its top."""
-        from careergraph.ui.web.report import report
+        """Write one offline HTML file that is fit to share. `org` or `job` narrows it, and `note` goes at its top.
+
+        With `cv` it is a handout for that person, and `among` and `education` are as in `plan`.
+        """
+        from careergraph.ui.web.report import handout, report
 
         if Path(path).suffix.lower() not in (".html", ".htm"):
             raise InputError(f"The report is a web page, so end its name with .html, not as in {path}.")
         check_destination(Path(path), self._inputs)
-        write_text(
-            Path(path), report(self.record, org, None if job is None else JobName(job, org, industry, size), note)
-        )
+        if cv is not None:
+            html = handout(self.record, Plan(job, cv=cv, org=org, education=education), among, note)
+        elif among is not None or education is not None:
+            raise InputError(Cure("{} and {} are for a handout, which needs {}.", "among", "education", "cv"))
+        else:
+            html = report(self.record, org, None if job is None else JobName(job, org, industry, size), note)
+        write_text(Path(path), html)
 
     def serve(
         self, host: str = "127.0.0.1", port: int = 8000, *, allow_host: Sequence[str] = (), open_browser: bool = True
     ) -> None:
         """Run the web explorer until Ctrl-C."""
-        from careergraph.ui.web.app import serve
+        from careergraph.ui.web import serving
 
-        serve(self.record, host, port, allow_host, open_browser)
+        serving.serve(self.record, host, port, allow_host, open_browser)

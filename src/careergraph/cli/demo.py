@@ -21,8 +21,10 @@ def demo(
     import shlex
 
     from careergraph.api.model import fit
-    from careergraph.cli import displays
+    from careergraph.cli.displays.answers import show
     from careergraph.cli.terminal import note, say
+    from careergraph.options.questions import Ladder, Plan
+    from careergraph.queries.asking import ask
     from careergraph.simulation.careers import SCHEMA, simulated_batches
     from careergraph.support.saving import make_folder
     from careergraph.support.writing import RowStream, write_rows
@@ -32,10 +34,10 @@ def demo(
     write_rows(RowStream(SCHEMA, simulated_batches(people, seed=0)), histories)
     model = fit(histories)
     model.save(saved)
-    say(f"\nThe ladder around {TITLE}", "bold underline")
-    displays.ladder(model.ladder(EMPLOYER, around=TITLE), everything=False)
-    say("\nRoutes", "bold underline")
-    displays.routes(model.plan(TITLE, org=EMPLOYER))
+    questions = {f"The ladder around {TITLE}": Ladder(EMPLOYER, around=TITLE), "Routes": Plan(TITLE, org=EMPLOYER)}
+    for heading, question in questions.items():
+        say(f"\n{heading}", "bold underline")
+        show(ask(model.record, question), question)
     model.report(report := output / "simulated-report.html", note="These people and employers are simulated.")
     note(f"\nWrote {histories}, {saved}, and a report to open in a browser: {report}\nTry next:")
     note(f"  careergraph serve {shlex.quote(str(saved))}")

@@ -30,7 +30,7 @@ def check(
     import pandas as pd
 
     import careergraph
-    from careergraph.cli import displays
+    from careergraph.cli.displays import histories as displays
     from careergraph.support.saving import write_text
     from careergraph.support.writing import RowStream, to_json
 
@@ -55,7 +55,7 @@ def moves(options: Histories, out: Destination) -> None:
 
     Example: careergraph moves histories.csv -o moves.csv
     """
-    from careergraph.cli import displays
+    from careergraph.cli.displays import histories as displays
     from careergraph.histories.infer.reading import read
     from careergraph.histories.outputs import moves_output, stream
 
@@ -78,6 +78,7 @@ def fit(
     import careergraph
     from careergraph.cli.terminal import note
     from careergraph.model.storage import check_replaceable
+    from careergraph.queries.step_columns import levels_note
     from careergraph.support.saving import check_destination
     from careergraph.ui.text.audit_words import overview
 
@@ -85,7 +86,9 @@ def fit(
     check_replaceable(output)
     model = careergraph.fit(**options)
     model.save(output)
-    note("\n".join(overview(model.record.audit, model.settings.min_evidence)))
+    note(
+        "\n".join(filter(None, [*overview(model.record.audit, model.settings.min_evidence), levels_note(model.record)]))
+    )
     note(
         f"Saved {output}. It holds small counts, so keep it as confidential as the histories; "
         "`careergraph publish` and `report` make files to share. `careergraph check` tells more of what was read."
@@ -97,7 +100,7 @@ def label(model: ModelPath, options: Histories, out: Destination) -> None:
 
     Example: careergraph label acme.cg histories.csv -o labelled.csv
     """
-    from careergraph.cli import displays
+    from careergraph.cli.displays import histories as displays
     from careergraph.histories.outputs import stream, telling_columns
     from careergraph.model.storage import load
     from careergraph.queries.label import labelling
@@ -136,21 +139,37 @@ def evaluate(
     )
 
 
+def link(options: Given, out: Destination) -> None:
+    """Which standard occupation is this title? Links a column of titles to O*NET.
+
+    Example: careergraph link titles.csv --occupations db_29_3_excel.zip --top 3
+    """
+    import careergraph
+    from careergraph.cli.displays.structure import links
+    from careergraph.inputs.sources import resolved_paths
+
+    out.spare(resolved_paths(options["titles"], options["occupations"]))
+    out.show(careergraph.link(**options), links)
+
+
 def simulate(
     out: Destination,
     people: Annotated[int, Option(metavar="N", help="How many people.")] = 10_000,
     seed: Annotated[int, Option(metavar="S", help="The same seed gives the same histories.")] = 0,
+    shape: Annotated[
+        str, Option(metavar="NAME", help="payrolls has a few large employers, and resumes very many small ones.")
+    ] = "payrolls",
 ) -> None:
     """Write simulated histories with known true levels.
 
     Example: careergraph simulate --people 20000 -o histories.csv
     """
-    from careergraph.cli import displays
+    from careergraph.cli.displays import histories as displays
     from careergraph.simulation.careers import PEOPLE_PER_BATCH, SCHEMA, simulated_batches
     from careergraph.support import progress
     from careergraph.support.writing import RowStream
 
-    batches = simulated_batches(people, seed)
+    batches = simulated_batches(people, seed, shape)
 
     def counted() -> Iterator[Any]:
         with progress.stage("Simulating careers", people) as advance:

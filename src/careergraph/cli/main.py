@@ -13,7 +13,7 @@ from careergraph.cli import model_commands as models
 from careergraph.cli.options import Command, StrictCommand, expanded
 from careergraph.cli.pipes import tolerant
 from careergraph.errors import CareerGraphError
-from careergraph.options.calls import Check, Evaluate, Fit
+from careergraph.options.calls import Check, Evaluate, Fit, Link
 from careergraph.options.questions import QUESTIONS
 
 app = typer.Typer(
@@ -28,9 +28,10 @@ _PANELS: dict[str, list[Command]] = {
         expanded(histories.moves),
         expanded(histories.fit, options=Fit),
         expanded(histories.evaluate, options=Evaluate),
+        expanded(histories.link, options=Link),
     ],
     "Ask a model": [*map(models.question_command, QUESTIONS.values()), expanded(histories.label)],
-    "Share": [expanded(models.publish), expanded(models.report), expanded(models.serve)],
+    "Share": [expanded(models.publish), expanded(models.report, options=Fit), expanded(models.serve)],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:

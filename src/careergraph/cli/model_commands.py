@@ -3,15 +3,20 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from careergraph.cli import terminal
 from careergraph.cli.options import Command, Given, ModelPath, expanded
 from careergraph.cli.output import Destination
+from careergraph.errors import Cure, InputError
+from careergraph.options.calls import Fit
 from careergraph.options.declaring import Option, Options
 from careergraph.options.questions import Families, Question
+
+if TYPE_CHECKING:
+    from careergraph.api.model import Model
 
 
 @dataclass(frozen=True)
@@ -26,11 +31,11 @@ class _Charting(Options):
 
 def question_command(kind: type[Question]) -> Command:
     def command(model: ModelPath, asked: Given, showing: Given, charting: Given, out: Destination) -> None:
-        from careergraph.cli.displays import show
+        from careergraph.cli.displays.answers import show
         from careergraph.model.storage import load
         from careergraph.queries.asking import ask
 
-        out.spare([model])
+        out.spare([model, *(Path(asked[name]) for name in ("cv", "among") if asked.get(name))])
         if kind is Families and out.file and out.file.suffix.lower() == ".xlsx":
             asked["titles"] = True
         question, record = kind(**asked), load(model)
@@ -69,7 +74,7 @@ def publish(
 
 
 def report(
-    model: ModelPath,
+    options: Given,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="Where to write it.")],
     org: Annotated[str | None, typer.Option(metavar="NAME", help="One organization.")] = None,
     job: Annotated[
@@ -77,24 +82,55 @@ def report(
     ] = None,
     industry: Annotated[str | None, typer.Option(metavar="NAME", help="Narrow the job to an industry.")] = None,
     size: Annotated[str | None, typer.Option(metavar="BAND", help="Narrow the job to a company size.")] = None,
+    cv: Annotated[Path | None, typer.Option(metavar="FILE", help="A handout for the person with this history.")] = None,
+    among: Annotated[Path | None, typer.Option(metavar="POSTS", help="Open posts to rank in the handout.")] = None,
+    education: Annotated[str | None, typer.Option(metavar="LEVEL", help="The highest that the person has.")] = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="A line of your own for the top.")] = None,
 ) -> None:
-    """Write one offline page to send to a manager or a client.
+    """Write one offline page to send to a manager or a client. FILE is a model, or histories as fit takes them.
 
     Example: careergraph report acme.cg -o report.html
     """
-    from careergraph.api.model import load
+    from careergraph.cli.history_commands import inputs
     from careergraph.support import progress
     from careergraph.support.saving import check_destination
 
-    check_destination(output, [model])
+    check_destination(output, [*inputs(options), *filter(None, [cv, among])])
+    model = _model_or_fit(options)
     with progress.stage("Writing the report"):
-        load(model).report(output, org=org, job=job, industry=industry, size=size, note=note)
+        model.report(
+            output, org=org, job=job, industry=industry, size=size, note=note, cv=cv, among=among, education=education
+        )
     progress.announce(f"Wrote {output}")
 
 
+def _model_or_fit(options: Given) -> "Model":
+    from careergraph.api.model import fit, load
+    from careergraph.model.storage import begins_like_a_model
+    from careergraph.ui.text.audit_words import overview
+
+    first, *others = map(Path, options["source"])
+    if not (first.is_file() and begins_like_a_model(first)):
+        model = fit(**options)
+        terminal.note("\n".join(overview(model.record.audit, model.settings.min_evidence)))
+        return model
+    given = [
+        each.name
+        for each in Fit.declared()
+        if each.name != "source" and options[each.name] not in (None, each.default, [])
+    ]
+    if others or given:
+        raise InputError(
+            f"{first} is a model, which is already fitted.",
+            Cure("Leave out {}.", given[0]) if given else "Give it alone.",
+        )
+    return load(first)
+
+
 def serve(
-    model: ModelPath,
+    model: Annotated[
+        Path | None, typer.Argument(metavar="[MODEL]", help="With none, it starts from your files.")
+    ] = None,
     port: Annotated[int, typer.Option(metavar="N", help="0 picks a free one.")] = 8000,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="By default only this machine can connect.")
@@ -108,6 +144,7 @@ def serve(
 
     Example: careergraph serve acme.cg
     """
-    from careergraph.api.model import load
+    from careergraph.model.storage import load
+    from careergraph.ui.web import serving
 
-    load(model).serve(host, port, allow_host=allow_host or (), open_browser=browser)
+    serving.serve(load(model) if model else None, host, port, allow_host or (), browser)

@@ -27,7 +27,7 @@ class Workforce:
 def quarterly_chances(chance: Array, place: Array, places: int) -> Array:
     """(exits, tenures)."""
     total = sum_rows(chance, place, places)
-    per_quarter = 1 - (1 - total) ** (QUARTER / WIDTHS)
+    per_quarter = 1 - np.maximum(1 - total, 0) ** (QUARTER / WIDTHS)
     chances: Array = (chance * ratio(per_quarter, total, 0)[place])[:, _PERIOD_OF_TENURE]
     return chances
 

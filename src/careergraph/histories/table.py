@@ -16,6 +16,7 @@ from careergraph.inputs.columns import as_text, find_header, header_key
 from careergraph.inputs.contents.draft import RoleDraft
 from careergraph.inputs.contents.sample import PeopleSample
 from careergraph.inputs.contents.settling import settle_roles
+from careergraph.inputs.move_tables import MoveTableGiven, is_move_table
 from careergraph.inputs.readers.parts import Part
 from careergraph.inputs.roles import RESUME_HEADERS, ROLES, Grain
 from careergraph.inputs.roster_dates import ROSTER_DATE_HEADER, dates_from_names, stated_dates
@@ -91,6 +92,8 @@ def _start_engine(parts: Sequence[Part], options: ReadOptions, scratch: Path) ->
 def _encode(
     engine: Engine, parts: Sequence[Part], options: ReadOptions, one_person_allowed: bool, earlier: Mapping[str, Any]
 ) -> InputTable:
+    if not options.column and is_move_table(engine.head(parts[0])[0]):
+        raise MoveTableGiven
     stack, files = stack_parts(engine, parts, options.column, earlier), [part.name for part in parts]
     headers, roles = stack.headers, stack.roles
     if "person" not in roles:

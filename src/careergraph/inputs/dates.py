@@ -86,7 +86,7 @@ def year_of(days: Array) -> Array:
 
 
 def month_of(ends: Array) -> Array:
-    """The months from 1970 to the end of the one in which something ended. An end on the 1st closes the month before."""
+    """The month in which something ended, counted from 1970. An end on the 1st closes the month before."""
     months: Array = _months_from_1970()[ends + OPEN] + 1
     return months
 

@@ -12,18 +12,25 @@ import pyarrow.parquet as pq
 from careergraph.errors import InputError, quoted, under
 from careergraph.inputs.columns import header_key
 from careergraph.inputs.readers.parts import cell_text
-from careergraph.inputs.roles import Role
+from careergraph.inputs.roles import ROLES, Role
 from careergraph.inputs.sources import open_parts
 from careergraph.options.reading import ReadOptions
+from careergraph.titles.spelling import MAX_TITLE_LENGTH
+
+_AS_USUAL = ReadOptions()
+_LISTED_TITLE = Role(
+    ROLES["title"].headers + " | titles jobtitles posts vacancy vacancies opening posting postingtitle"
+)
 
 
 def read_list(
-    source: Any, columns: Mapping[str, Role], required: Sequence[str], option: str
+    source: Any, columns: Mapping[str, Role], required: Sequence[str], option: str, reading: ReadOptions = _AS_USUAL
 ) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The columns known by one of their headers, and all the others by their own, as text."""
     hints = {f"{name}{i}": header for name, role in columns.items() for i, header in enumerate(chain(*role.tiers))}
     with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
-        part = open_parts(source, ReadOptions(column=hints), Path(folder))[0]
+        options = ReadOptions(column=hints, sheet=reading.sheet, encoding=reading.encoding)
+        part = open_parts(source, options, Path(folder))[0]
         try:
             table = pq.read_table(part.table)
         except (pa.ArrowException, OSError) as error:
@@ -47,3 +54,18 @@ def read_list(
             under(option), f"{part.name} needs a column headed {quoted(missing)}. It has {quoted(headers)}."
         )
     return known, others
+
+
+def read_titles(source: Any, option: str) -> list[str]:
+    """The titles in a table, or in a list of them. Blanks are left out."""
+    if isinstance(source, list | tuple) and all(isinstance(item, str) for item in source):
+        titles = list(source)
+    else:
+        titles = read_list(source, {"title": _LISTED_TITLE}, ("title",), option)[0]["title"]
+    if too_long := [title for title in titles if len(title) > MAX_TITLE_LENGTH]:
+        raise InputError(
+            under(option), f"a title has at most {MAX_TITLE_LENGTH} characters, unlike {quoted(too_long, 1)}."
+        )
+    if not (titles := [title for title in titles if title.strip()]):
+        raise InputError(under(option), "there is no title in it.")
+    return titles

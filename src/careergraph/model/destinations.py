@@ -85,7 +85,7 @@ def level_gap(places: Places, source: Array, target: Array) -> Array:
 def pay_changes(record: Record, source_pay: Array, target_pay: Array, median: Array, error: Array) -> Columns:
     gap = pay_gap(source_pay, target_pay)
     change = RaiseRule(**record.facts["estimates"]["raise_rule"]).combine(gap, median, error)
-    is_known = ~(np.isnan(gap) & np.isnan(median))
+    is_known = ~(np.isnan(gap) & np.isnan(median)) & (record.facts["pay_year"] is not None)
     names = ("pay_change", "pay_change_low", "pay_change_high")
     return {
         name: np.where(is_known, np.round(values, 2) + 0.0, np.nan) for name, values in zip(names, change, strict=True)

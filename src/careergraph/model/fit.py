@@ -1,15 +1,18 @@
 """From tallies to a model."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from careergraph.errors import InputError, under
 from careergraph.ladders.cues import Wording
 from careergraph.model import criteria, levels, pay_and_grades
 from careergraph.model.estimating import with_estimates
 from careergraph.model.families import with_families
 from careergraph.model.given_families import FamilyFile, with_family_file
 from careergraph.model.job_values import JobValues, match_job_values
+from careergraph.model.move_levels import LEAST_GOING_UP, levels_by_pay, share_going_up
 from careergraph.model.record import Record
 from careergraph.model.schema import (
     STORED_AS,
@@ -26,6 +29,7 @@ from careergraph.model.transitions import count_transitions
 from careergraph.model.weighing import changes_job, choose_weights
 from careergraph.routes.graph import pagerank
 from careergraph.support import progress
+from careergraph.support.arrays import heaviest_by, look_up
 from careergraph.tallies.schema import SpellCounts, Tallies
 from careergraph.titles.spelling import title_words
 from careergraph.titles.wording import read_wording
@@ -38,10 +42,12 @@ def fit_tallies(tallies: Tallies, job_values: JobValues | None = None, families:
         org_titles, inside, links, premium = _rank_org_titles(tallies, transitions.org_title_pairs, wording)
         jobs = _rank_jobs(tallies, transitions.job_pairs, wording, org_titles)
     if job_values is not None:
-        matched = match_job_values(job_values, tallies.names, jobs)
-        jobs = jobs.replace(**{VALUE_PREFIX + name: column for name, column in matched.items()})
+        jobs, org_titles = _with_values(job_values, tallies, jobs, org_titles)
+    tested: dict[str, Any] = {}
+    if tallies.audit["layout"] == "moves":
+        jobs, org_titles, tested = _with_tested_levels(tallies, transitions.job_pairs, wording, jobs, org_titles)
 
-    facts = {
+    facts = tested | {
         "mean_months": criteria.mean_months(transitions.job_pairs, settings.min_people),
         "premium": premium,
         "pay_year": tallies.pay_year,
@@ -60,6 +66,40 @@ def fit_tallies(tallies: Tallies, job_values: JobValues | None = None, families:
     record = record if tallies.groups is None else record.having(tallies.groups)
     weights, chosen = choose_weights(record, transitions.job_pairs)
     return replace(record, facts={**record.facts, **chosen}).having(weights)
+
+
+def _with_values(
+    given: JobValues, tallies: Tallies, jobs: JobTable, org_titles: OrgTitleTable
+) -> tuple[JobTable, OrgTitleTable]:
+    values = match_job_values(given, tallies.names, jobs)
+    if (pay := values.pop("pay", None)) is not None:
+        if tallies.pay_year is not None or (pay <= 0).any():
+            raise InputError(
+                under("job_values"),
+                "a column headed pay must be above 0, and is only for data that has no pay of its own.",
+            )
+        job = look_up(
+            tallies.org_jobs.job, heaviest_by(tallies.org_jobs.org_title, tallies.org_jobs.job >= 0, len(org_titles))
+        )
+        jobs, org_titles = jobs.replace(pay=pay), org_titles.replace(pay=look_up(pay, job, np.nan))
+    return jobs.replace(**{VALUE_PREFIX + name: column for name, column in values.items()}), org_titles
+
+
+def _with_tested_levels(
+    tallies: Tallies, pairs: Pairs, wording: Wording, jobs: JobTable, org_titles: OrgTitleTable
+) -> tuple[JobTable, OrgTitleTable, dict[str, Any]]:
+    """In a table of moves, the jobs and the org titles are the same."""
+    going_up = share_going_up(pairs, levels.describe_nodes(jobs, tallies.job_holding, wording), tallies.settings.seed)
+    if going_up >= LEAST_GOING_UP:
+        source, ranked = "moves", Ranking(**org_titles.select(*Ranking.names()).columns)
+    else:
+        source, ranked = "nothing" if np.isnan(jobs.pay).all() else "pay", levels_by_pay(jobs.pay, jobs.people)
+    ranked = ranked if tallies.audit["has_counts"] else ranked.replace(level_sd=ranked.level * np.nan)
+    return (
+        jobs.replace(ladder=ranked.ladder, rank=ranked.level, rank_sd=ranked.level_sd, level=ranked.level),
+        org_titles.replace(**ranked.columns, market=ranked.ladder, market_level=ranked.level),
+        {"levels_from": source, "level_test": round(going_up, 2)},
+    )
 
 
 def _rank_org_titles(

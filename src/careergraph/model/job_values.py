@@ -17,7 +17,7 @@ from careergraph.titles.resolver import NameTable, resolve
 from careergraph.titles.spelling import name_key, plain_words, title_key
 
 MOST_VALUES = 12
-_RESERVED = ("duration", "level", "desirability", "likelihood", "pay")
+_RESERVED = ("duration", "level", "desirability", "likelihood")
 # Any other column is a value, so only the plainest headers name an industry or a size.
 _COLUMNS = {
     "title": ROLES["title"],

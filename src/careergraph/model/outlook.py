@@ -123,6 +123,8 @@ class Outlook:
             share = self.shares(exit, part, self.record.settings.horizon_months)
         else:
             share = with_range(of_movers, curves.share(LAST_MONTH)[1][exit] + _DOUBT_OF_A_LEAD * (1 - part) ** 2)
+        if not self.record.audit.get("has_counts", True):
+            share = Range(share.value, share.low * np.nan, share.high * np.nan)
         median = curves.median_wait()
         unknown = 0.0 if self.record.facts["estimates"]["has_waits"] else np.nan
         waits = {"months": median.value, "months_low": curves.wait(0.25), "months_high": curves.wait(0.75)}
@@ -168,6 +170,8 @@ class Outlook:
 
     def _timed(self, listed: Destinations) -> TimedSteps:
         timing = self.timing(self.exit_of(listed.source, listed.target), listed.of_exit, listed.share_of_movers)
+        if self.record.audit["layout"] == "moves":  # a wait is what the table says, if it says
+            timing = timing.replace(months=np.rint(listed.mean_months))
         direction = move_directions(listed.rise, listed.pay_change, listed.pay_change_high)
         return TimedSteps(**listed.columns, **timing.columns, direction=direction)
 

@@ -155,6 +155,22 @@ class FamilyTable(Table):
     basis: Texts
 
 
+class OccupationTable(Table):
+    """The occupations of a model's jobs."""
+
+    code: Texts
+    title: Texts
+    lay_titles: Texts  # O*NET's, a line each
+    job_zone: Array
+    needs: Array  # of each of the skills and fields of knowledge that the facts name
+
+
+class JobOccupations(Table):
+    """A row for each job."""
+
+    occupation: Array  # -1 where it is unsure
+
+
 class Links(Table):
     """The people who moved, either way, between two ladders of different organizations."""
 
@@ -183,6 +199,8 @@ STORED_AS: dict[type[Table], str] = {
     OrgMembership: "org_membership",
     FamilyTable: "families",
     GroupTable: "groups",
+    OccupationTable: "occupations",
+    JobOccupations: "job_occupations",
     Leads: "leads",
     JobPriors: "job_priors",
     Turnover: "turnover",

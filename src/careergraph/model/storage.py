@@ -5,10 +5,10 @@ import os
 import struct
 import zipfile
 import zlib
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 
@@ -30,19 +30,22 @@ _DATA_ENDINGS = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx", ".xls", ".j
 
 def check_replaceable(path: Path) -> None:
     """A slip of the hand must not put a model in the place of somebody's data."""
-    if path.is_file() and path.suffix.lower() in _DATA_ENDINGS and not _begins_like_a_model(path):
+    if path.is_file() and path.suffix.lower() in _DATA_ENDINGS and not begins_like_a_model(path):
         raise ModelFileError(f"{path} exists and is not a model. Choose another name, such as {path.stem}.cg.")
 
 
-def _begins_like_a_model(path: Path) -> bool:
+def begins_like_a_model(path: Path) -> bool:
     with path.open("rb") as file:
         return b"manifest.json" in file.read(64)
 
 
 def save(record: Record, path: Path) -> None:
     check_replaceable(path)
-    with progress.stage("Saving the model"):
-        record = replace(record, tables=dict(record.tables))
+    with progress.stage("Saving the model"), replacing(path) as draft, draft.open("wb") as file:
+        write(record, file)
+
+
+def write(record: Record, file: BinaryIO) -> None:
     manifest = {
         "format": FORMAT,
         "version": VERSION,
@@ -55,7 +58,7 @@ def save(record: Record, path: Path) -> None:
     }
     members = {"manifest.json": json.dumps(manifest, indent=1, allow_nan=False).encode()}
     members |= {f"{name}.parquet": table.verified_buffer() for name, table in record.tables.items()}
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), memoryview(content))  # undated, so equal models are equal files
 
@@ -73,7 +76,7 @@ def load(path: Path) -> Record:
     except PermissionError as error:
         raise ModelFileError(f"Cannot read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, CareerGraphError, zlib.error, struct.error, *_SIGNS_OF_DAMAGE) as error:
-        raise (_damaged(path) if _begins_like_a_model(path) else _not_a_model(path)) from error
+        raise (_damaged(path) if begins_like_a_model(path) else _not_a_model(path)) from error
     return record if "estimates" in record.facts else _brought_up_to_date(record)
 
 

@@ -1,10 +1,11 @@
 """The arguments of the calls that read histories."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from typing import Annotated, Any
 
-from careergraph.options.declaring import Option, PathName
+from careergraph.errors import Cure, InputError
+from careergraph.options.declaring import Option, Options, PathName
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
 
@@ -17,18 +18,51 @@ class Histories(ReadOptions):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Check(Histories, Settings):
+class Occupations(Options):
+    occupations: Annotated[PathName | None, Option("The O*NET database, as a zip or a folder.", "ONET")] = None
+    language_model: Annotated[
+        str, Option("What reads the titles' meaning: a folder, a model on the hub, or none.", "NAME")
+    ] = "Xenova/all-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True, eq=False)
+class Link(Occupations):
+    titles: Annotated[Any, Option("A table with a column of titles, or a list of them.", "FILE", argument=True)]
+    _: KW_ONLY
+    top: Annotated[int, Option("How many occupations to offer for each.", "N", (1, 10))] = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.occupations is None:
+            raise InputError(
+                Cure("Name the O*NET database with {}. It is at onetcenter.org/database.html.", "occupations")
+            )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Learning(Histories, Settings, Occupations):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if "occupation" in self.job_by and self.occupations is None:
+            raise InputError(
+                Cure("{} needs the O*NET database.", "job_by", value="occupation"),
+                Cure("Name it with {}.", "occupations"),
+            )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Check(Learning):
     set_aside: Annotated[PathName | None, Option("Write out every row that was set aside.", "FILE")] = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Fit(Histories, Settings):
+class Fit(Learning):
     job_values: Annotated[Any, Option("More criteria: a title column, and columns of numbers.", "FILE")] = None
     families: Annotated[Any, Option("Your own families: columns title and family.", "FILE")] = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Evaluate(Histories, Settings):
+class Evaluate(Learning):
     until: Annotated[str | date | None, Option("Fit up to this date, and judge on what follows.", "DATE")] = None
     reference_ladders: Annotated[Any, Option("Known ladders: columns ladder and title, lowest first.", "FILE")] = None
     reference_waits: Annotated[Any, Option("Known waits: columns from, to, months.", "FILE")] = None

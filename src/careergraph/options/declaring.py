@@ -96,3 +96,8 @@ def check_range(option: str, value: float, low: float, high: float = math.inf) -
 def name_list(names: str | Sequence[str]) -> tuple[str, ...]:
     """Names given as a sequence, or as one text with commas."""
     return tuple(name.strip() for name in (names.split(",") if isinstance(names, str) else names) if name.strip())
+
+
+def text_list(texts: str | Sequence[str]) -> list[str]:
+    """One text, or several. Blanks are left out."""
+    return [text for text in ([texts] if isinstance(texts, str) else texts) if text.strip()]

@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, ClassVar
 
 from careergraph.errors import Cure, QueryError
-from careergraph.options.declaring import Option, Options
+from careergraph.options.declaring import Option, Options, name_list
 
 RANKERS = ("robust", "gbn", "gbn-online", "springrank", "trueskill", "agony", "dot")
 BASELINES = (
@@ -17,14 +17,16 @@ BASELINES = (
     *("utility-duration", "utility-level", "utility-desirability", "equal-weights"),
 )
 HIRINGS = ("replace", "as-before", "none")
+KINDS_OF_UNIT = ("job", "family", "band", "all")
 MOST_FORECAST_YEARS = 10
+EDUCATIONS = {"none": 1, "high-school": 2, "vocational": 3, "associate": 3, "bachelor": 4, "master": 5, "doctorate": 5}
 PLANNERS = ("mul-d", *BASELINES, "most-likely")
 
 JOB_TITLE = Option('Any spelling of a title, or a job id such as "#12".', "TITLE", argument=True)
 Org = Annotated[str | None, Option("Make every figure this organization's.", "NAME")]
 Industry = Annotated[str | None, Option("Narrow the title to an industry.", "NAME", served=False)]
 Size = Annotated[str | int | None, Option("Narrow the title to a company size, such as 500.", "BAND", served=False)]
-By = Annotated[str, Option("What a row is.", "UNIT", choices=("job", "family", "band"))]
+By = Annotated[str, Option("What a row is.", "UNIT", choices=KINDS_OF_UNIT)]
 Tenure = Annotated[float, Option("Time already served in the job.", "YEARS", (0, 80))]
 
 
@@ -136,6 +138,11 @@ class Plan(JobQuestion):
     """
 
     all: Annotated[bool, Option("One route from every job, in place of a TITLE.", served=False)] = False
+    cv: Annotated[Any, Option("One person's history, in place of a TITLE.", "FILE", served=False)] = None
+    earlier: Annotated[str | Sequence[str], Option("A job held before, latest first.", "TITLE", repeatable=True)] = ()
+    among: Annotated[Any, Option("Rank the open posts in this file's column of titles.", "POSTS", served=False)] = None
+    post: Annotated[str | Sequence[str], Option("An open post to rank.", "TITLE", repeatable=True)] = ()
+    education: Annotated[str | None, Option("The highest that the person has.", "LEVEL", choices=[*EDUCATIONS])] = None
     to: Annotated[str | int | None, Option("A goal.", "TITLE")] = None
     to_industry: Annotated[str | None, Option("Narrow the goal to an industry.", "NAME")] = None
     to_size: Annotated[str | int | None, Option("Narrow the goal to a company size.", "BAND")] = None
@@ -148,11 +155,34 @@ class Plan(JobQuestion):
     method: Annotated[str | None, Option("A fixed policy.", "NAME", choices=PLANNERS, served=False)] = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.education, str):  # as in "Bachelor's" and "High school"
+            self._set(
+                "education",
+                re.sub(r"['’]?s?( degree)?$", "", self.education.strip().lower()).replace(" ", "-").replace("_", "-")
+                or None,
+            )
         super().__post_init__()
-        if self.all == (self.title is not None):
-            raise QueryError(Cure("Give a TITLE to plan from, or {} for a route from every job, but not both.", "all"))
-        if self.all and (self.industry or self.size):
+        if self.all + (self.title is not None) + (self.cv is not None) != 1:
+            raise QueryError(
+                Cure("Give one of a TITLE to plan from, {}, or {} for a route from every job.", "cv", "all")
+            )
+        if self.title is None and (self.industry or self.size):
             raise QueryError(Cure("{} and {} narrow a TITLE.", "industry", "size"))
+        if self.cv is not None and self.tenure:
+            raise QueryError(Cure("The CV gives the time served. Leave out {}.", "tenure"))
+        if self.all and self.earlier:
+            raise QueryError(Cure("{} needs a TITLE.", "earlier"))
+        if self.ranks_posts and (self.all or self.to is not None or self.frontier or self.weights or self.method):
+            raise QueryError(
+                Cure(
+                    "Open posts are ranked for one person, without {}, {}, {}, {} or {}.",
+                    "all",
+                    "to",
+                    "frontier",
+                    "weights",
+                    "method",
+                )
+            )
         if self.all and (self.to is not None or self.frontier or self.tenure or self.method == "most-likely"):
             raise QueryError(Cure("{}, {}, {} and {} most-likely need a TITLE.", "to", "frontier", "tenure", "method"))
         if self.to is None and (self.to_industry or self.to_size):
@@ -164,10 +194,16 @@ class Plan(JobQuestion):
         }
         if len(chosen := [option for option, chooses in is_choosing.items() if chooses]) > 1:
             raise QueryError(Cure("{} and {} each choose the routes. Give only one of them.", *chosen[:2]))
+        if self.criteria is not None and not name_list(self.criteria):
+            raise QueryError(Cure("{} needs at least one name, such as level.", "criteria"))
         if self.criteria is not None and not self.frontier:
             raise QueryError(
                 Cure("{} chooses what {} compares. For one route, use {}.", "criteria", "frontier", "weights")
             )
+
+    @property
+    def ranks_posts(self) -> bool:
+        return self.among is not None or bool(self.post)
 
     @property
     def goal(self) -> JobName | None:
@@ -249,6 +285,10 @@ class Compare(Question):
         str | int | None, Option("The group to compare with. By default the largest, or the first full year.", "VALUE")
     ] = None
     org: Org = None
+
+    @property
+    def is_by_year(self) -> bool:
+        return self.by.strip().casefold() == "year"
 
 
 QUESTIONS = {

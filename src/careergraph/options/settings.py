@@ -25,7 +25,8 @@ class Settings(Options):
     min_evidence: Annotated[int, _count("People that a route's step needs (5; paper 1).")] = _BY_RECIPE
     min_title_support: Annotated[int, _count("Holders that a title needs for routes (1; paper 100).")] = _BY_RECIPE
     job_by: Annotated[
-        Sequence[str], _fitting("What tells jobs apart: title, organization, industry, company_size.", "ROLES")
+        Sequence[str],
+        _fitting("What tells jobs apart: title or occupation, organization, industry, company_size.", "ROLES"),
     ] = "industry,company_size"
     criteria: Annotated[Sequence[str], _fitting("What the balanced route weighs.", "NAMES")] = ",".join(PAPER_CRITERIA)
     horizon: Annotated[float, _fitting("When a step's share is taken.", "YEARS", (1, 50))] = 10.0
@@ -46,7 +47,7 @@ class Settings(Options):
         self._set("job_by", name_list(self.job_by))
         self._set("criteria", name_list(self.criteria))
         for attribute in self.job_by:
-            check_choice("job_by", attribute, ("title", *JOB_ATTRIBUTES))
+            check_choice("job_by", attribute, ("title", "occupation", *JOB_ATTRIBUTES))
         if self.gamma > 0.999 and not self.choices.stops_at_max_sweeps:
             raise InputError(Cure("{} must be at most 0.999, except under {} paper.", "gamma", "recipe"))
         if not self.criteria:

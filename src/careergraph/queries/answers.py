@@ -39,6 +39,8 @@ def describe_job(jobs: JobTable, job: int) -> str:
 
 
 def years_text(months: float) -> str:
+    if months == 12:
+        return "a year"
     if months < 24:
         return f"{months:.0f} month" + ("" if round(months) == 1 else "s")
     return f"{months / 12:.1f}".removesuffix(".0") + " years"

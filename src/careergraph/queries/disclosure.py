@@ -12,6 +12,7 @@ from careergraph.support.arrays import Array
 
 def shown_counts(record: Record, people: Array, resting_on: Array | None = None) -> Any:
     hidden = (people if resting_on is None else resting_on) < record.settings.min_people
+    hidden |= not record.audit.get("has_counts", True)
     return pd.arrays.IntegerArray(np.asarray(people, np.int64), hidden)
 
 
@@ -22,3 +23,8 @@ def shown_audit(record: Record) -> dict[str, Any]:
     audit = record.audit
     reasons = {reason: shown(rows) for reason, rows in audit["reasons"].items()}
     return {**audit, **{name: shown(audit[name]) for name in COUNTS if name in audit}, "reasons": reasons}
+
+
+def shown_now(record: Record, people_now: Array) -> Any:
+    """A table of moves tells who stayed, and not who is there now."""
+    return shown_counts(record, people_now * (record.audit["layout"] != "moves"))

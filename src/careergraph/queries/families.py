@@ -10,9 +10,10 @@ from careergraph.model.workforce.structure import ALL_BANDS, FamilyLinks, Headco
 from careergraph.model.workforce.summaries import summary
 from careergraph.options.questions import Families
 from careergraph.queries.answers import family_columns, text_column, with_notes
-from careergraph.queries.disclosure import shown_counts
+from careergraph.queries.dead_ends import dead_ends
+from careergraph.queries.disclosure import shown_counts, shown_now
 from careergraph.queries.lookup import find_scope
-from careergraph.support.arrays import add_up, heaviest_by, look_up, take
+from careergraph.support.arrays import add_up, heaviest_by, look_up
 from careergraph.titles.likeness import likely_duplicates
 
 MOVES_TO_COMPARE_BANDS = 10
@@ -21,7 +22,7 @@ MOST_TRACKS = 4
 
 def answer(record: Record, question: Families) -> pd.DataFrame:
     scope = find_scope(record, question.org)
-    table = _titles(scope) if question.titles else _families(scope)
+    table = (_titles(scope) if question.titles else scope.derived(_families)).copy()
     borrowed = (
         "Too few people moved here to find its own families, so they come from the titles' words and other employers."
     )
@@ -46,13 +47,19 @@ def whole_families(scope: Scope) -> Headcounts:
     return counts.take(np.lexsort((-counts.holders, -size)))
 
 
+def bridges(scope: Scope) -> FamilyLinks:
+    """The families that enough moves link for their bands to be compared. Each pair is given both ways round."""
+    links = summary(scope, FamilyLinks)
+    ends = {"source": np.r_[links.source, links.target], "target": np.r_[links.target, links.source]}
+    links = FamilyLinks(**add_up(ends, moves=np.tile(links.moves, 2)))
+    links = links.take(links.moves >= max(MOVES_TO_COMPARE_BANDS, scope.record.settings.min_people))
+    return links.take(np.argsort(-links.moves, kind="stable"))
+
+
 def _families(scope: Scope) -> pd.DataFrame:
     record, places, counts = scope.record, scope.places, whole_families(scope)
-    known, links, chains = record.derived(family_names), summary(scope, FamilyLinks), scope.derived(tracks)
-    ends = np.r_[links.source, links.target], np.r_[links.target, links.source]
-    both_ways = add_up({"family": ends[0], "other": ends[1]}, moves=np.tile(links.moves, 2))
-    close = take(both_ways, both_ways["moves"] >= max(MOVES_TO_COMPARE_BANDS, record.settings.min_people))
-    close, by_size = take(close, np.argsort(-close["moves"], kind="stable")), np.argsort(-places.people, kind="stable")
+    known, close, chains = record.derived(family_names), bridges(scope), scope.derived(tracks)
+    by_size = np.argsort(-places.people, kind="stable")
     rows = []
     for family in counts.family.tolist():
         members = by_size[places.family[by_size] == family]
@@ -64,7 +71,7 @@ def _families(scope: Scope) -> pd.DataFrame:
                 "highest_band": bands.max() if len(bands) else None,
                 "largest_titles": list(dict.fromkeys(places.title[members]))[:5],
                 "tracks": [" > ".join(places.title[chain]) for chain in chains.get(family, [])],
-                "linked_to": list(known.name[close["other"][close["family"] == family]]),
+                "linked_to": list(known.name[close.target[close.source == family]]),
             }
         )
     table = pd.DataFrame(
@@ -73,7 +80,7 @@ def _families(scope: Scope) -> pd.DataFrame:
     sizes = {
         "family": text_column(known.name[counts.family]),
         "people": shown_counts(record, counts.holders),
-        "people_now": shown_counts(record, counts.people_now),
+        "people_now": shown_now(record, counts.people_now),
     }
     return pd.concat(
         [pd.DataFrame(sizes), table.astype({"lowest_band": "Int64", "highest_band": "Int64"})], axis=1
@@ -90,6 +97,7 @@ def tracks(scope: Scope) -> dict[int, list[list[int]]]:
     steps = steps.take(
         steps.is_seen & (steps.direction == "up") & (places.family[steps.source] == places.family[steps.target])
     )
+    steps = steps.take(~scope.derived(dead_ends)[steps.target])
     pairs = list(
         zip(
             *(column[np.argsort(-steps.people, kind="stable")].tolist() for column in (steps.source, steps.target)),
@@ -129,7 +137,7 @@ def _titles(scope: Scope) -> pd.DataFrame:
             **family_columns(record, rows.family, rows.band),
             "level": np.round(rows.rank, 4),
             "people": shown_counts(record, np.bincount(places.title_id, places.people)[rows.title_id]),
-            "people_now": shown_counts(record, np.bincount(places.title_id, places.people_now)[rows.title_id]),
+            "people_now": shown_now(record, np.bincount(places.title_id, places.people_now)[rows.title_id]),
             "pay": rows.pay,
             "confidence": np.round(rows.confidence.astype(float), 1),
             "moves_suggest": text_column(look_up(names, rows.suggested, None)),

@@ -8,6 +8,7 @@ from careergraph.errors import Cure, Message
 from careergraph.model.outlook import Outlook, TimedSteps
 from careergraph.model.scope import Scope
 from careergraph.queries.answers import allow_time, describe_job, percent_text, years_text
+from careergraph.queries.named_routes import RECOMMENDED_YEARS
 from careergraph.queries.planner import Planner
 from careergraph.routes.reach import share_reaching
 from careergraph.support.arrays import Array
@@ -58,6 +59,17 @@ def _monthly(outlook: Outlook, places: Array, months: int) -> tuple[Array, Array
     listed = listed.take(np.isin(listed.target, places) & (listed.is_seen | listed.is_lead))
     by_month = outlook.curves.by_month(months)[outlook.exit_of(listed.source, listed.target)] * listed.of_exit[:, None]
     return np.searchsorted(places, listed.source), np.searchsorted(places, listed.target), by_month
+
+
+def years_to_allow(everything: Planner, origin: int, goals: Array) -> int:
+    """Enough for the likeliest route, whatever is avoided, so that the share of a goal always means the same."""
+    steps, size = everything.steps, len(everything.jobs)
+    rarity, before = dijkstra(_rarities(steps, size), indices=origin, return_predecessors=True)
+    place, months = goals[rarity[goals].argmin()], 0.0
+    while before[place] >= 0:
+        months += steps.cost_months[(steps.source == before[place]) & (steps.target == place)][0]
+        place = before[place]
+    return int(np.clip(5 * np.ceil(months / 60), RECOMMENDED_YEARS, 50))
 
 
 def reach_note(share: float, goal: str, months: int) -> str:

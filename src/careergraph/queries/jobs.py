@@ -9,21 +9,26 @@ from careergraph.model.schema import VALUE_PREFIX, OrgTitleTable
 from careergraph.model.scope import Scope
 from careergraph.options.questions import JobName, Jobs
 from careergraph.queries.answers import family_columns, job_names, spelling_lists, with_notes
-from careergraph.queries.disclosure import shown_counts
+from careergraph.queries.disclosure import shown_counts, shown_now
 from careergraph.queries.lookup import find_places, find_scope, spellings_of, title_index
+from careergraph.queries.step_columns import levels_note
 from careergraph.support.arrays import Array
 from careergraph.tallies.schema import OrgJobTable
 from careergraph.titles.search import near_matches
 
+_ALL = slice(None)
 
-def answer(record: Record, question: Jobs, most: int | None = None) -> pd.DataFrame:
+
+def answer(record: Record, question: Jobs, rows: slice = _ALL) -> pd.DataFrame:
     scope, text = find_scope(record, question.org), question.text
     people = scope.places.people
     found, note = _search(scope, text) if text else (np.arange(len(people)), None)
     if note is None:
         # Jobs under the floor are in order of id, since their order by size would hint at their counts.
         found = found[np.argsort(-people[found] * (people[found] >= record.settings.min_people), kind="stable")]
-    return with_notes(describe_jobs(scope, found[:most]), [note])
+    table = with_notes(describe_jobs(scope, found[rows]), [note, levels_note(record)])
+    table.attrs["found"] = len(found)
+    return table
 
 
 def describe_jobs(scope: Scope, found: Array) -> pd.DataFrame:
@@ -32,7 +37,7 @@ def describe_jobs(scope: Scope, found: Array) -> pd.DataFrame:
     standard = job_names(scope.places, found) | {
         "spellings": spelling_lists(scope.derived(spellings_of).take(found).to_pylist()),
         "people": shown_counts(record, rows.people),
-        "people_now": shown_counts(record, rows.people_now),
+        "people_now": shown_now(record, rows.people_now),
         **family_columns(record, rows.family, rows.band),
         "ladder": rows.ladder,
         "level": np.round(rows.level, 4),

@@ -14,9 +14,9 @@ from careergraph.model.schema import OrgTitlePairs, OrgTitleTable, Pairs
 from careergraph.model.scope import Scope, family_names, org_membership, org_scopes, org_turnover
 from careergraph.options.questions import Ladder
 from careergraph.queries.answers import family_columns, spelling_lists, text_column, with_notes
-from careergraph.queries.disclosure import shown_counts
+from careergraph.queries.disclosure import shown_counts, shown_now
 from careergraph.queries.lookup import find_org_title, find_organization
-from careergraph.queries.step_columns import step_columns
+from careergraph.queries.step_columns import levels_note, step_columns
 from careergraph.support.arrays import Array, Columns, heaviest_by, look_up, position_in, sum_by, take
 from careergraph.titles.search import TitleIndex
 from careergraph.titles.spelling import name_key
@@ -29,6 +29,8 @@ def answer(record: Record, question: Ladder) -> pd.DataFrame:
     notes = [None if method == "robust" else f"Levels are in the units of {method}, not in typical promotions."]
     if question.disagreements:
         notes.append(None if len(org_titles.org_title) else "No title's pay or grade goes against most of its moves.")
+    elif levels_note(record):
+        notes.append(levels_note(record))
     elif np.isnan(org_titles.level).all():
         notes.append("Too few people moved between these titles to give them levels.")
     if question.steps:
@@ -43,14 +45,25 @@ def ranker_for(record: Record, question: Ladder) -> str:
 
 
 def titles_and_steps(record: Record, question: Ladder, most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The most held titles of a ladder, and the moves between them that enough people made."""
+    """An outline of one ladder, and the moves between its titles that enough people made."""
     org_titles = _select(record, question)
-    held = org_titles.people * (org_titles.people >= record.settings.min_people)
-    if question.around is None and np.count_nonzero(held) >= 10:
-        most = min(most, int(np.count_nonzero(held)))
-    org_titles = org_titles.take(np.sort(np.argsort(-held, kind="stable")[:most]))
+    placed = org_titles.take(~np.isnan(org_titles.level))
+    if len(placed):
+        ladder = np.bincount(placed.ladder, placed.people).argmax()
+        org_titles = placed.take(placed.ladder == ladder) if question.around is None else org_titles
+    kept = outline(org_title_table(record, org_titles), most).index
+    org_titles = org_titles.take(np.sort(kept))
     steps = step_table(record, org_titles).dropna(subset="people")
     return _highest_first(org_title_table(record, org_titles), org_titles), steps
+
+
+def outline(titles: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The most held titles, in their own order. Each band keeps one, and so does the top, so no ladder loses an end."""
+    by_size = titles.sort_values("people", ascending=False, kind="stable")
+    firm = by_size[by_size["people"].notna() & by_size["level"].notna() & ~by_size["level_is_thin"]]
+    first = [*firm.nlargest(1, "level").index, *firm.drop_duplicates("band").index, *by_size.index]
+    shown = list(dict.fromkeys(first))[: min(most, max(by_size["people"].count(), 10))]
+    return titles[titles.index.isin(shown)]
 
 
 def has_pay_or_grades(record: Record) -> bool:
@@ -85,13 +98,14 @@ def _select(record: Record, question: Ladder) -> OrgTitleTable:
 
 
 def _in_family(record: Record, org_titles: OrgTitleTable, text: str) -> Array:
+    """By one of the organization's own families, or else by one of all the data, or else by the titles' words."""
     named = [i for i, name in enumerate(record.derived(family_names).name) if name_key(name) == name_key(text)]
-    is_member: Array = np.isin(record.derived(org_membership).family[org_titles.org_title], named)
-    return (
-        is_member
-        if is_member.any()
-        else np.isin(np.arange(len(org_titles)), TitleIndex(org_titles.spellings).find(text))
-    )
+    if (is_member := np.isin(record.derived(org_membership).family[org_titles.org_title], named)).any():
+        return is_member
+    jobs = Scope.of(record).places
+    if named and (is_member := np.isin(org_titles.title_id, jobs.title_id[np.isin(jobs.family, named)])).any():
+        return is_member
+    return np.isin(np.arange(len(org_titles)), TitleIndex(org_titles.spellings).find(text))
 
 
 def _pay_findings(record: Record, org_titles: OrgTitleTable) -> Any:
@@ -149,7 +163,7 @@ def org_title_table(record: Record, org_titles: OrgTitleTable) -> pd.DataFrame:
             "market_level": np.round(org_titles.market_level, 4),
             "level_is_thin": is_thin(org_titles.level, org_titles.movers),
             "people": shown_counts(record, org_titles.people),
-            "people_now": shown_counts(record, record.derived(org_turnover).people_now[org_titles.org_title]),
+            "people_now": shown_now(record, record.derived(org_turnover).people_now[org_titles.org_title]),
             "pay": org_titles.pay,
             "grade": text_column(org_titles.grade),
             "disagreement": text_column(disagreement),

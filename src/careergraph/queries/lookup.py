@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from careergraph.errors import Cure, QueryError, quoted
+from careergraph.errors import Cure, QueryError, UnclearName, quoted
 from careergraph.inputs.values import SIZE_BANDS, size_band
 from careergraph.model.record import Record
 from careergraph.model.schema import JobTable, OrgTitleTable
@@ -16,12 +16,18 @@ from careergraph.titles.resolver import NameTable, preferred
 from careergraph.titles.search import TitleIndex, near_matches
 from careergraph.titles.spelling import name_key, title_key
 
+_MOST_CHOICES = 40
 _LIST_JOBS = Cure("List the titles with: careergraph jobs MODEL")
 
 
-def _suggestion(text: str, choices: Array, weight: Array, otherwise: str | Cure) -> str | Cure:
-    near = dict.fromkeys(choices[near_matches(text, choices.tolist(), weight, most=30)])
-    return f"Did you mean {quoted(list(near)[:5])}?" if near else otherwise
+def _unknown(cause: str, text: str, choices: Array, weight: Array, otherwise: str | Cure) -> UnclearName:
+    near = list(dict.fromkeys(choices[near_matches(text, choices.tolist(), weight, most=30)]))[:5]
+    return UnclearName(
+        cause,
+        f"Did you mean {quoted(near)}?" if near else otherwise,
+        name=text,
+        choices=dict(zip(near, near, strict=True)),
+    )
 
 
 def find_organization(record: Record, name: str) -> int:
@@ -34,7 +40,7 @@ def find_organization(record: Record, name: str) -> int:
         raise QueryError("These histories name no organizations.", Cure("Leave out {}.", "org"))
     names, holders = organizations.organization[named], organizations.holders[named]
     largest = f"The largest are {quoted(names[np.argsort(-holders, kind='stable')], 5)}."
-    raise QueryError(f"There is no organization {quoted([name])}.", _suggestion(name, names, holders, largest))
+    raise _unknown(f"There is no organization {quoted([name])}.", name, names, holders, largest)
 
 
 def find_org_titles(record: Record, title: str, org: str | None = None) -> NameTable:
@@ -44,8 +50,8 @@ def find_org_titles(record: Record, title: str, org: str | None = None) -> NameT
     if not len(found.key):
         own = {"organization_id": where["organization"]} if where else {}
         org_titles = record.read(OrgTitleTable, "title", "people", **own)
-        hint = _suggestion(title, org_titles.title, org_titles.people, _LIST_JOBS)
-        raise QueryError(f"There is no title {quoted([title])}{f' at {org}' if org else ''}.", hint)
+        cause = f"There is no title {quoted([title])}{f' at {org}' if org else ''}."
+        raise _unknown(cause, title, org_titles.title, org_titles.people, _LIST_JOBS)
     return preferred(found, np.zeros(len(found), int))
 
 
@@ -56,8 +62,12 @@ def find_org_title(record: Record, title: str, org: str | None) -> int:
     if len(found) > 1:
         org_titles = record.read(OrgTitleTable, "organization", "people", org_title=found)
         largest = org_titles.organization[np.argsort(-org_titles.people, kind="stable")]
-        raise QueryError(
-            f"{len(found):,} organizations have {title!r}: {quoted(largest, 8)}.", Cure("Choose one with {}.", "org")
+        raise UnclearName(
+            f"{len(found):,} organizations have {title!r}.",
+            f"The largest are {quoted(largest, 8)}.",
+            Cure("Choose one with {}.", "org"),
+            choices={name: name for name in largest[:_MOST_CHOICES] if name},
+            sets="org",
         )
     return int(found[0])
 
@@ -115,10 +125,12 @@ def find_job(record: Record, name: JobName) -> int:
     if len(found) > 1:
         found = found[np.argsort(-jobs.people[found], kind="stable")]
         listed = "".join(f"\n  #{job}  {describe_job(jobs, job)}" for job in found[:12])
-        raise QueryError(
+        raise UnclearName(
             f"{name.title!r} could be any of {len(found)} jobs.",
             Cure('Narrow it with {}, {} or {} ("other" means the pooled rest).', "industry", "size", "org"),
             f'An id such as "#{found[0]}" will do in place of the title:{listed}',
+            name=name.title,
+            choices={describe_job(jobs, job): f"#{job}" for job in found[:_MOST_CHOICES]},
         )
     return int(found[0])
 
@@ -160,3 +172,9 @@ def spellings_of(scope: Scope) -> pa.Array:
 
 def title_index(scope: Scope) -> TitleIndex:
     return TitleIndex(scope.derived(spellings_of).to_pylist())
+
+
+def other_name_note(typed: str | int | None, title: str) -> str | None:
+    """Where a name led to a title that goes by another."""
+    is_other = typed is not None and not is_an_id(typed) and title_key(str(typed)) != title_key(title)
+    return f"“{typed}” now goes by {title}, or is counted with it." if is_other else None

@@ -77,6 +77,7 @@ def open_routes(planner: Planner, labels: Labels, advice: Route, months: float) 
     rising = real_steps_up(planner, labels)
     found = {
         "recommended": advice,
+        "from earlier work": _from_earlier_work(planner, months),
         "balanced": weighted(planner, origin, planner.record.facts["balanced_weights"], months)[0],
         "fastest": best(labels, rising & offered, labels.months, labels.rarity),
         "likeliest": likeliest(labels, rising),
@@ -90,6 +91,17 @@ def open_routes(planner: Planner, labels: Labels, advice: Route, months: float) 
         if found[name]:
             found[name] = max([found[name], *shown], key=lambda route: value[steps.target[route[-1]]])
     return found
+
+
+def _from_earlier_work(planner: Planner, months: float) -> Route:
+    """The best step that an earlier job opens, and the advice from there."""
+    steps = planner.steps
+    worth = np.where(planner.is_opened_by_an_earlier_job, steps.share * np.minimum(steps.rise, MOST_GAIN_IN_A_STEP), 0)
+    if not worth.any():
+        return []
+    first = int(worth.argmax())
+    route = in_time(planner, [first, *recommended(planner, steps.target[[first]], months, months)[0]], months)
+    return route[: max(len(_while_travelled(planner, route)), 1)]
 
 
 def goal_routes(planner: Planner, labels: Labels, ends: Array) -> dict[str, Route]:

@@ -17,8 +17,16 @@ from careergraph.options.declaring import check_range, name_list
 from careergraph.options.questions import Next
 from careergraph.queries.answers import job_names, with_notes
 from careergraph.queries.disclosure import shown_counts
-from careergraph.queries.lookup import find_place, find_scope
-from careergraph.queries.step_columns import basis, movers_only_note, scope_note, share_years, step_columns
+from careergraph.queries.lookup import find_place, find_scope, other_name_note
+from careergraph.queries.step_columns import (
+    basis,
+    check_tenure,
+    levels_note,
+    movers_only_note,
+    scope_note,
+    share_years,
+    step_columns,
+)
 from careergraph.support.arrays import Array, Columns, sum_by
 from careergraph.tallies.outcomes import LEFT
 
@@ -41,6 +49,7 @@ def answer(record: Record, question: Next) -> pd.DataFrame:
     scope = find_scope(record, question.org)
     if question.feeders:
         return feeders(scope, find_place(scope, question.job))
+    check_tenure(record, question.tenure)
     sources = np.arange(len(scope.places)) if question.title is None else np.array([find_place(scope, question.job)])
     outlook = Outlook.of(scope, sources, question.served_months)
     table = _outcomes(scope, outlook, _read_years(question.years) if outlook.is_over_time else [])
@@ -48,7 +57,10 @@ def answer(record: Record, question: Next) -> pd.DataFrame:
     if question.title is None:
         names = job_names(scope.places, origin)
         table = pd.concat([pd.DataFrame({"origin": names["job"], "origin_title": names["title"]}), table], axis=1)
-    return with_notes(table, [scope_note(scope), movers_only_note(record), _thin_note(scope, outlook)])
+    renamed = other_name_note(question.title, scope.places.title[sources[0]])
+    return with_notes(
+        table, [renamed, scope_note(scope), movers_only_note(record), levels_note(record), _thin_note(scope, outlook)]
+    )
 
 
 def _outcomes(scope: Scope, outlook: Outlook, years: Sequence[float]) -> pd.DataFrame:

@@ -12,20 +12,23 @@ from careergraph.model.outlook import LARGE_PAY_CUT
 from careergraph.model.record import Record
 from careergraph.model.schema import VALUE_PREFIX
 from careergraph.model.scope import Scope
-from careergraph.options.declaring import name_list
+from careergraph.options.declaring import name_list, text_list
 from careergraph.options.questions import BASELINES, JobName, Plan
 from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.queries import named_routes
 from careergraph.queries.answers import allow_time, describe_job, with_notes, years_text
-from careergraph.queries.lookup import find_place, find_places, find_scope
+from careergraph.queries.dead_ends import dead_ends
+from careergraph.queries.lookup import find_places, find_scope
 from careergraph.queries.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best, likeliest
+from careergraph.queries.person import Person, person_of
 from careergraph.queries.planner import Planner, Route, Weights
+from careergraph.queries.posts import rank_posts
+from careergraph.queries.preparation import credit_note, needs_study
 from careergraph.queries.route_table import NamedRoute, route_table
-from careergraph.queries.step_columns import movers_only_note, scope_note
+from careergraph.queries.step_columns import levels_note, movers_only_note, scope_note
 from careergraph.routes.policies import reachable
 from careergraph.routes.search import Labels, undominated
 from careergraph.support.arrays import Array
-from careergraph.titles.lexicon import RETIREMENT_WORDS
 from careergraph.titles.spelling import name_key
 
 LONG_SHOT = "long shot"
@@ -35,18 +38,25 @@ def answer(record: Record, question: Plan) -> pd.DataFrame:
     scope = find_scope(record, question.org if record.settings.choices.estimates_steps else None)
     if question.all:
         return _from_every_job(scope, question)
-    return routes_from(scope, find_place(scope, question.job), question)
+    person = person_of(scope, question)
+    if not question.ranks_posts:
+        return routes_for(scope, person, question)
+    everything = scope.derived(Planner.of).for_person(person)
+    table = rank_posts(_narrowed(everything, question), person, question)
+    return with_notes(
+        table, [*person.notes, scope_note(scope), movers_only_note(record), levels_note(record), credit_note(record)]
+    )
 
 
-def routes_from(scope: Scope, origin: int, question: Plan) -> pd.DataFrame:
-    everything = scope.derived(Planner.of).from_origins(np.array([origin]), question.served_months)
+def routes_for(scope: Scope, person: Person, question: Plan) -> pd.DataFrame:
+    origin, everything = person.origin, scope.derived(Planner.of).for_person(person)
     goals = None if question.goal is None else np.setdiff1d(find_places(scope, question.goal), [origin])
     if goals is not None and not len(goals):
         raise QueryError(Cure("{} names the job that the route starts from. Choose another goal.", "to"))
     planner = _narrowed(everything, question, origin, goals).reachable_from(origin)
     labels = planner.search(origin, question.months(CAREER_YEARS if goals is None else np.inf))
     ends = np.ones(len(labels.job), bool) if goals is None else np.isin(labels.job, goals)
-    notes = [_cut_note(labels)]
+    notes = [*person.notes, _cut_note(labels)]
     if question.frontier:
         found = _frontier(planner, labels, ends, question, notes)
     elif goals is None:
@@ -57,7 +67,7 @@ def routes_from(scope: Scope, origin: int, question: Plan) -> pd.DataFrame:
     routes = _each_once(origin, found)
     if goals is None and _is_default(scope.record, question):
         routes = _with_long_shots(planner, routes)
-    table = route_table(planner, [*routes, NamedRoute(origin, "stay", [])])
+    table = route_table(planner, [*routes, NamedRoute(origin, "stay", [])], question.education)
     if goals is not None:
         table, notes = _with_goal(table, notes, planner, everything, origin, goals, question)
     elif not routes:
@@ -66,14 +76,25 @@ def routes_from(scope: Scope, origin: int, question: Plan) -> pd.DataFrame:
 
 
 def _narrowed(planner: Planner, question: Plan, origin: int | None = None, goals: Array | None = None) -> Planner:
-    """Without what is avoided, large pay cuts, and estimated steps that neither a rise nor the goal needs."""
-    is_advice = planner.record.settings.choices.estimates_steps and question.method not in BASELINES
-    is_cut = (planner.steps.pay_change <= LARGE_PAY_CUT) & is_advice & (not question.pay_cuts)
+    """Without what is avoided or takes a large pay cut, and without the estimated steps and years of study that
+    neither a rise nor the goal needs."""
+    is_advice, steps = (
+        planner.record.settings.choices.estimates_steps and question.method not in BASELINES,
+        planner.steps,
+    )
+    is_cut = (steps.pay_change <= LARGE_PAY_CUT) & is_advice & (not question.pay_cuts)
     if goals is not None:
-        is_cut &= ~np.isin(planner.steps.target, goals)  # naming the goal is asking for it
-    allowed = planner.keeping(~_avoided(planner, question)[planner.steps.target] & ~is_cut)
-    usual = allowed.without_needless_guesses()
-    return usual if origin is None or goals is None or reachable(usual.graph, origin)[goals].any() else allowed
+        is_cut &= ~np.isin(steps.target, goals)  # naming the goal is asking for it
+    is_allowed = ~_avoided(planner, question)[steps.target] & ~is_cut
+    within_reach = planner.keeping(
+        is_allowed & ~(needs_study(planner.scope, steps.source, steps.target, question.education) & is_advice)
+    )
+    usual = within_reach.without_needless_guesses()
+    if origin is None or goals is None:
+        return usual
+    allowed = planner.keeping(is_allowed)
+    choices = (usual, allowed.without_needless_guesses(), within_reach)
+    return next((choice for choice in choices if reachable(choice.graph, origin)[goals].any()), allowed)
 
 
 def _with_long_shots(planner: Planner, routes: Sequence[NamedRoute]) -> list[NamedRoute]:
@@ -93,7 +114,9 @@ def _from_every_job(scope: Scope, question: Plan) -> pd.DataFrame:
     origins = np.arange(len(scope.places))
     planner = _narrowed(scope.derived(Planner.of).from_origins(origins), question)
     name, routes = _policy_routes(planner, origins, question)
-    table = route_table(planner, [NamedRoute(origin, name, route) for origin, route in enumerate(routes)])
+    table = route_table(
+        planner, [NamedRoute(origin, name, route) for origin, route in enumerate(routes)], question.education
+    )
     return with_notes(table, _model_notes(scope, table))
 
 
@@ -179,24 +202,16 @@ def _read_weights(planner: Planner, given: str | Weights) -> Weights:
     return {name: weight / total for name, weight in weights.items()}
 
 
-def _dead_ends(scope: Scope) -> Array:
-    """Titles that were reclassified away, and those such as Professor Emeritus, which follow a career."""
-    titles = pd.Series(scope.places.title, dtype="str")
-    replaced = titles.isin([each["from"] for each in scope.record.audit.get("reclassifications", ())])
-    retired = titles.str.contains(rf"\b(?:{'|'.join(RETIREMENT_WORDS)})\b", case=False)
-    return (retired | (replaced & (scope.places.people_now < scope.record.settings.min_people))).to_numpy(bool)
-
-
 def _avoided(planner: Planner, question: Plan) -> Array:
-    avoided: Array = planner.scope.derived(_dead_ends) & (_is_default(planner.record, question) and question.to is None)
-    for text in [question.avoid] if isinstance(question.avoid, str) else question.avoid:
+    avoided: Array = planner.scope.derived(dead_ends) & (_is_default(planner.record, question) and question.to is None)
+    for text in text_list(question.avoid):
         industries = [name for name in set(planner.jobs.industry) if name and name_key(name) == name_key(text)]
         avoided |= np.isin(planner.jobs.industry, industries)
         try:
             avoided[find_places(planner.scope, JobName(text))] = True
-        except QueryError as error:
+        except QueryError:
             if not industries:
-                raise QueryError(Cure("{} takes a title or an industry.", "avoid"), error.message) from None
+                raise
     return avoided
 
 
@@ -209,14 +224,15 @@ def _with_goal(
     goals: Array,
     question: Plan,
 ) -> tuple[pd.DataFrame, list[str | None]]:
-    from careergraph.queries.goals import reach_note, share_reaching_goal, why_no_route
+    from careergraph.queries.goals import reach_note, share_reaching_goal, why_no_route, years_to_allow
 
-    share, longest = np.nan, np.nan_to_num(table["total_months"].max()) / 12
-    months = max(round(question.months(np.clip(5 * np.ceil(longest / 5), RECOMMENDED_YEARS, 50))), 1)
+    share, months = np.nan, max(round(question.months(years_to_allow(everything, origin, goals))), 1)
     if not table["step"].any():
         notes.append(why_no_route(planner, everything, origin, goals, question.months(np.inf)))
     if planner.record.audit["ongoing_tenure_known"]:
-        share = share_reaching_goal(planner.scope, origin, goals, months, question.served_months)
+        share = share_reaching_goal(
+            planner.scope, origin, goals, months, planner.person.served if planner.person else 0
+        )
         notes.append(reach_note(share, planner.jobs.title[goals[0]], months))
     return table.assign(goal_share=share, goal_years=round(months / 12, 2)), notes
 
@@ -228,6 +244,13 @@ def _why_stay(planner: Planner, everything: Planner, origin: int, question: Plan
         return Message(f"The quickest step up from {job} typically takes {years_text(quickest)}.", allow_time(quickest))
     if question.avoid and not len(own) and (everything.steps.source == origin).any():
         return Message(f"No step from {job} is left.", Cure("Try without {}.", "avoid"))
+    from_here = everything.steps.take((everything.steps.source == origin) & (everything.steps.direction == "up"))
+    if len(from_here) and needs_study(planner.scope, from_here.source, from_here.target, question.education).all():
+        nearest = planner.jobs.title[from_here.target[from_here.share.argmax()]]
+        return Message(
+            f"Each step up from {job}, such as to {nearest}, usually takes years of study.",
+            Cure("To see the way there, name it with {}.", "to"),
+        )
     cause = "beats staying by these weights" if question.weights is not None and len(own) else "leads up"
     return Message(
         f"No step that people took from {job}, or from jobs like it, {cause}.", Cure("`next` shows where people go.")
@@ -245,8 +268,8 @@ def _cut_note(labels: Labels) -> str | None:
 
 def _model_notes(scope: Scope, table: pd.DataFrame) -> list[str | None]:
     record, choices = scope.record, scope.record.settings.choices
-    notes = [scope_note(scope), movers_only_note(record)]
-    if not record.facts["estimates"]["has_waits"] and table["step"].any():
+    notes = [scope_note(scope), movers_only_note(record), levels_note(record), credit_note(record)]
+    if table["months"].isna().all() and table["step"].any() and record.audit["layout"] != "moves":
         notes.append("No move in this data could be timed, so there are no waits, and a time limit cannot be checked.")
     if choices.job_level == "experience":
         notes.append(

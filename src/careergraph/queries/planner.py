@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from careergraph.model import criteria, weighing
-from careergraph.model.outlook import Outlook
+from careergraph.model.outlook import Outlook, Timing
 from careergraph.model.record import Record
 from careergraph.model.scope import Places, Scope
+from careergraph.queries.person import Person
 from careergraph.routes import policies
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.search import Labels, search
-from careergraph.support.arrays import Array, sort_order
+from careergraph.support.arrays import Array, first_of_each, sort_order
 
 Route = list[int]
 Weights = Mapping[str, float]
@@ -30,6 +31,7 @@ class Planner:
     steps: criteria.CostedSteps
     values: dict[str, Array]
     scale: Mapping[str, float]
+    person: Person | None = None
 
     @staticmethod
     def of(scope: Scope) -> "Planner":
@@ -58,6 +60,23 @@ class Planner:
         merged = kept.concatenated([kept, _route_steps(self.scope, origins, served)])
         return replace(self, steps=merged.take(sort_order(merged.source)))
 
+    def for_person(self, person: Person) -> "Planner":
+        """With the steps up from their job that their earlier jobs open, as rarer and estimated ones."""
+        own = self.from_origins(np.array([person.origin]), person.served)
+        steps = own.steps
+        if person.earlier:
+            opened = _opened_by_earlier_jobs(self.scope, person)
+            opened = opened.take(~np.isin(opened.target, steps.target[(steps.source == person.origin) & steps.is_seen]))
+            is_replaced = (steps.source == person.origin) & np.isin(steps.target, opened.target)
+            steps = steps.concatenated([steps.take(~is_replaced), opened])
+        return replace(own, steps=steps.take(sort_order(steps.source)), person=person)
+
+    @property
+    def is_opened_by_an_earlier_job(self) -> Array:
+        earlier = list(self.person.earlier) if self.person else []
+        is_opened: Array = np.isin(self.steps.lender, earlier) & ~self.steps.is_seen & ~self.steps.is_lead
+        return is_opened
+
     def keeping(self, kept: Array) -> "Planner":
         return replace(self, steps=self.steps.take(kept))
 
@@ -65,7 +84,7 @@ class Planner:
         """A place has estimated steps only where no step that people took leads up."""
         was_taken = self.steps.people >= self.record.settings.min_evidence
         can_rise = np.isin(self.steps.source, self.steps.source[was_taken & (self.steps.direction == "up")])
-        return self.keeping(was_taken | ~can_rise)
+        return self.keeping(was_taken | ~can_rise | self.is_opened_by_an_earlier_job)
 
     @cached_property
     def graph(self) -> StepGraph:
@@ -129,3 +148,25 @@ def _route_steps(scope: Scope, sources: Array, served: int) -> criteria.CostedSt
     return criteria.with_costs(
         steps.take(usable & weighing.changes_job(steps, scope.places.title_id, settings)), scope.record
     )
+
+
+def _opened_by_earlier_jobs(scope: Scope, person: Person) -> criteria.CostedSteps:
+    taken = Outlook.of(scope, sorted(person.earlier)).steps
+    taken = taken.take(
+        taken.is_seen & ~np.isin(scope.places.title_id[taken.target], scope.places.title_id[person.origin])
+    )
+    weight = np.array([person.earlier[source] for source in taken.source.tolist()])
+    best = first_of_each(taken.target, taken.share * weight, 1)
+    taken, weight = taken.take(best), weight[best]
+    from_here = Outlook.of(scope, [person.origin]).steps_between(np.full(len(taken), person.origin), taken.target)
+    nobody, unknown = np.zeros(len(taken), np.int32), np.full(len(taken), np.nan)
+    opened = from_here.replace(
+        **taken.select(*Timing.names()).columns
+        | {"share": np.round(taken.share * weight, 5), "share_low": unknown, "share_high": unknown},
+        **dict.fromkeys(("people", "moves"), nobody),
+        **dict.fromkeys(("is_seen", "is_lead"), nobody > 0),
+        share_of_movers=taken.share_of_movers * weight,
+        lender=taken.source,
+    )
+    is_likelier = ~(from_here.share >= opened.share) | ~from_here.is_backed
+    return criteria.with_costs(opened.take((opened.direction == "up") & is_likelier), scope.record)

@@ -10,6 +10,7 @@ import pandas as pd
 from careergraph.model.schema import VALUE_PREFIX
 from careergraph.queries.answers import job_names, text_column
 from careergraph.queries.planner import Planner, Route
+from careergraph.queries.preparation import preparation_columns
 from careergraph.queries.step_columns import step_columns
 
 _RANGES_OF_A_WAIT = ("months_low", "months_high", "median_low", "median_high")
@@ -23,13 +24,14 @@ class NamedRoute:
     also: str | None = None
 
 
-def route_table(planner: Planner, routes: Sequence[NamedRoute]) -> pd.DataFrame:
+def route_table(planner: Planner, routes: Sequence[NamedRoute], education: str | None = None) -> pd.DataFrame:
     places, record = planner.jobs, planner.record
     lengths = np.array([len(route.steps) + 1 for route in routes], np.int64)
     route = np.repeat(np.arange(len(routes)), lengths)
     taken = np.fromiter(chain.from_iterable([-1, *route.steps] for route in routes), np.int64, len(route))
     is_step, steps = taken >= 0, planner.steps.take(taken[taken >= 0])
-    figures = pd.DataFrame(step_columns(planner.scope, steps), index=np.flatnonzero(is_step))
+    needs = preparation_columns(planner.scope, steps.source, steps.target, education)
+    figures = pd.DataFrame(step_columns(planner.scope, steps) | needs, index=np.flatnonzero(is_step))
     if record.settings.choices.step_duration == "movers' mean":  # which has no range
         months = np.where(steps.timed_people >= record.settings.min_people, np.round(steps.cost_months, 1), np.nan)
         figures = figures.assign(months=months, cut_short=False, **dict.fromkeys(_RANGES_OF_A_WAIT, np.nan))
@@ -50,6 +52,8 @@ def route_table(planner: Planner, routes: Sequence[NamedRoute]) -> pd.DataFrame:
         }
     ).join(figures)
     table["cut_short"], table["estimated"] = table["cut_short"].eq(True), table["basis"].eq("estimated").fillna(False)
+    if needs:
+        table["needs_study"] = table["needs_study"].eq(True)
     table["total_months"] = table["months"].where(is_step, 0).groupby(route).cumsum(skipna=False).round(1)
     table["total_share"] = table["share"].where(is_step, 1).groupby(route).cumprod().round(6).where(is_step)
     table["total_estimated"] = table["estimated"].groupby(route).cummax()

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from careergraph.errors import Cure, Message, QueryError
 from careergraph.model.outlook import TimedSteps, Timing
 from careergraph.model.record import Record
 from careergraph.model.scope import Scope
@@ -11,6 +12,7 @@ from careergraph.queries.answers import text_column
 from careergraph.queries.disclosure import shown_counts
 from careergraph.support.arrays import Array, look_up
 
+SCOPE_NOTE = "These figures are of"
 MOVERS_ONLY = (
     "These profiles were written at different times, so nobody knows how long the ongoing jobs have lasted. "
     "Shares and waits are among those who moved."
@@ -43,10 +45,32 @@ def step_columns(scope: Scope, steps: TimedSteps) -> dict[str, Any]:
 def scope_note(scope: Scope) -> str | None:
     if scope.organization is None or scope.record.audit["organizations"] == 1:
         return None
-    return (
-        f"These figures are of {scope.name or 'the unnamed organization'} alone. To go to another employer is to leave."
-    )
+    return f"{SCOPE_NOTE} {scope.name or 'the unnamed organization'} alone. To go to another employer is to leave."
 
 
 def movers_only_note(record: Record) -> str | None:
+    if record.audit["layout"] == "moves":
+        return (
+            "A table of moves holds no tenures, so shares are among those who moved, and any wait is the table's own."
+        )
     return None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY
+
+
+def levels_note(record: Record) -> str | None:
+    if (source := record.facts.get("levels_from", "moves")) == "moves":
+        return None
+    cause = (
+        f"People move both ways about equally here: only {record.facts['level_test']:.0%} of held-out moves went up "
+        "the "
+        "ladder that the others gave, where chance is 50%."
+    )
+    if source == "pay":
+        return f"{cause} So levels are by pay: a level is a fifth more, and 0 is the median."
+    return Message(
+        f"{cause} So there are no levels.", Cure("To rank by pay, fit with a column of it in {}.", "job_values")
+    )
+
+
+def check_tenure(record: Record, tenure: float) -> None:
+    if tenure and record.audit["layout"] == "moves":
+        raise QueryError("A table of moves holds no tenures.", Cure("Leave out {}.", "tenure"))

@@ -11,7 +11,6 @@ from careergraph.model.schema import Links, OrgTitleTable, Pairs
 from careergraph.options.questions import Translate
 from careergraph.queries.answers import with_notes
 from careergraph.queries.disclosure import shown_counts
-from careergraph.queries.ladder import org_title_table
 from careergraph.queries.lookup import find_org_title, find_organization
 from careergraph.support.arrays import Array, look_up, pair_key, position_in, sum_by
 from careergraph.titles.lexicon import names_the_work
@@ -54,15 +53,6 @@ def answer(record: Record, question: Translate) -> pd.DataFrame:
         notes.append(f"People who change employer gain {premium:.1f} of a level on average, and that is allowed for.")
     shown = pd.DataFrame(table).take(np.r_[nearest, np.setdiff1d(np.flatnonzero(same_title), nearest)])
     return with_notes(shown, [*notes, _link_note(record, shown["linking_movers"].max())])
-
-
-def side_by_side(record: Record, org: str, to_org: str) -> pd.DataFrame:
-    """The titles of two organizations' main ladders, on the market scale."""
-    sides = [record.read(OrgTitleTable, organization_id=find_organization(record, name)) for name in (org, to_org)]
-    here, there = (org_titles.take(org_titles.ladder == org_titles.ladder.min()) for org_titles in sides)
-    _checked_links(record, here.take(slice(1)), there, here.organization[0])
-    note = _link_note(record, direct_movers(record, int(here.ladder[0]), there.ladder[:1])[0])
-    return with_notes(org_title_table(record, here.concatenated([here, there])), [note])
 
 
 def direct_movers(record: Record, ladder: int, others: Array) -> Any:

@@ -14,6 +14,8 @@ def unit_columns(scope: Scope, by: str, unit: Array) -> dict[str, Any]:
     unit, places = unit.astype(np.int64), scope.places
     if by == "job":
         return job_names(places, unit) | family_columns(scope.record, places.family[unit], places.band[unit])
+    if by == "all":
+        return {}
     return {by: family_columns(scope.record, unit * (by == "family"), unit)[by]}
 
 

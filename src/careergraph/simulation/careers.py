@@ -10,15 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from careergraph.inputs.dates import DAYS_PER_MONTH, day_number, year_of
-from careergraph.options.declaring import check_range
-from careergraph.simulation.market import FAMILIES, FAMILY_SHARES, INDUSTRIES, RUNGS, Market, make_market
+from careergraph.options.declaring import check_choice, check_range
+from careergraph.simulation.market import FAMILIES, FAMILY_SHARES, INDUSTRIES, RUNGS, SHAPES, Market, make_market
 from careergraph.support.arrays import Array, Columns, concatenate, sort_order, take
 
 MOST_PEOPLE = 1_000_000_000
 FIRST_DAY, LAST_DAY = day_number(date(1990, 1, 1)), day_number(date(2025, 6, 30))
 ENTRY_RUNGS = (0.6, 0.28, 0.09, 0.03)
 PROMOTED, SKIPS, SIDEWAYS, DEMOTED, NEW_EMPLOYER, LEAVES = range(6)
-OUTCOME_SHARES = (0.54, 0.03, 0.08, 0.04, 0.17, 0.14)
 MOVERS_PREMIUM = 0.4
 PEOPLE_PER_BATCH = 100_000
 
@@ -39,16 +38,20 @@ SCHEMA = pa.schema(
 )
 
 
-def simulate(people: int = 10_000, seed: int = 0) -> pd.DataFrame:
-    """Simulated histories, a row per job held, with each title's true level in its ladder and on the market."""
-    frame: pd.DataFrame = pa.Table.from_batches(simulated_batches(people, seed)).to_pandas(date_as_object=False)
+def simulate(people: int = 10_000, seed: int = 0, shape: str = "payrolls") -> pd.DataFrame:
+    """Simulated histories, a row per job held, with each title's true level in its ladder and on the market.
+
+    `shape` is "payrolls", with a few large employers, or "resumes", with very many small ones.
+    """
+    frame: pd.DataFrame = pa.Table.from_batches(simulated_batches(people, seed, shape)).to_pandas(date_as_object=False)
     return frame
 
 
-def simulated_batches(people: int, seed: int) -> Iterator[pa.RecordBatch]:
+def simulated_batches(people: int, seed: int, shape: str = "payrolls") -> Iterator[pa.RecordBatch]:
     check_range("people", people, 1, MOST_PEOPLE)
     check_range("seed", seed, 0, 2**32 - 1)
-    market = make_market(people, seed)
+    check_choice("shape", shape, SHAPES)
+    market = make_market(people, seed, SHAPES[shape])
 
     def batch(first: int) -> pa.RecordBatch:
         random = np.random.default_rng([seed, 1, first])
@@ -77,7 +80,7 @@ def _careers(market: Market, person: Array, random: np.random.Generator) -> Colu
         months = random.lognormal(np.log(24 + 9 * state["level"]), 0.55)
         end = state["start"] + np.maximum(np.rint(months * DAYS_PER_MONTH), 31).astype(np.int64)
         spells.append(state | {"end": end})
-        outcome = random.choice(len(OUTCOME_SHARES), count, p=OUTCOME_SHARES)
+        outcome = random.choice(len(market.shape.outcome_shares), count, p=market.shape.outcome_shares)
         following = _move(market, state, outcome, random) | {"start": end}
         changed = np.any([following[name] != state[name] for name in ("employer", "family", "team", "level")], axis=0)
         state = take(following, changed & (outcome != LEAVES) & (end <= LAST_DAY))
@@ -97,7 +100,8 @@ def _move(market: Market, state: Columns, outcome: Array, random: np.random.Gene
     )
     other_family = market.families[employer, random.choice(len(FAMILY_SHARES), count, p=FAMILY_SHARES)]
     has_family = (market.families[employer] == state["family"][:, None]).any(axis=1)
-    changes_team = (employer != old) | (outcome == SIDEWAYS) | (random.random(count) < 0.1)
+    changes_team = (outcome == SIDEWAYS) | (random.random(count) < 0.1)
+    changes_team |= (employer != old) & (not market.shape.common_teams)
     moved = state | {
         "employer": employer,
         "family": np.where((outcome == SIDEWAYS) | ~has_family, other_family, state["family"]),
@@ -109,8 +113,9 @@ def _move(market: Market, state: Columns, outcome: Array, random: np.random.Gene
 
 
 def _any_team(market: Market, employer: Array, random: np.random.Generator) -> Array:
-    """Low-numbered teams are by far the largest."""
-    team: Array = (np.floor((market.teams[employer] + 1) ** random.random(len(employer))) - 1).astype(np.int64)
+    """Low-numbered teams are the largest, and by far where an employer has its own."""
+    draw, teams = random.random(len(employer)), market.teams[employer]
+    team: Array = np.floor(teams * draw**1.3 if market.shape.common_teams else (teams + 1) ** draw - 1).astype(np.int64)
     return team
 
 

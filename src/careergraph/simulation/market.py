@@ -39,12 +39,30 @@ PEOPLE_PER_TEAM = 2500
 
 
 @dataclass(frozen=True)
+class Shape:
+    """`outcome_shares` are of promotion, skipping a level, moving sideways, demotion, a new employer and leaving."""
+
+    people_per_employer: int
+    most_employers: int
+    skew: float  # an employer's size falls as this power of its rank
+    outcome_shares: tuple[float, ...]
+    common_teams: int = 0  # specialities that every employer has. With none, a large employer has teams of its own
+
+
+SHAPES = {
+    "payrolls": Shape(2000, 10_000, 0.9, (0.54, 0.03, 0.08, 0.04, 0.17, 0.14)),
+    "resumes": Shape(400, 1_000_000, 0.82, (0.33, 0.02, 0.05, 0.02, 0.43, 0.15), common_teams=54),
+}
+
+
+@dataclass(frozen=True)
 class Market:
     """Per employer. A title's true market level is its level less the employer's `inflation`.
 
     A large employer has many `teams`, each with titles of its own, which gives a long tail of titles.
     """
 
+    shape: Shape
     name: list[str]
     share: Array
     industry: Array
@@ -55,18 +73,20 @@ class Market:
     titles: list[str]  # by team, then family, then level
 
 
-def make_market(people: int, seed: int) -> Market:
+def make_market(people: int, seed: int, shape: Shape) -> Market:
     random = np.random.default_rng([seed, 0])
-    employers = int(np.clip(people // 2000, 10, 10_000))
-    share = 1 / np.arange(1, employers + 1) ** 0.9
+    employers = int(np.clip(people // shape.people_per_employer, 10, shape.most_employers))
+    share = 1 / np.arange(1, employers + 1) ** shape.skew
     share /= share.sum()
     industry = np.arange(employers) % len(INDUSTRIES)
     trees = _TREES.split()
     cycle = len(trees) * len(INDUSTRIES)
     teams = 1 + (people * share // PEOPLE_PER_TEAM).astype(int) * (people > 100_000)
+    teams = np.full(employers, shape.common_teams) if shape.common_teams else teams
     family_number = {family: i for i, family in enumerate(FAMILIES)}
     plain_titles = [title.strip() for titles in FAMILIES.values() for title in titles.split(";")]
     return Market(
+        shape=shape,
         name=[
             f"{trees[i % len(trees)]} {_TRADES[industry[i]]}" + (f" {i // cycle + 1}" if i >= cycle else "")
             for i in range(employers)

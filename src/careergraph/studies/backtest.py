@@ -13,6 +13,7 @@ from careergraph.options.questions import Next, Plan
 from careergraph.queries.answers import percent_text as percent
 from careergraph.queries.asking import ask
 from careergraph.studies.calibration import calibration
+from careergraph.studies.cv_backtest import with_a_cv
 from careergraph.studies.findings import Findings
 from careergraph.studies.trial import Trial
 from careergraph.support.arrays import (
@@ -29,6 +30,10 @@ from careergraph.support.arrays import (
 
 Figures = list[dict[str, Any]]
 RANK_GAP = 0.05
+_RULE = (
+    "The rule: ladders hold up if at least 70% of unseen moves go up them, shares if moves come to within 15% of the "
+    "number predicted, and routes if at least 70% of their promised gain remains. The whole interval must say so."
+)
 _NET_FLOW = "ranking by arrivals less departures"
 _COLUMNS = [
     "part",
@@ -44,11 +49,12 @@ _COLUMNS = [
 ]
 
 
-def backtest(trial: Trial) -> Findings:
+def backtest(trial: Trial, data: str) -> Findings:
     shares, bins = calibration(trial)
-    figures = [*_ladders(trial), *_next_jobs(trial), *shares, *_routes(trial)]
+    figures = [*_ladders(trial), *_next_jobs(trial), *with_a_cv(trial), *shares, *_routes(trial)]
     return Findings(
-        _verdict(trial, figures), {"backtest": pd.DataFrame(figures, columns=_COLUMNS), "backtest_calibration": bins}
+        _verdict(trial, figures, data),
+        {"backtest": pd.DataFrame(figures, columns=_COLUMNS), "backtest_calibration": bins},
     )
 
 
@@ -173,7 +179,7 @@ def _routes(trial: Trial) -> Figures:
     )
 
 
-def _verdict(trial: Trial, figures: Figures) -> list[str]:
+def _verdict(trial: Trial, figures: Figures, data: str) -> list[str]:
     rows = {row["measure"]: row for row in reversed(figures)}
 
     def said(measure: str, wording: str) -> str:
@@ -203,6 +209,7 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
         ],
         "Next jobs": [
             said("recall at 5", "The next job was among the first five listed for {} of moves"),
+            said("recall at 5, with a CV", "Where earlier jobs are known too, it was for {}"),
         ],
         "Shares and waits": [
             said("moves seen, out of those predicted", "Moves came to {} of the number predicted"),
@@ -232,7 +239,12 @@ def _verdict(trial: Trial, figures: Figures) -> list[str]:
         "routes": _judged(remains, 0.7, np.inf),
     }
     in_short = "; ".join(outcome.format(part) for part, outcome in outcomes.items())
-    return [f"In short: {in_short}.", f"Backtest, {trial.description}. Ranges are 90% intervals.", *lines]
+    return [
+        f"In short: {in_short}.",
+        _RULE,
+        f"Backtest on {data}, {trial.description}. Ranges are 90% intervals.",
+        *lines,
+    ]
 
 
 def _judged(row: Mapping[str, Any] | None, least: float, most: float) -> str:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+OF_THE_PAPERS = "The two papers that careergraph builds on, run on this data:"
+
 
 @dataclass(frozen=True)
 class Findings:

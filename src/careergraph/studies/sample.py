@@ -1,6 +1,6 @@
 """The seeded sample of whole people that the studies work on. It has no ids, and is never saved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -44,6 +44,12 @@ class Sample:
 
     def having(self, **options: Any) -> "Sample":
         return replace(self, options=replace(self.options, **options))
+
+    def retitled(self, new_titles: Callable[[Sequence[str]], list[str]]) -> "Sample":
+        at = self.rows.schema.names.index(self.options.column["title"])
+        titles = self.rows.column(at).cast(pa.string()).combine_chunks().dictionary_encode()
+        column = pa.array(new_titles(titles.dictionary.to_pylist()), pa.string()).take(titles.indices)
+        return replace(self, rows=self.rows.set_column(at, self.options.column["title"], column))
 
     def without(self, *roles: str) -> "Sample":
         return self.having(column={**self.options.column, **dict.fromkeys(roles)})
@@ -100,6 +106,7 @@ class SampleSpells(Table):
     org_title: Array
     job: Array
     start: Array
+    end: Array
     months: Array
     entry: Array
     end_within: Array
@@ -118,6 +125,7 @@ def sample_spells(rules: Rules, spells: Spells, people: pa.Array) -> SampleSpell
         person=people.cast(pa.int64()).to_numpy(),
         raw_job=spells.raw_job,
         start=spells.start,
+        end=spells.end,
         months=months,
         entry=entry,
         end_within=rules.noticed.within(rules.raw_jobs.organization[spells.raw_job], spells.end),

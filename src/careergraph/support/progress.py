@@ -8,6 +8,7 @@ from contextlib import contextmanager
 BAR_AFTER_SECONDS = 0.7
 LOG_LINE_EVERY_SECONDS = 5.0
 _showing = threading.Lock()
+_described: list[Callable[[], str]] = []  # the stage that is being shown, if any
 
 
 @contextmanager
@@ -36,13 +37,18 @@ def stage(label: str, total: int | None = None) -> Iterator[Callable[[int], None
 
     def write_lines() -> None:
         while not finished.wait(LOG_LINE_EVERY_SECONDS):
-            announce(f"{label}... {min(done / total, 1):.0%}" if total else f"{label}...")
+            announce(described())
+
+    def described() -> str:
+        return f"{label}... {min(done / total, 1):.0%}" if total else f"{label}..."
 
     display = threading.Thread(target=draw_bar if sys.stderr.isatty() else write_lines, daemon=True)
     display.start()
+    _described.append(described)
     try:
         yield advance
     finally:
+        _described.clear()
         finished.set()
         display.join()
         _showing.release()
@@ -50,3 +56,8 @@ def stage(label: str, total: int | None = None) -> Iterator[Callable[[int], None
 
 def announce(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def current() -> str | None:
+    """What is being done now, for a page that asks."""
+    return next((described() for described in tuple(_described)), None)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from careergraph.errors import Message
 from careergraph.histories import row_status
 from careergraph.histories.infer.counts import StatusCounts
 from careergraph.histories.infer.doubts import doubts_of
@@ -26,7 +27,7 @@ def make_audit(reading: Reading, catalog: Catalog, status_counts: StatusCounts, 
     unused_dates = {name for name, role in ROLES.items() if role.is_date} - set(rules.cells.dates)
     columns = {role: table.header(role) for role in USERS_ROLES if role in table.roles.keys() - unused_dates}
     held = catalog.org_job >= 0
-    window = rules.window
+    window, doubts = rules.window, list(doubts_of(reading, rows))
     return {
         "layout": rules.layout,
         "columns": columns,
@@ -52,7 +53,8 @@ def make_audit(reading: Reading, catalog: Catalog, status_counts: StatusCounts, 
         "renames": _described(reading.renames, names),
         "reclassifications": _described(reading.reclassifications, names),
         "possible_renames": _described([each for each in reading.reclassifications if each.is_doubtful], names),
-        "doubts": [str(doubt) for doubt in doubts_of(reading, rows)],
+        "doubts": list(map(str, doubts)),
+        "doubts_without_options": [Message(doubt).worded({}) for doubt in doubts],
         "unmatched_aliases": list(reading.unmatched_aliases),
     }
 

@@ -53,11 +53,13 @@ class Catalog:
     pay_index: PayIndex
 
 
-def make_catalog(reading: Reading, settings: Settings) -> Catalog:
+def make_catalog(reading: Reading, settings: Settings, pooled: Array | None = None) -> Catalog:
+    """`pooled` has each title's wider one. By default only one-off titles are pooled."""
     raw_jobs, names, held = reading.rules.raw_jobs, reading.names, reading.holders.raw_job
     title = raw_jobs.title
-    if settings.choices.pools_rare_jobs:
+    if pooled is None and settings.choices.pools_rare_jobs:
         pooled = pool_titles(names.titles.shown, names.titles.keys, _title_holders(reading, title))
+    if pooled is not None:
         title = look_up(pooled, title).astype(np.int32)
     jobs, job_held = _jobs(reading, title, settings)
     org_titles = OrgTitleKeys(organization=raw_jobs.organization[held], title=title[held]).added_up()

@@ -1,13 +1,15 @@
 """From histories to tallies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from careergraph.histories.infer.counts import StatusCounts
 from careergraph.histories.infer.reading import Reading, read
+from careergraph.inputs.move_tables import MoveTableGiven
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
 from careergraph.support import progress
@@ -18,17 +20,33 @@ from careergraph.tallies import naming
 from careergraph.tallies.audit import make_audit
 from careergraph.tallies.catalog import Catalog, make_catalog
 from careergraph.tallies.counting import SECOND_PASS, FigureCounts, GradeCounts, OrgJobCounts, PayCounts, count_batch
+from careergraph.tallies.from_move_table import tally_move_table
 from careergraph.tallies.rewards import median_pay, usual_grade
 from careergraph.tallies.schema import DescribedOrgTitles, Holding, SpellCounts, Tallies
+from careergraph.titles.spelling import title_key
 
-_STORED_TYPES = dict.fromkeys(
-    ("months", "entry", "gap", "start_within", "end_within", "pay_rise", "end_month", "marks"), np.int16
-)
+Pooling = Callable[[Sequence[str]], list[str]]  # from titles to the wider ones that they count under
 
 
-def tally_histories(source: Any, options: ReadOptions, settings: Settings) -> Tallies:
-    with read(source, options, one_person_allowed=False) as reading:
+def tally_histories(source: Any, options: ReadOptions, settings: Settings, pool: Pooling | None = None) -> Tallies:
+    try:
+        with read(source, options, one_person_allowed=False) as reading:
+            return tally_pooled(reading, settings, pool)
+    except MoveTableGiven:
+        return tally_move_table(source, options, settings)
+
+
+def tally_pooled(reading: Reading, settings: Settings, pool: Pooling | None = None) -> Tallies:
+    if pool is None:
         return tally_reading(reading, make_catalog(reading, settings), settings)
+    titles = reading.names.titles
+    wider, shown = pool(titles.shown), dict(zip(titles.keys, titles.shown, strict=True))
+    shown |= {title_key(title): title for title in wider}
+    pooled = pd.Index(list(shown)).get_indexer(pd.Index(list(map(title_key, wider))))
+    reading = replace(
+        reading, names=replace(reading.names, titles=replace(titles, keys=list(shown), shown=list(shown.values())))
+    )
+    return tally_reading(reading, make_catalog(reading, settings, pooled), settings)
 
 
 def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tallies:
@@ -73,9 +91,7 @@ def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tal
 
 def _narrowed(spells: SpellCounts, advance: Callable[[int], None]) -> Table:
     advance(int(spells.spells.sum()))
-    return SpellCounts(
-        **{name: column.astype(_STORED_TYPES.get(name, np.int32)) for name, column in spells.columns.items()}
-    )
+    return spells.narrowed()
 
 
 def _sums(counts: OrgJobCounts, owner_of_org_job: Array, owners: int) -> OrgJobCounts:

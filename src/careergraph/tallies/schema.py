@@ -31,6 +31,13 @@ class SpellCounts(Tally):
     marks: Key
     spells: Array
 
+    def narrowed(self) -> "SpellCounts":
+        """In the types that are stored."""
+        wide = ("org_job", "outcome", "group", "spells")
+        return SpellCounts(
+            **{name: column.astype(np.int32 if name in wide else np.int16) for name, column in self.columns.items()}
+        )
+
 
 class OrgJobTable(Table):
     """In order of title, so that all the spells of one job, or of one org title, lie close together."""

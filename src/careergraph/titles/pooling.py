@@ -11,7 +11,7 @@ from careergraph.titles.spelling import joined, title_words
 
 ONE_OFF_HOLDERS = 2
 COMMON_HOLDERS = 5
-_QUALIFIER_BREAK = re.compile(r"[,;:(|~–—]|\s-|-\s|\b(?:for|to|at|in|with)\b", re.IGNORECASE)
+QUALIFIER_BREAK = re.compile(r"[,;:(|~–—]|\s-|-\s|\b(?:for|to|at|in|with)\b", re.IGNORECASE)
 
 
 def pool_titles(shown: Sequence[str], keys: Sequence[str], holders: Array) -> Array:
@@ -27,7 +27,7 @@ def wider_title(title: str, common: Mapping[str, int], default: int) -> int:
     """The longest common title that keeps this one's main noun and every word of rank."""
     ranks = _words_of_rank(title_words(title))
     # A slash joins two titles, either of which may be the common one. Other breaks only begin a qualifier.
-    parts = _QUALIFIER_BREAK.split(title)[0].split("/")
+    parts = QUALIFIER_BREAK.split(title)[0].split("/")
     for words in (core for part in parts for core in _cores(title_words(part))):
         if any(map(names_the_work, words)) and _words_of_rank(words) == ranks and joined(words) in common:
             return common[joined(words)]

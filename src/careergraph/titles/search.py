@@ -8,7 +8,7 @@ import numpy as np
 
 from careergraph.support.arrays import Array
 from careergraph.titles.lexicon import without_level_suffix
-from careergraph.titles.spelling import MAX_TITLE_LENGTH, plain_words, title_words
+from careergraph.titles.spelling import MAX_TITLE_LENGTH, plain_words, singular, title_words
 
 
 class TitleIndex:
@@ -22,21 +22,21 @@ class TitleIndex:
             for spelling in own:
                 words = title_words(spelling)
                 for word in {*words, *plain_words(spelling), *map("".join, pairwise(words))}:
-                    self._by_word.setdefault(_singular(word), set()).add(entry)
+                    self._by_word.setdefault(singular(word), set()).add(entry)
                 self._by_initials.setdefault(_initials(without_level_suffix(words)), set()).add(entry)
 
     def find(self, text: str) -> Array:
-        """The entries with every word of the text. Failing that, those with its initials, or with words that begin so."""
+        """The entries with every word of the text. Failing that, those with its initials or its beginnings."""
         words, typed = title_words(text), plain_words(text)
-        found = self._with_all(words, _is_short_for) | self._with_all(typed, _is_short_for)
-        found |= self._by_word.get(_singular("".join(words)), set())
+        found = self._with_all(words, is_short_for) | self._with_all(typed, is_short_for)
+        found |= self._by_word.get(singular("".join(words)), set())
         if len(words) > 2:
             found |= self._by_word.get(_initials(words), set())
         if not found and len(typed) == 1 and len(words) == 1:
             found = self._by_initials.get(typed[0], set()) if len(typed[0]) > 1 else found
         if not found and typed:
             found = self._with_all(
-                typed, lambda known, word: _is_short_for(known, word) or (len(word) > 2 and known.startswith(word))
+                typed, lambda known, word: is_short_for(known, word) or (len(word) > 2 and known.startswith(word))
             )
         return np.array(sorted(found), np.int64)
 
@@ -49,24 +49,16 @@ class TitleIndex:
                     if known[0] == word[0] and stands_for(known, word)
                 )
             )
-            for word in map(_singular, words)
+            for word in map(singular, words)
         ]
         return set.intersection(*holders) if holders else set()
-
-
-def _singular(word: str) -> str:
-    return (
-        re.sub(r"(?<=\w\w)ies$", "y", word)
-        if word.endswith("ies")
-        else re.sub(r"(?<=\w\w[^s])s$|(?<=[cs]h)es$|(?<=ss)es$", "", word)
-    )
 
 
 def _initials(words: Sequence[str]) -> str:
     return "".join(word[0] for word in words if word not in ("and", "of", "the", "for"))
 
 
-def _is_short_for(known: str, word: str) -> bool:
+def is_short_for(known: str, word: str) -> bool:
     """As "clin" is for "clinical", and "crrctnl" for "correctional"."""
     if known == word or len(known) < 3 or len(known) > len(word) - 2:
         return known == word

@@ -82,3 +82,16 @@ def title_key(text: str | None) -> str:
 def joined(words: tuple[str, ...] | list[str]) -> str:
     """Words without the spaces between them, except between numbers: "fire fighter" is "firefighter"."""
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
+
+
+def singular(word: str) -> str:
+    return (
+        re.sub(r"(?<=\w\w)ies$", "y", word)
+        if word.endswith("ies")
+        else re.sub(r"(?<=\w\w[^s])s$|(?<=[cs]h)es$|(?<=ss)es$", "", word)
+    )
+
+
+def plain_title(text: str | None) -> str:
+    """In lower case, spelled out and singular, so that "Sr. Tellers" is "senior teller"."""
+    return " ".join(map(singular, title_words(text)))

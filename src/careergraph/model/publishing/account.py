@@ -14,6 +14,7 @@ _KEPT = (
     *("layout", "columns", "ignored_columns", "headers", "encodings", "day_first", "last_day_means_ongoing"),
     *(
         "ongoing_tenure_known",
+        "has_counts",
         "unknown_start_dates",
         "ladder_coverage",
         "enough_for_ladders",
@@ -42,7 +43,7 @@ def audit(kept: Selection) -> dict[str, Any]:
         for name in ("as_of", "observed_from")
     }
     return shown | {
-        "doubts": [doubt for doubt in whole.get("doubts", ()) if not re.search(r"\d{4}-\d\d", doubt)],
+        "doubts": [doubt for doubt in whole.get("doubts_without_options", ()) if not re.search(r"\d{4}-\d\d", doubt)],
         "organizations": int(kept.organization.max()) + 1,
         "titles": int(kept.title.max()) + 1,
         "jobs": int(kept.job.max()) + 1,
@@ -60,6 +61,7 @@ def _quarter_of(day: str | None) -> str | None:
 def facts(kept: Selection) -> dict[str, Any]:
     whole = kept.record.facts
     shown = {name: whole[name] for name in ("balanced_weights", "pim_is_positive", "pay_year", "estimates")}
+    shown |= {name: whole[name] for name in ("occupations", "levels_from", "level_test") if name in whole}
     rough = {name: whole[name] and float(f"{whole[name]:.2g}") for name in ("mean_months", "premium", "residual")}
     return (
         shown

@@ -14,10 +14,12 @@ from careergraph.model.record import Record
 from careergraph.model.schema import (
     Exits,
     FamilyTable,
+    JobOccupations,
     JobPriors,
     JobTable,
     Links,
     Membership,
+    OccupationTable,
     OrgMembership,
     OrgTitlePairs,
     OrgTitleTable,
@@ -52,6 +54,8 @@ RULES: dict[type[Table], Rule] = {
     FamilyTable: titles.families,
     Membership: lambda kept: titles.membership(kept, Membership, JobTable, kept.job),
     OrgMembership: lambda kept: titles.membership(kept, OrgMembership, OrgTitleTable, kept.org_title),
+    JobOccupations: titles.occupations,
+    OccupationTable: lambda kept: [],  # it comes with them
     Exits: moves.job_estimates,
     SpellCounts: moves.org_estimates,  # all that is published of them
 }

@@ -7,11 +7,21 @@ import pandas as pd
 import pyarrow as pa
 
 from careergraph.model.publishing.selection import Selection
-from careergraph.model.schema import VALUE_PREFIX, FamilyTable, JobTable, Links, Membership, OrgTitleTable
+from careergraph.model.schema import (
+    VALUE_PREFIX,
+    FamilyTable,
+    JobOccupations,
+    JobTable,
+    Links,
+    Membership,
+    OccupationTable,
+    OrgTitleTable,
+)
 from careergraph.model.scope import all_jobs, main_jobs
 from careergraph.options.settings import JOB_ATTRIBUTES
-from careergraph.support.arrays import Array, group_ids, look_up
+from careergraph.support.arrays import Array, group_ids, look_up, position_in
 from careergraph.support.packed import as_arrays
+from careergraph.support.tables import Table
 from careergraph.tallies.schema import Described, OrganizationTable, OrgJobTable
 from careergraph.titles.resolver import CURRENT, NameTable
 from careergraph.titles.spelling import title_key
@@ -152,3 +162,9 @@ def membership(kept: Selection, kind: type[Membership], of: type[Described], new
         confidence=np.where(movers >= kept.floor, rows.confidence, np.nan),
         band=rows.band * (movers >= kept.floor),
     )
+
+
+def occupations(kept: Selection) -> list[Table]:
+    occupation = kept.record.read(JobOccupations).occupation[kept.job >= 0]
+    used = np.unique(occupation[occupation >= 0])
+    return [kept.record.read(OccupationTable).take(used), JobOccupations(occupation=position_in(used, occupation))]

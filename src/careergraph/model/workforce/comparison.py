@@ -53,6 +53,10 @@ class ComparisonTable(Table):
     stands_out: Array
 
 
+_TYPES: dict[str, type] = {"is_usual_reference": bool, "stands_out": bool}
+_TYPES |= dict.fromkeys(("by", "scope", "group", "reference", "outcome"), object)
+
+
 def group_columns(record: Record) -> Columns:
     return record.read(GroupTable).prefixed(GROUP_PREFIX) if record.has(GroupTable) else {}
 
@@ -94,7 +98,7 @@ def _cells(scope: Scope, group_of_combination: Array | None, column: int) -> _Ce
 
 
 def _pieces(began: Array, first: Array, last: Array) -> tuple[Array, Array, Array]:
-    """The months from `first` to `last`, cut at each anniversary and each New Year: a piece's spell, and its two ends."""
+    """The months from `first` to `last`, cut at each anniversary and each New Year: a piece's spell and ends."""
     years = np.maximum(-((began - last) // 12) - (first - began) // 12, 0)
     spell = np.repeat(np.arange(len(began)), years)
     anniversary = began[spell] + 12 * (
@@ -141,15 +145,8 @@ def compare(scope: Scope, by: str, reference: str | None = None) -> ComparisonTa
         if one != other
         for row in _ratios(scope, cells, stratum, (one, other), outcome, with_units=values is not None)
     ]
-    frame = pd.DataFrame(rows, columns=list(ComparisonTable.names()))
-    texts = ("by", "scope", "group", "reference", "outcome")
     return ComparisonTable(
-        **{
-            name: frame[name].to_numpy(
-                object if name in texts else bool if name.startswith(("is_", "stands")) else float
-            )
-            for name in frame
-        }
+        **{name: np.array([row[name] for row in rows], _TYPES.get(name, float)) for name in ComparisonTable.names()}
     )
 
 

@@ -8,7 +8,8 @@ from careergraph.estimates.curves import with_range
 from careergraph.estimates.rates import chance_of_as_few, chance_of_as_many, discoveries, shrunk_rates
 from careergraph.model.outlook import rounded_shares
 from careergraph.model.scope import Scope
-from careergraph.model.workforce.units import KINDS_OF_UNIT, calendar_month, dated_spells, directions_of, unit_of_places
+from careergraph.model.workforce.units import calendar_month, dated_spells, directions_of, unit_of_places
+from careergraph.options.questions import KINDS_OF_UNIT
 from careergraph.support.arrays import Array, Columns, add_up, concatenate, ratio, sum_by
 from careergraph.support.tables import Table, Texts
 from careergraph.tallies.outcomes import ALREADY_THERE, LEFT, ONGOING, RECLASSIFIED
@@ -59,11 +60,7 @@ def count_flows(scope: Scope) -> FlowCounts:
     sums = {name: np.zeros(places) for name in (*FLOW_COUNTS, "arrivals", "years")}
     moves = []
     for spells in dated_spells(scope):
-        is_held = spells.target == ONGOING
-        spells, is_held = (
-            spells.take(is_held | (spells.end_month > now - months)),
-            is_held[is_held | (spells.end_month > now - months)],
-        )
+        spells = spells.take((spells.target == ONGOING) | (spells.end_month > now - months))
         # A month's slack, as months are rounded, for those who were there when watching began.
         began = spells.end_month - spells.months
         was_there = began <= now - months + (spells.entry == ALREADY_THERE)
@@ -76,7 +73,7 @@ def count_flows(scope: Scope) -> FlowCounts:
             **{f"moved_{way}": direction == way for way in OUTCOMES[:3]},
             "leavers": spells.target == LEFT,
             "reclassified_out": spells.target == RECLASSIFIED,
-            "people_now": is_held,
+            "people_now": spells.target == ONGOING,
             "years": (seen - np.minimum(spells.end_within, seen) / 2) / 12,
         }
         for name, amount in counted.items():
@@ -110,7 +107,8 @@ def _flows_by(scope: Scope, by: str) -> FlowTable:
         share = with_range(rate * ratio(-np.expm1(-total), total, 1), variance)
         shares |= {f"share:{name}": np.round(column, 3) for name, column in rounded_shares(outcome, share).items()}
     peers = scope.places.band if by == "job" else np.zeros(len(units), int)
-    can_rise = {"job": peers < peers.max(), "family": np.ones(len(units), bool), "band": units < units.max()}[by]
+    band = {"job": scope.places.band, "band": units}.get(by)
+    can_rise = np.ones(len(units), bool) if band is None else (band > 0) & (band < band.max())
     return FlowTable(
         by=np.full(len(units), by, object),
         unit=units,
@@ -125,17 +123,19 @@ def _flows_by(scope: Scope, by: str) -> FlowTable:
 
 
 def _findings(sums: Columns, peers: Array, can_rise: Array, floor: int) -> Array:
-    """A job's peers are the other jobs of its band."""
+    """A unit must stand apart both from all the others and from its peers. A job's are those of its band."""
+    everybody = np.zeros(len(peers), int)
 
-    def expected(events: Array) -> Array:
-        others, their_years = (np.bincount(peers, values)[peers] - values for values in (events, sums["years"]))
+    def expected(events: Array, among: Array) -> Array:
+        others, their_years = (np.bincount(among, values)[among] - values for values in (events, sums["years"]))
         return np.where(others >= floor, sums["years"] * ratio(others, their_years, 0), 0)
 
     up, left = (
         np.where(sums["moved_up"] < floor, floor - 1, sums["moved_up"]),
         sums["leavers"] * (sums["leavers"] >= floor),
     )
-    usual_up, usual_left = expected(sums["moved_up"]), expected(sums["leavers"])
+    usual_up = np.minimum(expected(sums["moved_up"], peers), expected(sums["moved_up"], everybody))
+    usual_left = np.maximum(expected(sums["leavers"], peers), expected(sums["leavers"], everybody))
     looked_at = (sums["people_now"] >= floor) & (sums["years"] >= 2 * floor)
     loses, stalls = np.zeros((2, len(up)), bool)
     loses[looked_at] = discoveries(

@@ -1,7 +1,6 @@
 """How many there will be, and how many will leave, move and be hired, if each job's chances hold."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 
@@ -9,14 +8,15 @@ from careergraph.estimates.curves import Z_90
 from careergraph.estimates.projection import QUARTER, TENURES, Workforce, project, with_unknown_tenures
 from careergraph.model.scope import Scope
 from careergraph.model.workforce.flows import count_flows
-from careergraph.model.workforce.units import KINDS_OF_UNIT, dated_spells, unit_of_places, whole_outlook
-from careergraph.options.questions import HIRINGS, MOST_FORECAST_YEARS
+from careergraph.model.workforce.units import dated_spells, unit_of_places, whole_outlook
+from careergraph.options.questions import HIRINGS, KINDS_OF_UNIT, MOST_FORECAST_YEARS
 from careergraph.support.arrays import Array, Columns, ratio, sum_by
 from careergraph.support.tables import Table, Texts
 from careergraph.tallies.outcomes import ONGOING
 
 FIGURES_OF_A_FORECAST = ("people", "leavers", "moves_in", "moves_out", "hires")
 _YEAR_TO_YEAR = 0.15  # how much a unit's rates differ between years, as a fraction of them
+_MOVES_THAT_CROSS = {"job": 1.0, "family": 0.3, "band": 0.8, "all": 0.0}  # from one unit to another, roughly
 _FILLED_FROM_INSIDE = 0.6
 _RUNS_DRY_BELOW = 0.7
 
@@ -83,43 +83,16 @@ def _by_year(scope: Scope, quarters: Columns, hiring: str, by: str) -> ForecastT
     }
     if hiring == "replace":
         variance["hires"] = variance["leavers"] + variance["moves_out"] * (by == "job")
-        variance["people"] = np.abs(figures["people"] - past["people_now"]) ** 2 / 4 + figures["hires"] / 4
-    else:  # earlier years' surprises fade as the people concerned move on
-        fading = (
-            np.clip(
-                1 - ratio(figures["leavers"] + figures["moves_out"], figures["people"] + figures["leavers"], 0), 0, 1
-            )
-            ** 2
-        )
-        added = (
-            variance["leavers"]
-            + variance["hires"]
-            + (variance["moves_in"] + variance["moves_out"]) * (1 if by == "job" else 0.3)
-        )
-        variance["people"] = np.array(
-            list(
-                accumulate(
-                    range(1, len(added)),
-                    lambda sum_so_far, year: sum_so_far * fading[year] + added[year],
-                    initial=added[0],
-                )
-            )
-        )
+        variance["people"] = ((figures["people"] - past["people_now"]) ** 2 + figures["hires"] * (by != "all")) / 4
+    else:
+        variance["people"] = _headcount_variance(figures, variance, _MOVES_THAT_CROSS[by])
     columns: Columns = {}
     for name, value in figures.items():
         reach = Z_90 * np.sqrt(variance[name])
         bounds = {name: value, f"{name}_low": np.maximum(value - reach, 0), f"{name}_high": value + reach}
         columns |= {f"figure:{bound}": np.round(values.T.ravel(), 1) for bound, values in bounds.items()}
 
-    openings = figures["leavers"] + figures["moves_out"]
-    is_fed_from_inside = (past["moved_in"] >= floor) & (
-        past["moved_in"] >= _FILLED_FROM_INSIDE * (past["moved_in"] + past["hired"])
-    )
-    shortfall = np.cumsum(
-        _RUNS_DRY_BELOW * openings * ratio(past["moved_in"], past["moved_in"] + past["hired"], 0) - figures["moves_in"],
-        axis=0,
-    )
-    runs_dry = is_fed_from_inside & (shortfall > np.sqrt(np.cumsum(figures["moves_in"], axis=0)) + 1)
+    runs_dry = _runs_dry(figures, past, floor) & (by in ("job", "band"))
     years = MOST_FORECAST_YEARS + 1
     table = ForecastTable(
         hiring=np.full(len(units) * years, hiring, object),
@@ -131,3 +104,21 @@ def _by_year(scope: Scope, quarters: Columns, hiring: str, by: str) -> ForecastT
         **columns,
     )
     return table.take(np.repeat(figures["people"].max(axis=0) >= 0.05, years))
+
+
+def _headcount_variance(figures: Columns, variance: Columns, crossing: float) -> Array:
+    """Earlier years' surprises fade as the people concerned move on."""
+    turnover = ratio(figures["leavers"] + crossing * figures["moves_out"], figures["people"] + figures["leavers"], 0)
+    total: Array = variance["leavers"] + variance["hires"] + crossing * (variance["moves_in"] + variance["moves_out"])
+    for year in range(1, len(total)):
+        total[year] += total[year - 1] * np.clip(1 - turnover[year], 0, 1) ** 2
+    return total
+
+
+def _runs_dry(figures: Columns, past: Columns, floor: int) -> Array:
+    """A unit that is mostly filled from inside, once its arrivals fall clearly short of their usual share."""
+    inside = ratio(past["moved_in"], past["moved_in"] + past["hired"], 0)
+    wanted = _RUNS_DRY_BELOW * inside * (figures["leavers"] + figures["moves_out"])
+    arrived = np.cumsum(figures["moves_in"], axis=0)
+    is_short: Array = np.cumsum(wanted, axis=0) - arrived > np.sqrt(arrived) + 1
+    return is_short & (past["moved_in"] >= floor) & (inside >= _FILLED_FROM_INSIDE)

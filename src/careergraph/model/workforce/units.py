@@ -1,4 +1,4 @@
-"""A unit is a job, a family or a band: whatever a summary has a row for."""
+"""A unit is a job, a family, a band or the whole scope: whatever a summary has a row for."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -16,17 +16,17 @@ from careergraph.support.arrays import Array, group_ids, position_in
 from careergraph.tallies.outcomes import LEFT, UNKNOWN
 from careergraph.tallies.schema import OrgJobTable, SpellCounts
 
-KINDS_OF_UNIT = ("job", "family", "band")
-
 
 def unit_of_places(scope: Scope, by: str) -> Array:
-    return {"job": np.arange(len(scope.places)), "family": scope.places.family, "band": scope.places.band}[by].astype(
-        np.int64
-    )
+    places = scope.places
+    units = {"job": np.arange(len(places)), "family": places.family, "band": places.band, "all": np.zeros(len(places))}
+    return units[by].astype(np.int64)
 
 
 def why_undated(record: Record) -> str | None:
     """Why a model has no flows, forecasts or comparisons, if it has none."""
+    if record.audit["layout"] == "moves":
+        return "This needs tenures and dates, and a table of moves has none."
     if "end_month" not in record.packed(SpellCounts).column_names:
         return (
             "This model was saved before careergraph kept the dates that this needs. Fit it again from the histories."

@@ -3,8 +3,9 @@
 Users' text goes only into those rows and into titles, never into a field name or an expression.
 """
 
+import textwrap
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,8 @@ from careergraph.support.saving import replacing
 INK, MUTED, FAINT, GRID = "#1c2733", "#566573", "#b4bfca", "#e8ecf0"
 BLUE, ORANGE, GREEN = "#1663b0", "#b85c00", "#17795e"
 DASHES = [[1, 0], [7, 4], [2, 3]]
-WIDTH = 680
+PALE = "#e6f0fa"
+WIDTH, PHONE_WIDTH = 680, 330
 
 _STYLE = {
     "font": "Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif",
@@ -39,7 +41,6 @@ _STYLE = {
         "color": INK,
         "subtitleColor": MUTED,
         "frame": "group",
-        "limit": WIDTH - 40,
     },
     "text": {"fontSize": 12, "color": INK},
     "header": {"labelFontSize": 12, "labelColor": INK, "title": None},
@@ -61,40 +62,40 @@ def _built(design: Design) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Drawing:
-    """`params` sets the design's named values, such as the ends of an axis."""
+    """With no width it fills what it is given, and with no height either, its design sets its size."""
 
     design: Design
     datasets: Mapping[str, ChartRows]
     title: str
     height: int | None = 260
-    params: Mapping[str, Any] = field(default_factory=dict)
+    width: int | None = None
+    narrow: "Drawing | None" = None  # the same, laid out afresh for a phone
 
     def spec(self, width: int | str = WIDTH, titled: bool = True) -> dict[str, Any]:
-        """The Vega-Lite specification. With no height, the design sets its own size."""
+        """The Vega-Lite specification."""
         spec = _built(self.design) | {"datasets": dict(self.datasets), "description": self.title}
-        spec["params"] = [{"name": name, "value": value} for name, value in self.params.items()]
-        if self.height is not None:
+        if self.width is not None:
+            spec |= {"width": self.width, "height": self.height, "padding": 14 * titled}
+        elif self.height is not None:
             spec |= {"width": width, "height": self.height, "autosize": {"type": "fit-x", "contains": "padding"}}
-        return spec | ({"title": self.title} if titled else {})
+        return spec | ({"title": {"text": textwrap.wrap(self.title, 80), "offset": 12}} if titled else {})
 
     def chart(self) -> Any:
         return alt.Chart.from_dict(self.spec())
 
-    def svg(self, titled: bool = False) -> str:
+    def svg(self, width: int = WIDTH, titled: bool = False) -> str:
         import vl_convert
 
-        return vl_convert.vegalite_to_svg(self.spec(titled=titled), allowed_base_urls=[])
+        return vl_convert.vegalite_to_svg(self.spec(width, titled), allowed_base_urls=[])
 
     def save(self, path: Path) -> None:
         import vl_convert
 
         check_image_name(path)
-        is_png = path.suffix.lower() == ".png"
-        image = (
-            vl_convert.vegalite_to_png(self.spec(), scale=2, allowed_base_urls=[])
-            if is_png
-            else self.svg(True).encode()
-        )
+        if path.suffix.lower() == ".png":
+            image = vl_convert.vegalite_to_png(self.spec(), scale=2, allowed_base_urls=[])
+        else:
+            image = self.svg(titled=True).encode()
         with replacing(path) as draft:
             draft.write_bytes(image)
 

@@ -10,30 +10,6 @@ from careergraph.ui.charts.drawing import BLUE, DASHES, FAINT, GREEN, INK, MUTED
 _SERIES = alt.Scale(range=[BLUE, ORANGE, GREEN])
 
 
-def _backtest() -> Any:
-    rows = (
-        layer()
-        .transform_filter(
-            "datum.high <= 1.5 && datum.measure != 'Brier score' && indexof(datum.measure, 'levels gained') < 0"
-        )
-        .encode(alt.Y("measure:N", sort=None, title=None, axis=alt.Axis(labelLimit=330, grid=True)))
-    )
-    kinds = ["careergraph, with its 90% interval", "simple baselines", "ideal"]
-
-    def points(field: str, kind: int) -> Any:
-        named = rows.transform_filter(f"isValid(datum.{field})").transform_calculate(kind=f"'{kinds[kind]}'")
-        return named.mark_point(filled=True, size=75, opacity=0.9).encode(
-            alt.X(f"{field}:Q", title=None, axis=alt.Axis(format="%")),
-            alt.Color("kind:N", scale=alt.Scale(domain=kinds, range=[BLUE, ORANGE, MUTED])),
-            alt.Shape("kind:N", scale=alt.Scale(domain=kinds, range=["circle", "triangle-up", "cross"])),
-        )
-
-    interval = rows.mark_rule(color=BLUE, strokeWidth=2).encode(x="low:Q", x2="high:Q")
-    return alt.layer(interval, points("ideal", 2), points("baseline_value", 1), points("value", 0)).properties(
-        width=340
-    )
-
-
 def _calibration() -> Any:
     percent, whole = alt.Axis(format="%"), alt.Scale(domain=[0, 1])
     diagonal = alt.Chart(alt.sequence(0, 2, as_="share")).mark_line(color=FAINT).encode(x="share:Q", y="share:Q")
@@ -165,7 +141,6 @@ def _months() -> Any:
 
 
 DESIGNS: dict[str, Callable[[], Any]] = {
-    "backtest": _backtest,
     "backtest_calibration": _calibration,
     "jobcomposer_out_degree": _out_degree,
     "jobcomposer_convergence": _convergence,

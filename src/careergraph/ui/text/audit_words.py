@@ -11,6 +11,7 @@ _LAYOUTS = {
     "spells": "spells (a row is a job with its start and end)",
     "events": "events (a row is a change with its date)",
     "snapshots": "snapshots (a row is a person on a roster)",
+    "moves": "a table of moves (a row counts those who went from one title to another)",
 }
 
 
@@ -37,11 +38,19 @@ def rows(audit: Audit) -> list[str]:
         f"{_n(audit['people'], 'person')} held {_n(audit['spells'], 'job')}: {_n(audit['moves'])} ended in a move, "
         f"{_n(audit['left'])} in leaving, {reclassified}and {_n(audit['ongoing'])} ongoing.",
     ]
-    rounding = "These totals are rounded. Whoever has the histories can get the exact account from careergraph's check."
+    if audit["layout"] == "moves":
+        lines[1] = (
+            f"{_n(audit['moves'], 'person')} moved, and {_n(audit['ongoing'])} stayed."
+            if audit["has_counts"]
+            else "It gives shares, so there are no counts or ranges."
+        )
+    rounding = "These totals are rounded. Whoever has the histories can check the exact account."
     return [*lines, rounding] if audit.get("is_published") else lines
 
 
 def window(audit: Audit) -> list[str]:
+    if audit["layout"] == "moves":
+        return ["It has no dates, so there are no shares over time, flows or forecasts."]
     ongoing = "Jobs that end on that day are taken as ongoing." if audit["last_day_means_ongoing"] else ""
     lines: list[str] = [Message(f"The data runs to {audit['as_of']}.", ongoing, Cure("{} sets another date.", "as_of"))]
     if not audit["ongoing_tenure_known"]:

@@ -12,11 +12,14 @@ from careergraph.queries.answers import percent_text
 
 Row = Mapping[Any, Any]
 DASH = "-"
+OUTCOMES = {"up": "moved up", "left": "left"}
 
 
-def plain_rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+def plain_rows(frame: pd.DataFrame) -> list[Row]:
     """Rows as plain values, with None for every kind of missing."""
-    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+    cells = frame.to_numpy(object, copy=True)
+    cells[frame.isna().to_numpy(bool)] = None
+    return [dict(zip(frame.columns.tolist(), row, strict=True)) for row in cells.tolist()]
 
 
 def count(value: float | None) -> str:
@@ -100,7 +103,7 @@ def share_columns(frame: pd.DataFrame) -> dict[str, str]:
 def level_with_sd(row: Row) -> str:
     return (
         level(row["level"])
-        + "?" * row["level_is_thin"]
+        + "?" * bool(row["level_is_thin"])
         + ("" if row["level_sd"] is None else f" ±{row['level_sd']:.1f}")
     )
 
@@ -115,9 +118,12 @@ def job(row: Row, beside: Row | None = None) -> str:
     return f"{row['title']} ({job_details(row)})" if job_details(row) and not is_same_place else str(row["title"])
 
 
-def filled(rows: list[dict[Any, Any]]) -> set[str]:
-    """The columns that hold anything."""
-    return {name for row in rows for name, value in row.items() if value is not None}
+def standing(row: Row) -> str:
+    """A job with its level and pay, as far as they are known."""
+    known = [
+        f"{name} {wording(row[name])}" for name, wording in (("level", level), ("pay", count)) if row[name] is not None
+    ]
+    return ": ".join(filter(None, [job(row), ", ".join(known)]))
 
 
 def most_held(frame: pd.DataFrame, most: int) -> pd.DataFrame:
@@ -134,21 +140,21 @@ def destination(row: Row, beside: Row | None = None) -> str:
     return job(row, beside) + (", at another employer" if row["same_title"] else "")
 
 
-def route_name(steps: list[dict[Any, Any]]) -> str:
+def route_name(steps: list[Row]) -> str:
     names = [steps[0]["route"], *(steps[0]["also"] or "").split(", ")]
     name, *others = [name for name in names if name and name != "long shot"]
     title = name + (f" (also {', '.join(others)})" if others else "")
     return f"Long shot: {title}" if "long shot" in names else str(title[0].upper() + title[1:])
 
 
-def route_summary(steps: list[dict[Any, Any]]) -> str:
+def route_summary(steps: list[Row]) -> str:
     last = steps[-1]
     if last["total_months"] is None:
         return f"to {last['title']}"
     return f"to {last['title']} in {route_years(steps)}"
 
 
-def route_years(steps: list[dict[Any, Any]]) -> str:
+def route_years(steps: list[Row]) -> str:
     if steps[-1]["total_months"] is None:
         return DASH
     if not steps[-1]["total_cut_short"]:
@@ -167,16 +173,44 @@ def borrowing(row: Row) -> str | None:
     return f"The step to {row['title']} is estimated from {lender}."
 
 
-def weakest_step(steps: list[dict[Any, Any]]) -> str:
+def weakest_step(steps: list[Row]) -> str:
     step = next(row for row in steps if row["weakest"])
     how_many = share_in_time(step) if step["share"] is not None else "too few timed to give a share"
     return f"Weakest step: to {step['title']}, {how_many}."
 
 
-def routes_of(frame: pd.DataFrame) -> list[list[dict[Any, Any]]]:
-    routes: list[list[dict[Any, Any]]] = []
+def routes_of(frame: pd.DataFrame) -> list[list[Row]]:
+    routes: list[list[Row]] = []
     for row in plain_rows(frame):
         if row["step"] == 0:
             routes.append([])
         routes[-1].append(row)
     return routes
+
+
+def unit(row: Row) -> str:
+    """What a row of flows or of a forecast is about."""
+    if "title" in row:
+        return job(row)
+    if "band" in row:
+        return "No band" if row["band"] is None else f"Band {row['band']}"
+    return str(row.get("family", "Everybody"))
+
+
+def count_with_range(row: Row, name: str) -> str:
+    low, high = count(row[f"{name}_low"]), count(row[f"{name}_high"])
+    return count(row[name]) if low == high else f"{count(row[name])} ({low}-{high})"
+
+
+def ratio_with_range(row: Row) -> str:
+    return f"{row['ratio']:.2f} ({row['ratio_low']:.2f}-{row['ratio_high']:.2f})"
+
+
+def needs(row: Row) -> str | None:
+    """What a step asks for, where the model knows its occupation."""
+    study = " That means years of study." * bool(row.get("needs_study"))
+    sentences = [
+        row.get("needs_more") and f"Needs more of: {row['needs_more'].lower()}.",
+        row.get("preparation") and f"Usually takes {row['preparation']}.{study}",
+    ]
+    return " ".join(filter(None, sentences)) or None

@@ -8,27 +8,33 @@ from typing import Annotated, Any, Literal
 
 import pandas as pd
 from fastapi import APIRouter, Query, Response
+from pydantic import StringConstraints
 
 from careergraph.errors import Message
 from careergraph.model.record import Record
+from careergraph.model.scope import all_jobs
 from careergraph.options.declaring import Declared
 from careergraph.options.questions import JOB_TITLE, QUESTIONS, Jobs, Ladder, Next, Question
-from careergraph.queries import jobs, translate
+from careergraph.queries import jobs
 from careergraph.queries.asking import ask
 from careergraph.queries.next import curve
 from careergraph.queries.organizations import largest_organizations
 from careergraph.support.writing import RowStream, to_json, write_csv, write_json
+from careergraph.ui.text.audit_tables import switches
+from careergraph.ui.text.fields import FIELDS, PATTERNS
+from careergraph.ui.web.downloads import attachment, file_name
+from careergraph.ui.web.site import Site
 
 MOST_ROWS = 20_000
 MOST_CHARACTERS = 500
-MOST_REPEATS = 10
+MOST_REPEATS = 50
 _USUAL_ROWS = {"jobs": 100, "organizations": 100}
 _SHORT_NAMES = {"text": "q"}
 
 Format = Annotated[Literal["json", "csv"], Query(description="csv gives a download.")]
 Job = Annotated[int, Query(description="A job's id, from /api/jobs.", ge=0, lt=2**31)]
+_Short = Annotated[str, StringConstraints(max_length=MOST_CHARACTERS)]
 Limit = Annotated[int, Query(description="The most rows to give.", ge=1, le=MOST_ROWS)]
-OrgName = Annotated[str, Query(description="An organization.", max_length=MOST_CHARACTERS)]
 
 # What a message calls each option that can be given here.
 OPTION_NAMES = {
@@ -39,59 +45,106 @@ OPTION_NAMES = {
 }
 
 
-def routes(record: Record) -> APIRouter:
+_ROWS = {
+    "type": "array",
+    "items": {
+        "type": "object",
+        "description": "Each answer has some of these. "
+        + " ".join(f"{pattern}: {text.format('that field')}" for pattern, text in PATTERNS.items()),
+        "properties": {name: {"description": meaning} for name, meaning in FIELDS.items()},
+    },
+}
+_RESPONSES: dict[int | str, dict[str, Any]] = {
+    200: {"content": {"application/json": {"schema": _ROWS}, "text/csv": {}}},
+    400: {"description": 'The question cannot be answered as it was put. "error" says why.'},
+}
+
+
+def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/api")
     for name, kind in QUESTIONS.items():
         summary = str(kind.__doc__).split("\n")[0]
-        router.get(f"/{name}", name=name, description=summary)(_endpoint(record, kind))
+        router.get(f"/{name}", name=name, description=summary, responses=_RESPONSES)(_endpoint(site, kind))
 
-    @router.get("/curve")
+    @router.get("/curve", responses=_RESPONSES)
     def get_curve(
-        job: Job, tenure: Annotated[float, Query(description="Years already served.")] = 0, format: Format = "json"
+        job: Job,
+        tenure: Annotated[float, Query(description="Years already served.")] = 0,
+        org: Annotated[str | None, Query(description="An organization.", max_length=MOST_CHARACTERS)] = None,
+        format: Format = "json",
     ) -> Response:
         """Over the months, the shares that moved, left and are still there."""
-        return _respond(curve(record, Next(job, tenure=tenure)), "curve", format)
+        question = Next(job, tenure=tenure, org=org or None)
+        return _respond(curve(site.record, question), file_name("curve", *_subjects(site.record, question)), format)
 
-    @router.get("/compare")
-    def get_comparison(org: OrgName, to_org: OrgName, limit: Limit = MOST_ROWS, format: Format = "json") -> Response:
-        """Two organizations' titles on the market scale."""
-        return _respond(translate.side_by_side(record, org, to_org).head(limit), "compare", format)
+    @router.get("/renames")
+    def get_renames(format: Format = "json") -> Response:
+        """The titles that were taken to be renamed or reclassified."""
+        return _respond(switches(site.record.audit), "renames", format)
 
     @router.get("/audit")
     def get_audit(format: Format = "json") -> Response:
         """What was read, and where every row went."""
-        audit = record.audit
+        audit = site.record.audit
         if format == "json":
             return Response(to_json(audit), media_type="application/json")
-        values = [
-            value if value is None or isinstance(value, str) else to_json(value, ascii_only=False)
-            for value in audit.values()
+        rows = [
+            {"item": name, "key": key, "value": None if value is None else str(value)}
+            for name, whole in audit.items()
+            for key, value in _members(whole)
         ]
-        return _respond(pd.DataFrame({"item": list(audit), "value": values}), "audit", format)
+        return _respond(pd.DataFrame(rows), "audit", format)
 
     return router
 
 
-def _endpoint(record: Record, kind: type[Question]) -> Callable[..., Response]:
+def _members(value: Any) -> list[tuple[str | None, Any]]:
+    """A row for each value, however deep it lies."""
+    if not isinstance(value, dict | list):
+        return [(None, value)]
+    members = value.items() if isinstance(value, dict) else enumerate(value, 1)
+    return [(f"{key} {inner or ''}".strip(), leaf) for key, member in members for inner, leaf in _members(member)]
+
+
+def _endpoint(site: Site, kind: type[Question]) -> Callable[..., Response]:
     parameters = {each.name: _parameter(each) for each in kind.declared() if each.option.served}
 
     def respond(limit: int, format: str, **given: Any) -> Response:
         # A form sends its empty fields too.
         question = kind(
-            **{name: None if given[each.name] == "" else given[each.name] for name, each in parameters.items()}
+            **{
+                name: None if str(given[each.name]).strip() == "" else given[each.name]
+                for name, each in parameters.items()
+            }
         )
-        return _respond(_answer(record, question, limit), kind.name(), format)
+        frame = _answer(site.record, question, limit)
+        return _respond(frame, file_name(kind.name(), *_subjects(site.record, question)), format)
 
     shared = [_keyword("limit", Limit, _USUAL_ROWS.get(kind.name(), MOST_ROWS)), _keyword("format", Format, "json")]
     respond.__signature__ = inspect.Signature([*parameters.values(), *shared])  # type: ignore[attr-defined]
     return respond
 
 
+def _subjects(record: Record, question: Question) -> list[str]:
+    """What the question names, to tell its download from others."""
+    given = {
+        each.name: value for each in question.declared() if (value := getattr(question, each.name)) != each.default
+    }
+    if isinstance(given.get("title"), int):
+        given["title"] = record.derived(all_jobs).title[given["title"]]
+    return [
+        name if value is True else str(value)
+        for name, value in given.items()
+        if isinstance(value, str | bool) and name != "years"
+    ]
+
+
 def _parameter(declared: Declared) -> inspect.Parameter:
     if declared.option is JOB_TITLE:
         return _keyword("job", Job)
     length = {str: MOST_CHARACTERS, list[str]: MOST_REPEATS}.get(declared.plain_type)
-    annotation = Annotated[declared.plain_type | None, Query(description=declared.help, max_length=length)]  # type: ignore[name-defined]
+    kind = list[_Short] if declared.option.repeatable else declared.plain_type
+    annotation = Annotated[kind | None, Query(description=declared.help, max_length=length)]  # type: ignore[valid-type]
     default = inspect.Parameter.empty if declared.default is MISSING else declared.default
     return _keyword(OPTION_NAMES[declared.name], annotation, default)
 
@@ -103,7 +156,7 @@ def _keyword(name: str, annotation: Any, default: Any = inspect.Parameter.empty)
 def _answer(record: Record, question: Question, limit: int) -> pd.DataFrame:
     """With its work bounded: no more jobs than are wanted, and one organization's ladder by the stored ranker."""
     if isinstance(question, Jobs):
-        return jobs.answer(record, question, limit)
+        return jobs.answer(record, question, slice(limit))
     if isinstance(question, Ladder):
         org = largest_organizations(record, 1)[0] if question.org is None and not question.around else question.org
         question = replace(question, org=org, method="robust")
@@ -116,7 +169,5 @@ def _respond(frame: pd.DataFrame, name: str, format: str) -> Response:
     headers = {"X-Notes": to_json([Message(note).worded(OPTION_NAMES) for note in frame.attrs.get("notes", [])])}
     if format == "json":
         return Response(body.getvalue(), media_type="application/json", headers=headers)
-    headers["Content-Disposition"] = f'attachment; filename="{name}.csv"'
-    return Response(
-        b"\xef\xbb\xbf" + body.getvalue(), media_type="text/csv", headers=headers
-    )  # the mark tells Excel it is UTF-8
+    with_mark = b"\xef\xbb\xbf" + body.getvalue()  # which tells Excel that it is UTF-8
+    return Response(with_mark, media_type="text/csv", headers=headers | attachment(f"{name}.csv"))

@@ -1,9 +1,6 @@
-"""The explorer's server. It is read-only, answers only to the names it was given, and loads nothing from elsewhere."""
+"""The explorer's server. It answers only to the names that it was given, and loads nothing from elsewhere."""
 
-import socket
-import time
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -13,12 +10,13 @@ from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
 from starlette.exceptions import HTTPException
 
 from careergraph import __version__
-from careergraph.errors import CareerGraphError, Cure, InputError, Message
-from careergraph.model.publishing.publish import published
-from careergraph.model.record import Record
-from careergraph.support import progress
-from careergraph.ui.web import api, pages
-from careergraph.ui.web.rendering import render, static_text
+from careergraph.errors import CareerGraphError, Message
+from careergraph.ui.text.fields import FIELDS
+from careergraph.ui.web import api, uploads
+from careergraph.ui.web.pages import routing
+from careergraph.ui.web.rendering import for_page, render, static_text
+from careergraph.ui.web.site import Site
+from careergraph.ui.web.workshop import Workshop
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {
@@ -38,17 +36,21 @@ def _vega() -> str:
     return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed")
 
 
-def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:
-    record, allowed = published(record), {name.lower() for name in (*LOOPBACK_NAMES, *hosts)}
+def make_app(site: Site, hosts: Sequence[str] = (), workshop: Workshop | None = None) -> FastAPI:
+    allowed = {name.lower() for name in (*LOOPBACK_NAMES, *hosts)}
     app = FastAPI(title="careergraph", version=__version__, docs_url=None, redoc_url=None)
-    app.include_router(api.routes(record))
-    app.include_router(pages.routes(record), include_in_schema=False)
+    app.include_router(api.routes(site))
+    app.include_router(routing.routes(site), include_in_schema=False)
+    if site.is_private:
+        app.include_router(uploads.planner_routes(site), include_in_schema=False)
+    if workshop is not None:
+        app.include_router(uploads.workshop_routes(site, workshop), include_in_schema=False)
 
     @app.middleware("http")
     async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
         # Another site can point its own name at this machine, and would then be let in by the browser.
         if _host_name(request.headers.get("host", "")) not in allowed:
-            return PlainTextResponse("This server does not answer to that name. See --allow-host.", 400)
+            return PlainTextResponse("This server does not answer to that name.", 400)
         response = await answer(request)
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
@@ -62,7 +64,9 @@ def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:
             status, message = error.status_code, "There is no such page." if error.status_code == 404 else error.detail
         if request.url.path.startswith("/api/"):
             return JSONResponse({"error": Message(message).worded(api.OPTION_NAMES)}, status)
-        return HTMLResponse(render("problem.html", record=record, message=message), status)
+        if request.method != "GET":
+            return JSONResponse({"error": for_page(message)}, status)
+        return HTMLResponse(render("pages/problem.html", site=site, message=message), status)
 
     for kind in (CareerGraphError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, explain)
@@ -80,7 +84,7 @@ def make_app(record: Record, hosts: Sequence[str] = ()) -> FastAPI:
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:
-        return HTMLResponse(render("api_docs.html", record=record, paths=app.openapi()["paths"]))
+        return HTMLResponse(render("pages/api_docs.html", site=site, paths=app.openapi()["paths"], fields=FIELDS))
 
     return app
 
@@ -90,43 +94,3 @@ def _host_name(header: str) -> str | None:
         return None if "@" in header or "/" in header else urlsplit(f"//{header}").hostname
     except ValueError:
         return None
-
-
-def serve(record: Record, host: str, port: int, allow_host: Sequence[str], open_browser: bool) -> None:
-    import webbrowser
-
-    is_ipv6, is_everywhere = ":" in host, host in ("0.0.0.0", "::")
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
-    except (OSError, OverflowError) as error:
-        raise InputError(
-            f"Cannot listen on {host}, port {port} ({error}).", Cure("Choose another with {}.", "port")
-        ) from error
-    with listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        app = make_app(record, [*allow_host, *([] if is_everywhere else [host])])
-        with progress.stage("Opening the model"):
-            pages.warm_up(published(record))
-        shown = "localhost" if is_everywhere else f"[{host}]" if is_ipv6 else host
-        address = f"http://{shown}:{listener.getsockname()[1]}/"
-        if host not in LOOPBACK_NAMES:
-            progress.announce("Anyone who can reach this address can explore the model. There is no login.")
-        progress.announce(f"The explorer is at {address} (Ctrl-C stops it)")
-        if open_browser:
-            webbrowser.open(address)
-        _run_until_interrupted(app, listener)
-
-
-def _run_until_interrupted(app: FastAPI, listener: socket.socket) -> None:
-    """The server has a thread of its own, since a notebook's thread already runs an event loop."""
-    import uvicorn
-
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False, limit_concurrency=500))
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(server.run, [listener])
-        try:
-            while not running.done():
-                time.sleep(0.1)  # a lock, unlike a sleep, cannot be interrupted on Windows
-            running.result()
-        finally:
-            server.should_exit = True

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from careergraph.options.settings import PAPER_CRITERIA
+from careergraph.studies.findings import OF_THE_PAPERS
 from careergraph.ui.charts.drawing import Drawing, plain
 from careergraph.ui.charts.studies import DESIGNS
 from careergraph.ui.text.wording import Row, plain_rows
@@ -22,6 +23,7 @@ _CAPTIONS = {
         "Are the shares right?",
         "Jobs are grouped by their predicted share. Points on the line mean that as many did as was predicted.",
     ),
+    "backtest_forecast": ("The forecast of leavers", "The error is the sum of each family's miss, over all who left."),
     "jobcomposer_data": ("JobComposer, Table 1: the data", "After the paper's cleaning."),
     "jobcomposer_out_degree": ("JobComposer, Figure 1: ways on from a job", ""),
     "jobcomposer_convergence": (
@@ -69,7 +71,14 @@ _CAPTIONS = {
         "Lower is better. The last two are plain averages, for comparison.",
     ),
 }
-_TABLE_TOO = ("backtest",)
+_TERMS = {
+    "Recall at 5": "The share of moves whose real next job was among the first five listed.",
+    "Mean reciprocal rank": "1 if the real next job was listed first, a half if second, and so on, averaged over "
+    "moves.",
+    "Brier score": "The mean squared gap between a predicted share and what each person did. Lower is better.",
+    "PIM": "The product of a route's mean improvements on people's actual paths, in time, level and desirability.",
+    "MUL/D": "JobComposer's planner, which tries many weightings of those three and keeps the one with the best PIM.",
+}
 
 
 def _cell(value: object) -> str:
@@ -82,21 +91,17 @@ def _compact(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """The widest tables, with what belongs together in one cell. The CSV files keep it apart."""
     rows = plain_rows(table)
     if name == "backtest":
-        return pd.DataFrame(
-            {
-                "measure": table["measure"],
-                "value (90% interval)": [
-                    f"{row['value']:.2f} ({row['low']:.2f}\u2011{row['high']:.2f})".replace(" ", "\u00a0")
-                    for row in rows
-                ],
-                "people": table["people"],
-                "against a baseline": [
-                    row["baseline"]
-                    and f"{row['against_baseline']} than {row['baseline']} ({row['baseline_value']:.2f})"
-                    for row in rows
-                ],
-            }
+        table = table.assign(
+            value=[f"{row['value']:.2f} ({row['low']:.2f} to {row['high']:.2f})" for row in rows],
+            against=[
+                row["baseline"] and f"{row['against_baseline']} than {row['baseline']} ({row['baseline_value']:.2f})"
+                for row in rows
+            ],
         )
+        once = table.groupby(["measure", "value", "people"], sort=False)["against"].agg(
+            lambda texts: "; ".join(texts.dropna())
+        )
+        return once.reset_index().rename(columns={"value": "value (90% interval)", "against": "against baselines"})
     if name == "jobcomposer_methods":
 
         def tested(row: Row, criterion: str) -> str:
@@ -124,18 +129,17 @@ def evaluation_page(verdict: Sequence[str], tables: Mapping[str, pd.DataFrame]) 
         ]
         if name == "tenure_example":
             caption = f"{rows[0]['from_title']} to {rows[0]['to_title']}. {caption}"
-        columns = (
-            [column for column in table.columns if table[column].notna().any()]
-            if name not in DESIGNS or name in _TABLE_TOO
-            else []
-        )
+        columns = [column for column in table.columns if table[column].notna().any()] if name not in DESIGNS else []
         sections.append(
             {
                 "heading": heading,
+                "is_backtest": name.startswith("backtest"),
                 "caption": caption,
                 "drawing": Drawing(DESIGNS[name], {"rows": rows}, heading, height=None) if name in DESIGNS else None,
                 "columns": [(column.replace("_", " "), table[column].dtype.kind in "iuf") for column in columns],
                 "rows": [[_cell(row[column]) for column in columns] for row in plain_rows(table)],
             }
         )
-    return render("evaluation.html", verdict=verdict, sections=sections)
+    papers = verdict.index(OF_THE_PAPERS) if OF_THE_PAPERS in verdict else len(verdict)
+    shown = {"verdict": verdict[:papers], "of_papers": verdict[papers + 1 :], "sections": sections, "terms": _TERMS}
+    return render("evaluation.html", heading="Why should I believe it?", note=None, **shown)

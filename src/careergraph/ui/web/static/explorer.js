@@ -1,12 +1,13 @@
-// Pages work as plain links and forms. This draws their charts, suggests titles, and makes the sliders live.
+// Pages work as plain links and forms. This draws their charts, suggests titles, and sends files.
 
-function drawCharts(root) {
-  for (const holder of root.querySelectorAll(".chart[data-spec]")) {
-    vegaEmbed(holder, JSON.parse(holder.dataset.spec), { actions: false, renderer: "svg" }).then((drawn) => {
-      holder.drawn = drawn;
-      holder.classList.add("ready");
-    });
-  }
+const statusLine = document.getElementById("status");
+
+function drawChart(holder) {
+  const isCramped = holder.dataset.narrow && holder.clientWidth < 0.85 * holder.dataset.width;
+  const spec = isCramped ? holder.dataset.narrow : holder.dataset.spec;
+  if (holder.spec === spec) return;
+  holder.spec = spec;
+  vegaEmbed(holder, JSON.parse(spec), { actions: false, renderer: "svg" }).then(() => holder.classList.add("ready"));
 }
 
 function suggestTitles(input) {
@@ -14,41 +15,106 @@ function suggestTitles(input) {
   input.addEventListener("input", async () => {
     const turn = ++latest;
     if (input.value.trim().length < 2) return;
-    const query = new URLSearchParams({ q: input.value, limit: 12 });
-    if (input.form.elements.org?.value) query.set("org", input.form.elements.org.value);
-    const response = await fetch(`/api/jobs?${query}`);
-    if (!response.ok || turn !== latest) return;
+    const query = new URLSearchParams({ q: input.value, limit: 12, org: input.form.elements.org?.value ?? "" });
+    const response = await fetch(`/api/jobs?${query}`).catch(() => null);
+    if (!response?.ok || turn !== latest) return;
     const titles = new Set((await response.json()).map((job) => job.title));
     input.list.replaceChildren(...[...titles].map((title) => new Option(title)));
   });
 }
 
-// Only the results are replaced, so that a slider keeps the keyboard's focus.
-function makeLive(form) {
-  let latest = 0;
-  form.addEventListener("input", (event) => {
-    if (event.target.type === "range") event.target.nextElementSibling.value = event.target.value;
+async function send(method, path, body) {
+  const headers = { "X-Token": document.querySelector("meta[name=token]").content };
+  if (typeof body === "string") headers["Content-Type"] = "application/json";
+  const response = await fetch(`/files${path}`, { method, headers, body }).catch(() => {
+    throw new Error("careergraph did not answer. Is it still running?");
   });
-  form.addEventListener("change", async (event) => {
-    if (event.target.type === "range") form.elements.own.checked = true;
-    else if (event.target.name !== "own") return;
-    const turn = ++latest;
-    const address = `/plan?${new URLSearchParams(new FormData(form))}`;
-    const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
-    if (turn !== latest) return;
-    const results = document.getElementById("results");
-    results.querySelectorAll(".chart").forEach((holder) => holder.drawn?.finalize());
-    results.replaceChildren(...page.getElementById("results").childNodes);
-    history.replaceState(null, "", address);
-    drawCharts(results);
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw new Error(answer?.error ?? "That did not work. Load the page again.");
+  return answer;
+}
+
+// A request that fails is never silent.
+async function showing(work) {
+  statusLine.className = "";
+  statusLine.scrollIntoView({ block: "nearest" });
+  try {
+    await work();
+  } catch (error) {
+    statusLine.className = "notice";
+    statusLine.textContent = error.message;
+  }
+}
+
+async function followProgress() {
+  for (;;) {
+    const progress = await send("GET", "/progress");
+    if (!progress.busy) return location.assign(progress.next);
+    statusLine.textContent = progress.doing ?? "Working...";
+    await new Promise((wake) => setTimeout(wake, 300));
+  }
+}
+
+async function upload(files) {
+  if (!files.length) return;
+  await send("DELETE", "");
+  for (const file of files) {
+    statusLine.textContent = `Copying ${file.name}...`;
+    await send("PUT", `?${new URLSearchParams({ name: file.name })}`, file);
+  }
+  await send("POST", "/check", "{}");
+  await followProgress();
+}
+
+function takeFiles(zone) {
+  zone.querySelector("input").addEventListener("change", ({ target }) => showing(() => upload([...target.files])));
+  document.addEventListener("dragover", (event) => event.preventDefault());
+  document.addEventListener("drop", (event) => {
+    event.preventDefault();
+    const files = [...event.dataTransfer.files];
+    showing(() => upload(files));
   });
 }
 
-drawCharts(document);
-document.querySelectorAll("input[data-titles]").forEach(suggestTitles);
-document.querySelectorAll("form[data-live]").forEach(makeLive);
-for (const form of document.querySelectorAll("form[data-skip-blanks]")) {
-  form.addEventListener("formdata", ({ formData }) => {
-    for (const [name, value] of [...formData]) if (!value) formData.delete(name);
+function sendChoices(form) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const data = new FormData(form);
+    const roles = [...form.querySelectorAll("[data-role]")].map((select) => [select.dataset.role, select.value]);
+    const lists = { column: Object.fromEntries(roles), group: data.getAll("group"), vetoed: data.getAll("vetoed") };
+    showing(async () => {
+      await send("POST", `/${event.submitter.value}`, JSON.stringify({ ...Object.fromEntries(data), ...lists }));
+      await followProgress();
+    });
   });
 }
+
+function readIntoPlanner(input) {
+  input.addEventListener("change", () =>
+    showing(async () => {
+      const [file] = input.files;
+      const fields = await send("PUT", `/planner/${input.dataset.reads}?${new URLSearchParams({ name: file.name })}`, file);
+      for (const [name, value] of Object.entries(fields)) if (input.form.elements[name]) input.form.elements[name].value = value;
+      statusLine.textContent = `Read ${file.name} into the fields above. Check them, and press Plan.`;
+    }),
+  );
+}
+
+const each = (selector, prepare) => document.querySelectorAll(selector).forEach(prepare);
+each(".chart", drawChart);
+each("input[data-titles]", suggestTitles);
+each("input[data-reads]", readIntoPlanner);
+each("#drop", takeFiles);
+each("form#start", sendChoices);
+each("[data-busy]", () => showing(followProgress));
+each("form[data-skip-blanks]", (form) =>
+  form.addEventListener("formdata", ({ formData }) => {
+    for (const [name, value] of [...formData]) if (!value) formData.delete(name);
+  }),
+);
+addEventListener("resize", () => each(".chart", drawChart));
+// Going back would otherwise keep what was typed later, above the earlier answer.
+addEventListener("pageshow", (event) => {
+  const isReturn = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (isReturn) setTimeout(() => each("form", (form) => form.reset()));
+});

@@ -1,0 +1,31 @@
+"""`link`."""
+
+import numpy as np
+import pandas as pd
+
+from careergraph.api.signatures import takes
+from careergraph.inputs.lists import read_titles
+from careergraph.occupations.linking import Linker
+from careergraph.options.calls import Link
+from careergraph.queries.answers import text_column, with_notes
+from careergraph.support.arrays import look_up
+
+
+@takes(Link)
+def link(options: Link) -> pd.DataFrame:
+    """The likeliest O*NET occupations of each distinct title. One that cannot be told has a row with none."""
+    titles = list(dict.fromkeys(read_titles(options.titles, "titles")))
+    linker = Linker(options.occupations or "", options.language_model)
+    found = linker.link(titles)
+    is_offered = (found.confidence[:, : options.top] > 0) & found.is_sure_enough[:, None]
+    title, rank = np.nonzero(is_offered | (np.arange(is_offered.shape[1]) == 0))
+    row = np.where(is_offered[title, rank], found.occupation[title, rank], -1)
+    table = {
+        "title": text_column(np.array(titles, object)[title]),
+        "rank": rank + 1,
+        "occupation": text_column(look_up(linker.occupations["code"].to_numpy(object), row, None)),
+        "occupation_title": text_column(look_up(linker.occupations["title"].to_numpy(object), row, None)),
+        "confidence": np.where(row >= 0, found.confidence[title, rank].astype(float).round(3), np.nan),
+    }
+    declined = f"{(row < 0).sum():,} of the {len(titles):,} titles are like no occupation, or like too many."
+    return with_notes(table, [declined if (row < 0).any() else None, linker.onet.credit])

@@ -1,0 +1,1 @@
+"""Standard occupations, from the O*NET database that the user has downloaded."""

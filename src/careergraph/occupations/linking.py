@@ -1,0 +1,142 @@
+"""From a free-text title to its likeliest occupations.
+
+A title is first compared with each occupation as a whole, which gives a few candidates. It is then compared with each
+candidate's own titles. The weighted likenesses are log-odds, by a conditional logit whose weights were fitted to
+titles that employers filed under occupation codes; docs/validation.md has the figures.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import logsumexp, softmax
+
+from careergraph.occupations.meaning import LanguageModel
+from careergraph.occupations.onet import Onet
+from careergraph.options.declaring import PathName
+from careergraph.support import progress
+from careergraph.support.arrays import Array, Columns, first_of_each, group_ids, offsets
+from careergraph.support.tables import Table
+from careergraph.titles.spelling import plain_title
+
+CANDIDATES = 40
+LEAST_LIKENESS = 0.45  # to any of the occupation's titles
+LEAST_CONFIDENCE = 0.1
+_TITLES_AT_ONCE = 10_000
+_REPORTED_WEIGHT = 4  # in an occupation's mean meaning, beside its other titles
+_OF_THE_WHOLE = {"words": 3.5, "name": 1.2, "mean meaning": 5.0, "description": 1.7}
+_OF_ITS_TITLES = {"letters": 1.6, "reported letters": 1.1, "meaning": 3.4, "reported meaning": 1.0, "many alike": 3.5}
+_PER_LOG_OF_TITLES, _IS_NO_SPECIALITY = 0.2, 0.35
+_SPELLING_ALONE = 2.0  # by which its weights grow where there is no language model
+
+
+class Candidates(Table):
+    """(titles, CANDIDATES), likeliest first."""
+
+    occupation: Array  # a row of the occupations
+    confidence: Array  # of its six-digit code. It is 0 for all but the likeliest speciality under that
+    likeness: Array
+
+    @property
+    def is_sure_enough(self) -> Array:
+        is_sure: Array = (self.likeness[:, :3].max(axis=1) >= LEAST_LIKENESS) & (
+            self.confidence[:, 0] >= LEAST_CONFIDENCE
+        )
+        return is_sure
+
+
+class Linker:
+    def __init__(self, source: PathName, language_model: str) -> None:
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
+        self.onet = Onet.at(source)
+        self._language = None if language_model.casefold() == "none" else LanguageModel(language_model)
+        with progress.stage("Reading O*NET"):
+            self.occupations, self.lay_titles = self.onet.occupations(), self.onet.titles()
+            known = pd.concat([self.lay_titles, self.occupations[["code", "title"]].assign(is_reported=True)])
+            known = known.assign(
+                row=pd.Index(self.occupations["code"]).get_indexer(pd.Index(known["code"])),
+                text=list(map(plain_title, known["title"])),
+            )
+            known = known.query("row >= 0").groupby(["row", "text"], as_index=False)[["is_reported"]].max()
+            self._bounds = offsets(known["row"].to_numpy(), len(self.occupations))
+            self._is_reported = known["is_reported"].to_numpy(bool)
+            self._to_letters = TfidfVectorizer(
+                analyzer="char_wb", ngram_range=(3, 3), sublinear_tf=True, dtype=np.float32
+            )
+            self._to_words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32)
+            self._letters = self._to_letters.fit_transform(known["text"])
+            self._names = self._to_letters.transform(map(plain_title, self.occupations["title"]))
+            self._words = self._to_words.fit_transform(known.groupby("row")["text"].agg(" . ".join))
+        if self._language:
+            texts, which = np.unique(known["text"].to_numpy(str), return_inverse=True)
+            self._meanings = self._language.public_vectors(texts.tolist())[which]
+            sums = np.add.reduceat(
+                self._meanings * np.where(self._is_reported, _REPORTED_WEIGHT, 1)[:, None], self._bounds[:-1]
+            )
+            self._mean_meanings = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+            self._descriptions = self._language.public_vectors(
+                (self.occupations["title"] + ": " + self.occupations["description"]).tolist()
+            )
+
+    def link(self, titles: Sequence[str]) -> Candidates:
+        which, texts = pd.factorize(np.array(list(map(plain_title, titles)), object))
+        parts = []
+        with progress.stage("Linking titles to occupations", len(texts)) as advance:
+            for first in range(0, len(texts), _TITLES_AT_ONCE):
+                parts.append(self._link(texts[first : first + _TITLES_AT_ONCE].tolist()))
+                advance(_TITLES_AT_ONCE)
+        return Candidates.concatenated(parts).take(which)
+
+    def _link(self, texts: list[str]) -> Candidates:
+        letters, meaning = self._to_letters.transform(texts), self._language.vectors(texts) if self._language else None
+        whole = {
+            "words": (self._to_words.transform(texts) @ self._words.T).toarray(),
+            "name": (letters @ self._names.T).toarray(),
+        }
+        if meaning is not None:
+            whole |= {"mean meaning": meaning @ self._mean_meanings.T, "description": meaning @ self._descriptions.T}
+        odds = np.sum([_OF_THE_WHOLE[name] * likeness for name, likeness in whole.items()], axis=0)
+        occupation = np.argsort(-odds, axis=1, kind="stable")[:, :CANDIDATES]
+        odds, likeness = np.take_along_axis(odds, occupation, 1), np.zeros(occupation.shape)
+        for candidate in np.unique(occupation).tolist():
+            rows, ranks = np.nonzero(occupation == candidate)
+            alike = self._likeness_to_its_titles(candidate, letters[rows], None if meaning is None else meaning[rows])
+            odds[rows, ranks] += np.sum([_OF_ITS_TITLES[name] * own for name, own in alike.items()], axis=0)
+            likeness[rows, ranks] = (alike["letters"] + alike.get("meaning", alike["letters"])) / 2
+        codes = self.occupations["code"]
+        usual = (
+            _PER_LOG_OF_TITLES * np.log(np.diff(self._bounds))
+            + _IS_NO_SPECIALITY * codes.str.endswith(".00").to_numpy()
+        )
+        chance = softmax(odds * (_SPELLING_ALONE if meaning is None else 1) + usual[occupation], axis=1)
+        confidence = _by_whole_codes(chance, pd.factorize(codes.str[:7])[0][occupation])
+        order = np.argsort(-confidence, axis=1, kind="stable")
+        found = {
+            "occupation": occupation,
+            "confidence": confidence,
+            "likeness": likeness * np.array(list(map(bool, texts)))[:, None],
+        }
+        return Candidates(**{name: np.take_along_axis(column, order, 1) for name, column in found.items()})
+
+    def _likeness_to_its_titles(self, occupation: int, letters: Any, meaning: Array | None) -> Columns:
+        own = slice(*self._bounds[occupation : occupation + 2])
+        by_letters, is_reported = (letters @ self._letters[own].T).toarray(), self._is_reported[own]
+        alike = {"letters": by_letters.max(axis=1), "reported letters": by_letters[:, is_reported].max(axis=1)}
+        if meaning is None:
+            return alike
+        by_meaning = meaning @ self._meanings[own].T
+        return alike | {
+            "meaning": by_meaning.max(axis=1),
+            "reported meaning": by_meaning[:, is_reported].max(axis=1),
+            "many alike": logsumexp(10 * by_meaning, axis=1) / 10,
+        }
+
+
+def _by_whole_codes(chance: Array, code: Array) -> Array:
+    """The likeliest speciality of each code takes the chances of the others."""
+    group = group_ids(np.repeat(np.arange(len(code)), code.shape[1]), code.ravel())[0]
+    is_likeliest = first_of_each(group, chance.ravel(), 1)
+    confidence: Array = (np.bincount(group, chance.ravel())[group] * is_likeliest).reshape(code.shape)
+    return confidence

@@ -1,0 +1,91 @@
+"""The meaning of titles, as vectors from a small language model. It runs on this machine, and is sent nothing."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from careergraph.errors import Cure, InputError, under
+from careergraph.support import progress
+from careergraph.support.arrays import Array, run_starts
+from careergraph.support.saving import make_folder, replacing
+
+_FILES = ("onnx/model.onnx", "tokenizer.json")
+_MOST_TOKENS = 64
+_TITLES_AT_ONCE = 128
+_BY_SPELLING = Cure("To link by spelling alone, say {}.", "language_model", value="none")
+
+
+class LanguageModel:
+    def __init__(self, name: str) -> None:
+        """`name` is a folder, or a model on the Hugging Face hub."""
+        try:
+            import onnxruntime
+            from tokenizers import Tokenizer
+
+            self._weights, vocabulary = (_find(name, file) for file in _FILES)
+        except ImportError as error:
+            raise InputError(
+                "Linking titles needs the extra: pip install 'careergraph[occupations]'.", _BY_SPELLING
+            ) from error
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(str(self._weights), providers=["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
+
+    def vectors(self, texts: Sequence[str]) -> Array:
+        """Of length 1. Texts of one length go together, so there is no padding, and none affects another."""
+        tokens = [self._tokens(text) for text in texts]
+        length, wanted = np.array(list(map(len, tokens))), {each.name for each in self._session.get_inputs()}
+        parts, order = [], np.argsort(length, kind="stable")
+        with progress.stage("Reading the meaning of titles", len(texts)) as advance:
+            for alike in np.split(order, run_starts(length[order])[1:]):
+                for first in range(0, len(alike), _TITLES_AT_ONCE):
+                    ids = np.array([tokens[i] for i in alike[first : first + _TITLES_AT_ONCE]], np.int64)
+                    inputs = {
+                        "input_ids": ids,
+                        "attention_mask": np.ones_like(ids),
+                        "token_type_ids": np.zeros_like(ids),
+                    }
+                    parts.append(self._session.run(None, {name: inputs[name] for name in wanted})[0].mean(axis=1))
+                    advance(len(ids))
+        vectors = np.concatenate(parts)[np.argsort(order)]
+        unit: Array = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return unit
+
+    def _tokens(self, text: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(text, padding=None).ids
+        return ids if len(ids) <= _MOST_TOKENS else [*ids[: _MOST_TOKENS - 1], ids[-1]]
+
+    def public_vectors(self, texts: Sequence[str]) -> Array:
+        """The same, kept on disk under a hash of the texts and the model. Only O*NET's own texts come this way."""
+        digest = hashlib.sha256(self._weights.read_bytes() + "\n".join(texts).encode()).hexdigest()
+        path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "careergraph" / f"{digest}.npy"
+        if path.exists():
+            return np.asarray(np.load(path), np.float32)
+        vectors = self.vectors(texts).astype(np.float16)
+        with suppress(InputError), replacing(make_folder(path.parent) / path.name) as draft, draft.open("wb") as file:
+            np.save(file, vectors)
+        return vectors.astype(np.float32)
+
+
+def _find(name: str, file: str) -> Path:
+    if (folder := Path(name).expanduser()).is_dir():
+        if not (folder / file).is_file():
+            raise InputError(under("language_model"), f"{name} has no {file}.")
+        return folder / file
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        if isinstance(kept := try_to_load_from_cache(name, file), str):
+            return Path(kept)
+        progress.announce(f"Downloading {file} of the language model {name}. No title is sent.")
+        return Path(hf_hub_download(name, file))
+    except Exception as error:  # the hub's client raises those of its own HTTP library too
+        raise InputError(
+            f"The language model {name} is no folder, and could not be downloaded ({type(error).__name__}).",
+            Cure("Name a folder that holds it with {}.", "language_model"),
+            _BY_SPELLING,
+        ) from error

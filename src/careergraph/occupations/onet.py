@@ -1,0 +1,108 @@
+"""Reading O*NET as its publisher ships it: a zip or a folder, of text or Excel files."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from python_calamine import CalamineError
+
+from careergraph.errors import InputError, under
+from careergraph.options.declaring import PathName
+
+_CODE = "O*NET-SOC Code"
+# Each table of titles, with its column. Later releases call the alternate titles Job Titles, and split Skills in two.
+_TITLES = {
+    "Alternate Titles": "Alternate Title",
+    "Job Titles": "Job Title",
+    "Sample of Reported Titles": "Reported Job Title",
+}
+_RATINGS = ("Skills", "Essential Skills", "Transferable Skills", "Knowledge")
+_LARGEST_TABLE_BYTES = 200_000_000
+
+File = Path | zipfile.Path
+
+
+@dataclass(frozen=True)
+class Onet:
+    files: Mapping[str, File]  # by the table's name
+
+    @staticmethod
+    def at(source: PathName) -> "Onet":
+        path = Path(source).expanduser()
+        if path.is_dir():
+            found: list[File] = [*path.glob("*"), *path.glob("*/*")]
+        elif zipfile.is_zipfile(path):
+            archive = zipfile.ZipFile(path)
+            found = [
+                zipfile.Path(archive, each.filename)
+                for each in archive.infolist()
+                if each.file_size <= _LARGEST_TABLE_BYTES
+            ]
+        else:
+            raise InputError(under("occupations"), f"{source} is not a folder or a zip file.")
+        onet = Onet({file.stem: file for file in found if file.suffix.lower() in (".txt", ".xlsx")})
+        if "Occupation Data" not in onet.files or not onet.files.keys() & _TITLES.keys():
+            raise InputError(
+                under("occupations"),
+                f"{source} lacks the tables Occupation Data and Job Titles (or Alternate Titles). "
+                "Download the O*NET database, as text or Excel, from onetcenter.org/database.html.",
+            )
+        return onet
+
+    @property
+    def credit(self) -> str:
+        """What its licence asks for."""
+        notes = self.files["Read Me"].read_text("utf-8", "replace") if "Read Me" in self.files else ""
+        release = re.search(r"O\*NET (\d+\.\d+)", notes)
+        return (
+            f"This includes information from the O*NET {release[1] + ' ' if release else ''}Database by the U.S. "
+            "Department of Labor, Employment and Training Administration (USDOL/ETA), used under the CC BY 4.0 "
+            "license. O*NET® is a trademark of USDOL/ETA. careergraph has modified this information, and USDOL/ETA "
+            "has not approved, endorsed or tested the modifications."
+        )
+
+    def _table(self, name: str, *columns: str) -> pd.DataFrame:
+        file = self.files[name]
+        try:
+            if file.suffix.lower() == ".xlsx":
+                table = pd.read_excel(io.BytesIO(file.read_bytes()), engine="calamine", dtype=str)
+            else:
+                table = pd.read_csv(io.BytesIO(file.read_bytes()), sep="\t", dtype=str, quoting=csv.QUOTE_NONE)
+            return table[[_CODE, *columns]].rename(columns={_CODE: "code"}).dropna()
+        except (KeyError, ValueError, CalamineError, zipfile.BadZipFile) as error:
+            raise InputError(under("occupations"), f"{file.name} is not as O*NET ships it ({error}).") from error
+
+    def occupations(self) -> pd.DataFrame:
+        """code, title and description, in order of code."""
+        table = self._table("Occupation Data", "Title", "Description").rename(columns=str.lower)
+        return table.sort_values("code", ignore_index=True)
+
+    def titles(self) -> pd.DataFrame:
+        """code, title, and whether its holders really reported it."""
+        return pd.concat(
+            self._table(name, column).rename(columns={column: "title"}).assign(is_reported=name.startswith("Sample"))
+            for name, column in _TITLES.items()
+            if name in self.files
+        )
+
+    def job_zones(self) -> "pd.Series[float]":
+        """By code: how much preparation it takes, from 1 to 5."""
+        if "Job Zones" not in self.files:
+            return pd.Series(dtype=float)
+        return pd.to_numeric(self._table("Job Zones", "Job Zone").set_index("code")["Job Zone"], errors="coerce")
+
+    def needs(self) -> pd.DataFrame:
+        """By code, a column for each skill and field of knowledge: its level times its importance, from 0 to 1."""
+        tables = [
+            self._table(name, "Element Name", "Scale ID", "Data Value") for name in _RATINGS if name in self.files
+        ]
+        if not tables:
+            return pd.DataFrame()
+        ratings = pd.concat(tables).astype({"Data Value": float})
+        by_scale = ratings.pivot_table("Data Value", "code", ["Scale ID", "Element Name"])
+        return pd.DataFrame(by_scale["LV"] / 7 * by_scale["IM"] / 5)

@@ -1,0 +1,76 @@
+"""Matching the titles of a CV, or of open posts, to a scope's places."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from careergraph.errors import QueryError
+from careergraph.model.schema import OccupationTable
+from careergraph.model.scope import Scope
+from careergraph.options.questions import JobName
+from careergraph.queries.answers import describe_job
+from careergraph.queries.lookup import find_places, spellings_of
+from careergraph.queries.preparation import occupations_of
+from careergraph.support.arrays import Array
+from careergraph.titles.matching import LEAST_LIKENESS, Matcher
+
+_MOST_PLACES = 20_000
+_OF_A_LAY_TITLE = 0.9  # which names an occupation, and not this very job
+_PER_LOG_OF_PEOPLE = 0.03  # of two near matches, the commoner has more to tell
+_WHEN_THIN = 0.2
+
+
+@dataclass(frozen=True)
+class Match:
+    written: str
+    place: int  # -1 for none
+    likeness: float = 0.0  # 1 where the title is known as it is written
+
+    def worded(self, scope: Scope) -> str:
+        if self.place < 0:
+            return f"“{self.written}” is like no title here"
+        job = describe_job(scope.places, self.place)
+        return (
+            f"“{self.written}” is {job}"
+            if self.likeness == 1
+            else f"“{self.written}” was matched to the most similar job, {job}"
+        )
+
+
+def match(scope: Scope, title: str) -> Match:
+    people, floor = scope.places.people, scope.record.settings.min_people
+    try:
+        known = find_places(scope, JobName(title))
+    except QueryError:
+        known = np.zeros(0, int)
+    if len(known) and people[known].max() >= floor:
+        return Match(title, int(known[people[known].argmax()]), 1.0)
+    matcher, place, weight = scope.derived(_spellings)
+    likeness = matcher.likeness(title) * weight
+    likeness[np.isin(place, known)] = 1
+    standing = (
+        likeness
+        + _PER_LOG_OF_PEOPLE * np.log(np.minimum(people[place], 500) + 1)
+        - _WHEN_THIN * (people[place] < floor)
+    )
+    best = int(np.where(likeness >= LEAST_LIKENESS, standing, -1).argmax())
+    if likeness[best] < LEAST_LIKENESS:
+        return Match(title, -1)
+    return Match(title, int(place[best]), 1.0 if place[best] in known else min(round(float(likeness[best]), 2), 0.99))
+
+
+def _spellings(scope: Scope) -> tuple[Matcher, Array, Array]:
+    """With each one's place and weight."""
+    places = np.argsort(-scope.places.people, kind="stable")[:_MOST_PLACES]
+    written = zip(places.tolist(), scope.derived(spellings_of).take(places).to_pylist(), strict=True)
+    named = {(place, text): 1.0 for place, texts in written for text in (scope.places.title[place], *texts)}
+    if scope.record.has(OccupationTable):
+        lay_titles, occupation = (
+            scope.record.read(OccupationTable, "lay_titles").lay_titles,
+            scope.derived(occupations_of),
+        )
+        for place in places[np.unique(occupation[places], return_index=True)[1]].tolist():
+            texts = lay_titles[occupation[place]].splitlines() if occupation[place] >= 0 else []
+            for text in texts:
+                named.setdefault((place, text), _OF_A_LAY_TITLE)
+    return Matcher([text for _, text in named]), np.array([place for place, _ in named]), np.array(list(named.values()))

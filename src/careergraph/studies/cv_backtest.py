@@ -1,0 +1,49 @@
+"""Does knowing somebody's earlier jobs help to tell their next?"""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from careergraph.model.outlook import Outlook
+from careergraph.model.scope import Scope
+from careergraph.queries.person import GOING_BACK, MOST_EARLIER_JOBS, weight_of_earlier
+from careergraph.studies.trial import Trial
+from careergraph.support.arrays import Array, preceding
+from careergraph.support.sparse import cells_at
+
+_MOST_MOVES = 20_000
+
+
+def with_a_cv(trial: Trial) -> list[dict[str, Any]]:
+    """By the weights that `plan` gives to earlier jobs."""
+    spells, scope = trial.spells, Scope.of(trial.fitted)
+    count = len(scope.places)
+    listed = Outlook.of(scope, np.arange(count)).destinations
+    listed = listed.take(listed.is_seen | listed.is_lead)
+    onward, seen = (
+        sp.csr_matrix((listed.share_of_movers * counted, (listed.source, listed.target)), (count, count))
+        for counted in (1, listed.is_seen)
+    )
+    has_earlier = (spells.person == preceding(spells.person)) & (preceding(spells.job) >= 0) & (spells.job >= 0)
+    move = trial.move[has_earlier[trial.move]][:_MOST_MOVES]
+
+    alone = onward[spells.job[move]]
+    widened, opened = alone, seen + GOING_BACK * sp.identity(count, format="csr")
+    for back in range(1, MOST_EARLIER_JOBS + 1):
+        job = np.where(spells.person[move - back] == spells.person[move], spells.job[move - back], -1)
+        counts = (job >= 0) & (job != spells.job[move])
+        widened = widened.maximum(sp.diags(weight_of_earlier(back) * counts) @ opened[np.maximum(job, 0)])
+    ours, theirs = (_places(table, spells.job[move], spells.job[move + 1]) for table in (widened, alone))
+    person, baseline = spells.person[move], "the present title alone"
+    return [
+        *trial.figure("next jobs", "recall at 5, with a CV", person, ours <= 5, (baseline, theirs <= 5)),
+        *trial.figure("next jobs", "mean reciprocal rank, with a CV", person, 1 / ours, (baseline, 1 / theirs)),
+    ]
+
+
+def _places(shares: sp.csr_matrix, present: Array, taken: Array) -> Array:
+    """Where the job that was taken stands in each row, from 1. The present job is no rival."""
+    cells, own = shares.tocoo(), cells_at(shares, np.arange(len(taken)), np.maximum(taken, 0)) * (taken >= 0)
+    is_ahead = (cells.data >= own[cells.row]) & (cells.col != present[cells.row]) & (cells.col != taken[cells.row])
+    return np.where(own > 0, 1 + np.bincount(cells.row, is_ahead, len(taken)), np.inf)

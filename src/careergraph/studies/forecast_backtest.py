@@ -1,0 +1,89 @@
+"""The backtest of the forecast: fit up to an earlier day, and count by family who then left."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from careergraph.estimates.projection import project
+from careergraph.inputs.dates import iso_date
+from careergraph.model.scope import Scope
+from careergraph.model.workforce.forecast import workforce
+from careergraph.options.settings import Settings
+from careergraph.queries.answers import percent_text as percent
+from careergraph.queries.answers import years_text
+from careergraph.queries.locate import locate
+from careergraph.studies.findings import Findings
+from careergraph.studies.sample import Sample, SampleSpells, gather, plain_spells
+from careergraph.studies.trial import fit_sample
+from careergraph.support.arrays import Array, look_up, run_starts, sum_by
+
+_YEAR = 365
+_SLACK = 45  # days, since rosters are not taken exactly a year apart
+_LEAST_LEAVERS = 30
+FORECAST, NO_CHANGE, ONE_RATE = "the forecast", "no change", "one rate for all jobs"
+
+
+def forecast_backtest(sample: Sample, settings: Settings) -> Findings:
+    with sample.read() as reading:
+        window, spells = reading.rules.window, gather(reading, partial(plain_spells, rules=reading.rules))
+        first_day = max(window.observed_from, int(spells.start.min()))
+        years = 2 if window.as_of - first_day >= 4 * _YEAR else 1
+        # A day on which somebody was seen to have left is a roster's, if there are rosters.
+        days = spells.end[_has_left(spells) & (spells.end <= window.as_of - years * _YEAR + _SLACK)]
+        if not window.ongoing_tenure_known or (cut := int(days.max(initial=first_day))) < first_day + _YEAR - _SLACK:
+            return Findings(["Forecast: the histories do not watch people for long enough to judge it."])
+        scope = Scope.of(fit_sample(sample.having(as_of=iso_date(cut)).without("salary", "grade"), settings))
+        job = locate(scope.record, reading).job[spells.raw_job]
+
+    places, quarters = scope.places, max(round((window.as_of - cut) * 4 / _YEAR), 1)
+    families = int(places.family.max()) + 1
+    # A title that is new since the cut counts in the family that its holder came from.
+    known = pd.Series(look_up(places.family, job, np.nan)).groupby(spells.person).ffill()
+    family = known.fillna(-1).to_numpy(int)
+
+    def staff_and_leavers(first: int, last: int) -> tuple[Array, Array]:
+        """By family: those at work on the first day, and those of them who had left by the last."""
+        is_at_work = (
+            (spells.start <= first) & ((spells.end > first) | spells.ongoing & (spells.end >= first)) & (family >= 0)
+        )
+        leaves = np.flatnonzero(_has_left(spells) & (spells.end > first) & (spells.end <= last) & (family >= 0))
+        leaves = leaves[np.isin(spells.person[leaves], spells.person[is_at_work])]
+        leaves = leaves[run_starts(spells.person[leaves])]
+        return np.bincount(family[is_at_work], minlength=families), np.bincount(family[leaves], minlength=families)
+
+    staff, left = staff_and_leavers(cut, window.as_of)
+    if left.sum() < _LEAST_LEAVERS:
+        return Findings(["Forecast: too few people left to judge it."])
+    since = max(2 * cut - window.as_of, first_day)
+    staff_before, left_before = staff_and_leavers(since, cut)
+    periods = (window.as_of - cut) / (cut - since)
+    overall = 1 - (1 - left_before.sum() / max(staff_before.sum(), 1)) ** periods
+    predicted = {
+        FORECAST: sum_by(places.family, project(workforce(scope), quarters, "none")["leavers"].sum(axis=0), families),
+        NO_CHANGE: left_before * periods,
+        ONE_RATE: staff * overall,
+    }
+    table = pd.DataFrame(
+        {
+            "method": method,
+            "from": iso_date(cut),
+            "months": 3 * quarters,
+            "left": left.sum(),
+            "predicted": round(own.sum()),
+        }
+        | {"error_by_family": round(np.abs(own - left).sum() / left.sum(), 3)}
+        for method, own in predicted.items()
+    )
+    ours, same, one_rate = map(percent, table["error_by_family"])
+    verdict = (
+        f"Forecast: of those at work on {iso_date(cut)}, it expected {table['predicted'][0]:,} to leave within "
+        f"{years_text(3 * quarters)}, and {left.sum():,} did. By family it was out by {ours}, beside {one_rate} for "
+        f"{ONE_RATE} and {same} for as many as left before."
+    )
+    return Findings([verdict], {"backtest_forecast": table})
+
+
+def _has_left(spells: SampleSpells) -> Array:
+    has_left: Array = ~spells.moved & ~spells.ongoing
+    return has_left

@@ -1,0 +1,179 @@
+"""From a table of moves to tallies. A row with one title at both ends counts those who stayed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from careergraph.errors import Cure, InputError, quoted
+from careergraph.histories.clean.spells import MAX_MONTHS
+from careergraph.histories.names import Vocabulary, vocabulary
+from careergraph.inputs.amounts import read_amounts
+from careergraph.inputs.lists import read_list
+from careergraph.inputs.move_tables import MOVE_COLUMNS
+from careergraph.inputs.sources import input_paths
+from careergraph.options.reading import ReadOptions
+from careergraph.options.settings import Settings
+from careergraph.support.arrays import Array, add_up, offsets, sum_by
+from careergraph.support.packed import PackedTable
+from careergraph.tallies import naming
+from careergraph.tallies.outcomes import NO_PAY, ONGOING, UNKNOWN, Mark
+from careergraph.tallies.schema import (
+    DescribedJobs,
+    DescribedOrgTitles,
+    GivenFamilies,
+    Holding,
+    OrganizationTable,
+    OrgJobTable,
+    SpellCounts,
+    Tallies,
+)
+from careergraph.titles.resolver import CURRENT, NameTable
+from careergraph.titles.spelling import MAX_TITLE_LENGTH, title_key
+
+_NOMINAL_PEOPLE = 1000  # in each job, where the table gives only shares. They are never shown
+_MOST_PEOPLE = 2_000_000_000
+_ELSEWHERE = -1
+_EACH_IS_ANOTHER_PERSON = Mark.ORG_TITLE_PAIR | Mark.JOB_PAIR | Mark.ORG_TITLE_TO_JOB | Mark.DEPARTURE | Mark.ARRIVAL
+
+
+def tally_move_table(source: Any, options: ReadOptions, settings: Settings) -> Tallies:
+    unused = [
+        name
+        for name in ("where", "group", "aliases", "as_of", "observed_from", "roster_date")
+        if getattr(options, name)
+    ]
+    if unused or "occupation" in settings.job_by:
+        raise InputError(Cure("{} applies to histories, and this is a table of moves.", [*unused, "job_by"][0]))
+    if len(input_paths(source)) > 1:
+        raise InputError("Put the tables of moves in one file. Rows for the same move are added up.")
+    cells, others = read_list(source, MOVE_COLUMNS, ("from_title", "to_title"), "source", options)
+    texts = [*cells["from_title"], *cells["to_title"]]
+    if max(map(len, texts), default=0) > MAX_TITLE_LENGTH:
+        raise InputError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
+    titles = vocabulary(texts, np.arange(len(texts)), np.ones(len(texts), int), title_key)
+    (origin, target), has_counts = np.split(titles.id, 2), "people" in cells
+    amount = _numbers(cells, "people" if has_counts else "share")
+    is_used = (origin >= 0) & (target >= 0) & (amount > 0)
+    if not (is_used & (origin != target)).any():
+        raise InputError("No row of this table has two different titles and a number above 0.")
+    months = _numbers(cells, "months") if "months" in cells else np.full(len(origin), np.nan)
+    spells = _spells(origin[is_used], target[is_used], amount[is_used], months[is_used], has_counts)
+    audit = _audit(spells, is_used, len(titles.keys), has_counts) | {
+        "columns": {name: name for name in cells},
+        "ignored_columns": list(others),
+    }
+    return _tallies(spells, titles, audit, settings)
+
+
+def _numbers(cells: Mapping[str, list[str]], name: str) -> Array:
+    texts = [text.removesuffix("%").strip() for text in cells[name]]
+    numbers = read_amounts(pa.chunked_array([texts], pa.string()), name, marks_are_decimal=name != "people")
+    if bad := [text for text, number in zip(texts, numbers, strict=True) if title_key(text) and not number >= 0]:
+        raise InputError(f"The column of {name} must hold numbers of 0 or more, and has {quoted(bad, 3)}.")
+    return numbers
+
+
+def _spells(origin: Array, target: Array, amount: Array, months: Array, has_counts: bool) -> SpellCounts:
+    if not has_counts:  # what the shares leave went to jobs that the table does not name
+        total = np.bincount(origin, amount)
+        if (whole := 1 if total.max() <= 1.05 else 100) * 1.05 < total.max():
+            raise InputError(
+                "The shares from one title add up to more than 100%. Each must be of its from_title's people."
+            )
+        rest = np.flatnonzero((total > 0) & (total < whole))
+        origin, target = np.r_[origin, rest], np.r_[target, np.full(len(rest), _ELSEWHERE)]
+        amount, months = np.r_[amount, whole - total[rest]] * _NOMINAL_PEOPLE / whole, np.r_[months, rest * np.nan]
+    if amount.sum() > _MOST_PEOPLE:
+        raise InputError(f"A table of moves may count at most {_MOST_PEOPLE:,} people.")
+    is_timed, zeros = (months > 0) & (origin != target), np.zeros(len(origin), np.int32)
+    spells = SpellCounts(
+        org_job=origin,
+        outcome=np.where(origin == target, ONGOING, target),
+        months=np.where(is_timed, np.clip(np.rint(months), 1, MAX_MONTHS), UNKNOWN).astype(np.int32),
+        entry=zeros + UNKNOWN,
+        gap=zeros,
+        start_within=zeros,
+        end_within=zeros,
+        pay_rise=zeros + NO_PAY,
+        end_month=zeros,
+        group=zeros,
+        marks=(_EACH_IS_ANOTHER_PERSON + Mark.TIMED * is_timed).astype(np.int32),
+        spells=np.rint(amount).astype(np.int64),
+    )
+    return spells.take(spells.spells > 0).added_up()
+
+
+def _audit(spells: SpellCounts, is_used: Array, titles: int, has_counts: bool) -> dict[str, Any]:
+    def people(which: Array) -> int | None:
+        return int(spells.spells[which].sum()) if has_counts else None
+
+    moved, set_aside = spells.outcome != ONGOING, int((~is_used).sum())
+    return {
+        "layout": "moves",
+        "has_counts": has_counts,
+        "rows": len(is_used),
+        "rows_used": int(is_used.sum()),
+        "rows_set_aside": set_aside,
+        "reasons": {"no title or nobody": set_aside} if set_aside else {},
+        "people": people(spells.spells > 0),
+        "spells": people(spells.spells > 0),
+        "moves": people(moved),
+        "ongoing": people(~moved),
+        "moves_with_unknown_wait": people(moved & (spells.months < 0)),
+        "organizations": 1,
+        "titles": titles,
+        "jobs": titles,
+        **dict.fromkeys(("rows_merged", "left", "reclassified", "unknown_starts", "titles_pooled"), 0),
+        **dict.fromkeys(("as_of", "observed_from", "day_first")),
+        **dict.fromkeys(("last_day_means_ongoing", "ongoing_tenure_known"), False),
+        **{name: [] for name in ("headers", "encodings", "unknown_start_dates", "doubts", "unmatched_aliases")},
+        **{name: [] for name in ("renames", "reclassifications", "possible_renames")},
+    }
+
+
+def _tallies(spells: SpellCounts, titles: Vocabulary, audit: dict[str, Any], settings: Settings) -> Tallies:
+    """Each title is a job, and a title of the one nameless organization."""
+    count, moves = len(titles.keys), spells.take(spells.outcome >= 0)
+    ids, zeros, blank = np.arange(count, dtype=np.int32), np.zeros(count, np.int32), pa.nulls(count, pa.string())
+    departures, arrivals = (sum_by(end, moves.spells, count) for end in (moves.org_job, moves.outcome))
+    people = np.maximum(sum_by(spells.org_job, spells.spells, count), arrivals)
+    written = add_up({"title": titles.id[titles.id >= 0], "spelling": titles.spelling[titles.id >= 0]})
+    bounds = pa.array(offsets(written["title"], count), pa.int32())
+    described = {
+        "title_id": ids,
+        "title": naming.texts(titles.shown, ids),
+        "organization": blank,
+        "spellings": pa.ListArray.from_arrays(bounds, naming.texts(titles.spellings, written["spelling"])),
+        "people": people,
+        "movers": np.maximum(departures, arrivals),
+        "pay": np.full(count, np.nan),
+    }
+    holding = Holding(spells=people, first_jobs=people, path_origins=departures, experience=zeros, age=zeros)
+    return Tallies(
+        settings=settings,
+        audit=audit,
+        titles=titles.shown,
+        names=NameTable(
+            key=np.array(titles.keys, object), org_title=ids, kind=zeros + CURRENT, organization=zeros, title=ids
+        ),
+        organizations=OrganizationTable(
+            id=zeros[:1],
+            holders=people.sum(keepdims=True),
+            titles=np.array([count]),
+            key=pa.array([""]),
+            organization=blank[:1],
+        ),
+        jobs=DescribedJobs(**described, job=ids, industry=blank, company_size=blank),
+        job_holding=holding,
+        org_titles=DescribedOrgTitles(**described, org_title=ids, organization_id=zeros, grade=blank),
+        org_title_holding=holding,
+        org_jobs=OrgJobTable(org_job=ids, job=ids, org_title=ids),
+        spells=PackedTable.of(spells.narrowed()),
+        grades=(),
+        usual_grade=zeros - 1,
+        pay_year=None,
+        families=GivenFamilies.none(count),
+        groups=None,
+    )

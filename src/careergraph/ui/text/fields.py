@@ -1,0 +1,121 @@
+"""What each column of an answer holds."""
+
+import re
+
+_GLOSSARY = """
+also: The route's other names.
+band: A whole-numbered level, from 1, that cuts across families.
+bands_compare: Whether enough moves link the family to another for their bands to be compared.
+basis: What the row rests on. For a move, seen or estimated.
+borrowed_from: The similar or earlier job whose people's experience an estimated step borrows.
+company_size: The job's band of company size, where jobs are told apart by it.
+confidence: From 0 to 1, how sure the family or occupation is.
+contrary_moves: The people whose moves went against the title's pay or grade.
+crude_ratio: The ratio of the two groups' rates, whatever their jobs and tenure.
+cut_short: Whether people were watched too briefly for the wait to be sure.
+direction: up, sideways or down.
+disagreement: How the title's pay or grade goes against its level.
+down: The share of holders who move down in a year.
+estimated: Whether the step is estimated.
+family: The job family's name.
+filled_inside: The share of openings that went to people who moved from another job.
+finding: What sets the row apart, if anything does.
+from_job_mix: The part of the crude gap that comes from which jobs people hold.
+from_title: The title that people moved from.
+gap: The market level less that of the title asked about.
+gap_sd: The standard deviation of the gap.
+goal_share: The share who reach the goal within goal_years, by any route.
+goal_years: The time that goal_share allows.
+grade: The title's commonest grade.
+group: The group that is compared.
+highest_band: The family's highest band.
+hired: The people hired from outside.
+hires: The people expected to be hired from outside in the year.
+industry: The job's industry, where jobs are told apart by it.
+job: The job's id.
+ladder: The ladder's number. Levels compare only within one.
+largest_titles: The family's most held titles.
+leads_to: Where the recommended route from the post ends.
+leavers: The people who left, or are expected to in the year.
+left: The share of people who leave: in a year, or by the row's months.
+level: A typical promotion is 1, and 0 is a typical first job.
+level_change: The level after the move less the level before.
+level_is_thin: Whether the level rests on fewer than ten people's moves.
+level_sd: The standard deviation of the level.
+likeness: From 0 to 1, how like the post's title is to the job's.
+linked_to: The families that people move to and from.
+linking_movers: The moves made directly between the two ladders.
+looks_like: A commoner title that may be the same job.
+lowest_band: The family's lowest band.
+market: The number of the scale that the market level is on.
+market_level: The level on one scale for all employers.
+median: The typical wait.
+months: The typical wait: when half of those who ever make the move have made it. On a curve, the time in the job.
+months_high: When three quarters have made it.
+months_low: When a quarter have made it.
+moved: The share who have moved by then.
+moved_down: The moves down.
+moved_in: The moves in from another job.
+moved_sideways: The moves sideways.
+moved_up: The moves up.
+moves_in: The moves in from another job that are expected in the year.
+moves_out: The moves to another job that are expected in the year.
+moves_suggest: Another family that most of the title's movers go to or come from.
+needs_more: The skills and knowledge that the step needs more of.
+needs_study: Whether the step usually takes years of study.
+occupation: The O*NET-SOC code.
+organization: The employer.
+origin: The id of the job that the row starts from.
+origin_title: The title that the row starts from.
+outcome: What became of people: moved, other, left, still there or hired. In a comparison, up or left.
+pay: The median pay, in the last year's money.
+pay_change: The movers' own raise, as a fraction.
+pay_gap: The gap between the two jobs' typical pay, as a fraction.
+people: The people who held the job, made the move or are in the group. In a forecast, those expected at the year's end.
+people_now: The people in it on the data's last day.
+people_start: The people in it when the span began.
+post: The open post's title, as it was given.
+preparation: What the job usually takes.
+rank: The row's place, from 1.
+ratio: The group's rate over the reference's, from the same job, tenure and year.
+reasons: Why the post stands where it does.
+reclassified_in: The people who were given this title with no move.
+reclassified_out: The people who were given another title with no move.
+reference: The group that the others are compared with.
+route: The route's name.
+same_title: Whether it is the same title at another employer.
+scope: all, family or job.
+score: What the posts are ranked by.
+share: Of the people in the job, those who made the move within share_years, or else its share of movers.
+share_of_arrivals: Of those who came to the job, the share who came this way.
+share_of_movers: Of those who moved on, the share who went this way.
+share_years: When the share is taken.
+shortfall: How many more there would have been at the reference's rates.
+sideways: The share of holders who move sideways in a year.
+spellings: The ways in which the title is written.
+step: The step's number. 0 is where the route starts.
+still_there: The share who are still in the job by then.
+title: The job's title, or in a comparison perhaps a family's name.
+titles: How many titles it has.
+to_title: The title that people moved to.
+tracks: The chains of titles that people climb.
+up: The share of holders who move up in a year.
+weakest: Whether this is the route's rarest step.
+year: Years from now.
+years: The span that the counts cover.
+"""
+FIELDS = dict(line.split(": ", 1) for line in _GLOSSARY.strip().splitlines())
+# Each pattern's group is another field.
+PATTERNS = {
+    r"(.+)_(?:low|high)": "An end of the 90% range of {}.",
+    r"(share)_\d+y": "The {} within that many years.",
+    r"total_(.+)": "The route's {} up to this step.",
+    r"next_(.+)": "The {} of the title's main step up.",
+}
+
+
+def describe(name: str) -> str | None:
+    for pattern, wording in {} if name in FIELDS else PATTERNS.items():
+        if (found := re.fullmatch(pattern, name)) and describe(found[1]):
+            return wording.format(found[1])
+    return FIELDS.get(name)

@@ -1,0 +1,104 @@
+"""Which page is at which address."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from careergraph.errors import CareerGraphError
+from careergraph.model.record import Record
+from careergraph.model.scope import Scope
+from careergraph.options.questions import EDUCATIONS, JobName
+from careergraph.queries.compare import groups_of
+from careergraph.queries.preparation import job_zones
+from careergraph.titles.spelling import name_key
+from careergraph.ui.text.audit_tables import switch_table, switches
+from careergraph.ui.web.downloads import attachment, file_name
+from careergraph.ui.web.pages import jobs, ladders, planner, workforce
+from careergraph.ui.web.rendering import render
+from careergraph.ui.web.report import handout, report
+from careergraph.ui.web.site import Site
+from careergraph.ui.web.visit import Visit
+
+
+def _data(visit: Visit) -> dict[str, Any]:
+    every = switches(visit.record.audit)
+    own = every[every["organization"].fillna("").map(name_key) == name_key(visit.org)] if visit.org else every
+    return {"switches": switch_table(own)}
+
+
+_PAGES: dict[str, tuple[str, Callable[[Visit], dict[str, Any]]]] = {
+    "/": ("home", workforce.home),
+    "/jobs": ("jobs", jobs.search),
+    "/job": ("job", jobs.job),
+    "/organizations": ("organizations", jobs.organizations),
+    "/families": ("families", workforce.families),
+    "/ladder": ("ladder", ladders.ladder),
+    "/translate": ("translate", ladders.translate),
+    "/flows": ("flows", workforce.flows),
+    "/forecast": ("forecast", workforce.forecast),
+    "/compare": ("compare", workforce.compare),
+    "/plan": ("plan", planner.planner),
+    "/audit": ("audit", _data),
+    "/about": ("about", lambda visit: {}),
+}
+
+
+def page(site: Site, path: str, query: Mapping[str, str]) -> str:
+    """A question that cannot be answered keeps its page and its form, and says why."""
+    template, content = _PAGES["/job" if path.startswith("/job/") else path]
+    visit = Visit(site.record, path, query)
+    try:
+        shown = content(visit)
+    except CareerGraphError as error:
+        shown = {"problem": error}
+    return render(f"pages/{template}.html", visit=visit, site=site, **_choices(visit.record), **shown)
+
+
+def _choices(record: Record) -> dict[str, Any]:
+    knows_preparation = not np.isnan(Scope.of(record).derived(job_zones)).all()
+    return {
+        "groups": [*groups_of(record), "year"],
+        "aims": planner.AIMS,
+        "educations": list(EDUCATIONS) * knows_preparation,
+    }
+
+
+def routes(site: Site) -> APIRouter:
+    router = APIRouter(default_response_class=HTMLResponse)
+
+    def show(request: Request) -> Response:
+        if site.original is None:
+            return RedirectResponse("/start")
+        return HTMLResponse(page(site, request.url.path, dict(request.query_params)))
+
+    for path in (*_PAGES, "/job/{job:int}"):
+        router.get(path)(show)
+
+    @router.get("/report")
+    def get_report(request: Request) -> Response:
+        visit = Visit(site.record, "/report", dict(request.query_params))
+        job = JobName(visit.text("job"), visit.org) if visit.text("job") else None
+        name = file_name("careers", visit.org, visit.text("job"))
+        return HTMLResponse(report(site.record, visit.org, job), headers=attachment(f"{name}.html"))
+
+    @router.get("/handout")
+    def get_handout(request: Request) -> Response:
+        visit = Visit(site.record, "/handout", dict(request.query_params))
+        html = handout(site.record, planner.question_of(visit), visit.lines("posts") or None)
+        return HTMLResponse(html, headers=attachment(f"{file_name('handout', visit.text('from'))}.html"))
+
+    return router
+
+
+def warm_up(site: Site) -> None:
+    """Load the compiled code, the templates and the shared tables, so that the first visitor need not wait."""
+    commonest = f"#{Scope.of(site.record).places.people.argmax()}"
+    page(site, "/", {})
+    page(site, "/jobs", {"q": "a"})
+    page(site, "/ladder", {})
+    page(site, "/job", {"title": commonest})
+    page(site, "/plan", {"from": commonest, "to": f"#{Scope.of(site.record).places.people.argmin()}"})
+    page(site, "/plan", {"from": commonest})

@@ -1,0 +1,68 @@
+"""Running the explorer until Ctrl-C."""
+
+import socket
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+from fastapi import FastAPI
+
+from careergraph.errors import Cure, InputError
+from careergraph.model.record import Record
+from careergraph.support import progress
+from careergraph.ui.web.app import LOOPBACK_NAMES, make_app
+from careergraph.ui.web.pages.routing import warm_up
+from careergraph.ui.web.site import Site
+from careergraph.ui.web.workshop import Workshop
+
+
+def serve(record: Record | None, host: str, port: int, allow_host: Sequence[str], open_browser: bool) -> None:
+    """With no record, it starts from the user's files."""
+    import webbrowser
+
+    is_ipv6, is_everywhere = ":" in host, host in ("0.0.0.0", "::")
+    site = Site(record, is_private=host in LOOPBACK_NAMES and not allow_host, is_workshop=record is None)
+    if site.is_workshop and not site.is_private:
+        raise InputError(
+            "A server that takes files answers only to this machine.",
+            Cure("Give a MODEL, or leave out {} and {}.", "host", "allow_host"),
+        )
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port} ({error}).", Cure("Choose another with {}.", "port")
+        ) from error
+    with listener, ExitStack() as cleanup:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        workshop = Workshop(site) if site.is_workshop else None
+        if workshop:
+            cleanup.callback(workshop.clear)
+        else:
+            with progress.stage("Opening the model"):
+                warm_up(site)
+        app = make_app(site, [*allow_host, *([] if is_everywhere else [host])], workshop)
+        shown = "localhost" if is_everywhere else f"[{host}]" if is_ipv6 else host
+        address = f"http://{shown}:{listener.getsockname()[1]}/"
+        if host not in LOOPBACK_NAMES:
+            progress.announce("Anyone who can reach this address can explore the model. There is no login.")
+        progress.announce(f"The explorer is at {address} (Ctrl-C stops it)")
+        if open_browser:
+            webbrowser.open(address)
+        _run_until_interrupted(app, listener)
+
+
+def _run_until_interrupted(app: FastAPI, listener: socket.socket) -> None:
+    """The server has a thread of its own, since a notebook's thread already runs an event loop."""
+    import uvicorn
+
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False, limit_concurrency=500))
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(server.run, [listener])
+        try:
+            while not running.done():
+                time.sleep(0.1)  # a lock, unlike a sleep, cannot be interrupted on Windows
+            running.result()
+        finally:
+            server.should_exit = True

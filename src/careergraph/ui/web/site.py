@@ -1,0 +1,25 @@
+"""What a server is showing."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from careergraph.errors import QueryError
+from careergraph.model.publishing.publish import published
+from careergraph.model.record import Record
+
+
+@dataclass
+class Site:
+    """Only a server that was given no model ever changes, when it has fitted one."""
+
+    original: Record | None
+    is_private: bool = False  # only this machine can reach it, so it may take files
+    is_workshop: bool = False  # it was given no model
+    token: str = field(default_factory=secrets.token_urlsafe)
+
+    @property
+    def record(self) -> Record:
+        """What pages are made from."""
+        if self.original is None:
+            raise QueryError("There is no model yet. Start from a file.")
+        return published(self.original)

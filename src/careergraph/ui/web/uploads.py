@@ -1,0 +1,138 @@
+"""The addresses that take files. They answer only to this machine, and only with the token that its own pages hold."""
+
+import io
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.responses import HTMLResponse
+from starlette.concurrency import run_in_threadpool
+
+from careergraph.errors import InputError
+from careergraph.histories.cv import read_cv
+from careergraph.inputs.lists import read_titles
+from careergraph.model import storage
+from careergraph.options.questions import Families
+from careergraph.queries.asking import ask
+from careergraph.support import progress
+from careergraph.support.writing import RowStream, write_workbook
+from careergraph.ui.text.audit_tables import switch_table, switches
+from careergraph.ui.web.api import MOST_REPEATS
+from careergraph.ui.web.downloads import attachment, file_name
+from careergraph.ui.web.rendering import render
+from careergraph.ui.web.site import Site
+from careergraph.ui.web.workshop import MOST_UPLOAD_BYTES, StartForm, Workshop, safe_name
+
+MOST_CV_BYTES = 2_000_000
+_ROLES_OFFERED = {
+    "person": "Person",
+    "title": "Job title",
+    "organization": "Employer",
+    "start": "Start of the job",
+    "end": "End of the job",
+    "date": "Date of the change or roster",
+    "exit": "Leaving date",
+    "action": "Kind of change",
+    "salary": "Pay",
+    "grade": "Grade",
+    "family": "Job family",
+}
+Name = Annotated[str, Query(max_length=500)]
+
+
+def _guarded(site: Site) -> APIRouter:
+    def check_token(request: Request) -> None:
+        given = request.headers.get("x-token") or request.query_params.get("token", "")
+        if not secrets.compare_digest(given.encode(), site.token.encode()):
+            raise HTTPException(403, "This page is out of date. Load it again.")
+
+    return APIRouter(prefix="/files", dependencies=[Depends(check_token)])
+
+
+async def _receive(request: Request, path: Path, room: int, limit: int) -> None:
+    too_large = HTTPException(413, f"Files may have at most {limit / 1e6:,.0f} MB in all.")
+    if int(request.headers.get("content-length") or 0) > room:
+        raise too_large
+    try:
+        with path.open("xb") as file:
+            async for chunk in request.stream():
+                if file.tell() + len(chunk) > room:
+                    raise too_large
+                file.write(chunk)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+def planner_routes(site: Site) -> APIRouter:
+    """They read a CV or a list of posts into the planner's fields, and keep nothing."""
+    router = _guarded(site)
+
+    @router.put("/planner/{kind}")
+    async def read_for_planner(kind: Literal["cv", "posts"], name: Name, request: Request) -> dict[str, Any]:
+        with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
+            await _receive(request, path := Path(folder) / safe_name(name), MOST_CV_BYTES, MOST_CV_BYTES)
+            try:
+                return await run_in_threadpool(_planner_fields, kind, path)
+            except InputError as error:
+                raise InputError(error.message.worded({}).replace(str(path), path.name)) from None
+
+    return router
+
+
+def _planner_fields(kind: str, path: Path) -> dict[str, Any]:
+    if kind == "posts":
+        return {"posts": "\n".join(" ".join(title.split()) for title in read_titles(path, "among"))}
+    latest, *earlier = read_cv(path)
+    titles = "\n".join(job.title for job in earlier[:MOST_REPEATS])
+    return {"from": latest.title, "tenure": round(latest.months / 12, 2), "earlier": titles, "like": "1"}
+
+
+def workshop_routes(site: Site, workshop: Workshop) -> APIRouter:
+    router, guarded = APIRouter(), _guarded(site)
+
+    def when_idle() -> Workshop:
+        if workshop.is_busy:
+            raise HTTPException(409, "The files are still being read.")
+        return workshop
+
+    @router.get("/start")
+    def start() -> HTMLResponse:
+        every = switches(workshop.audit or {})
+        shown = {"switches": switch_table(every), "roles": _ROLES_OFFERED, "limit": MOST_UPLOAD_BYTES}
+        return HTMLResponse(render("pages/start.html", site=site, workshop=workshop, **shown))
+
+    @guarded.delete("")
+    def clear() -> None:
+        when_idle().clear()
+
+    @guarded.put("")
+    async def upload(name: Name, request: Request) -> None:
+        await _receive(request, *when_idle().room_for(name), MOST_UPLOAD_BYTES)
+
+    @guarded.post("/{work}")
+    def begin(work: Literal["check", "fit"], form: StartForm) -> None:
+        when_idle().start(form.model_dump(), fits=work == "fit")
+
+    @guarded.get("/progress")
+    def get_progress() -> dict[str, Any]:
+        return {"busy": workshop.is_busy, "doing": progress.current(), "next": "/start" if workshop.files else "/"}
+
+    @guarded.get("/{form}.cg")
+    def model(form: Literal["confidential", "published"]) -> Response:
+        record, file = site.record if form == "published" or site.original is None else site.original, io.BytesIO()
+        storage.write(record, file)
+        return Response(file.getvalue(), media_type="application/zip", headers=attachment(f"{form}.cg"))
+
+    @guarded.get("/families.xlsx")
+    def workbook(org: Name = "") -> Response:
+        file = io.BytesIO()
+        write_workbook(RowStream.of(ask(site.original or site.record, Families(org or None, titles=True))), file)
+        return Response(
+            file.getvalue(), media_type="application/zip", headers=attachment(f"{file_name('families', org)}.xlsx")
+        )
+
+    router.include_router(guarded)
+    return router

@@ -1,0 +1,86 @@
+"""One request for a page. All that a page shows is in its address, so any view can be bookmarked or sent."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from careergraph.errors import Cure, QueryError, UnclearName
+from careergraph.model.record import Record
+from careergraph.queries.organizations import largest_organizations
+from careergraph.ui.text import wording as words
+from careergraph.ui.web.api import MOST_CHARACTERS, MOST_REPEATS
+from careergraph.ui.web.rendering import url
+
+
+@dataclass(frozen=True)
+class Visit:
+    record: Record
+    path: str
+    query: Mapping[str, str]
+
+    def text(self, name: str, default: str = "") -> str:
+        return self.query.get(name, "").strip()[:MOST_CHARACTERS] or default
+
+    def lines(self, name: str) -> list[str]:
+        lines = [line.strip()[:MOST_CHARACTERS] for line in self.query.get(name, "").splitlines() if line.strip()]
+        if len(lines) > MOST_REPEATS:
+            raise QueryError(f"A list here takes at most {MOST_REPEATS} lines.")
+        return lines
+
+    def number(self, name: str) -> Any:
+        try:
+            return float(self.text(name)) if self.text(name) else None
+        except ValueError:
+            raise QueryError(Cure(f"{{}} must be a number, not {self.text(name)!r}.", name)) from None
+
+    @property
+    def org(self) -> str | None:
+        return self.text("org") or None
+
+    @property
+    def organizations(self) -> Sequence[str]:
+        """The largest that have names, if there is a choice."""
+        return (
+            [name for name in largest_organizations(self.record, 300) if name]
+            if self.record.audit["organizations"] > 1
+            else []
+        )
+
+    def url(self, path: str, /, **query: Any) -> str:
+        """Of another page about the same organization."""
+        return url(path, **{"org": self.org, **query})
+
+    def again(self, **changes: Any) -> str:
+        return url(self.path, **{**self.query, **changes})
+
+    def job_url(self, row: words.Row) -> str | None:
+        if row.get("job") is not None:
+            return self.url(f"/job/{row['job']}")
+        return self.url("/job", title=row["title"]) if row.get("title") else None
+
+    def family_url(self, family: str) -> str:
+        return self.url("/ladder", family=family)
+
+    def unit_url(self, row: words.Row) -> str | None:
+        """Of the job or family that a row of flows, of a forecast or of a comparison is about."""
+        if row.get("scope") == "family" or ("title" not in row and "family" in row):
+            return self.family_url(row.get("title") or row["family"])
+        return self.job_url(row)
+
+    def choices(self, error: Exception) -> dict[str, str]:
+        """Where a name was unclear, this same page with each thing that it may have meant."""
+        if not isinstance(error, UnclearName):
+            return {}
+
+        def with_choice(choice: str) -> str:
+            if error.sets:
+                return self.again(**{error.sets: choice})
+            lines = {name: [line.strip() for line in text.splitlines()] for name, text in self.query.items()}
+            return self.again(
+                **{
+                    name: "\n".join(choice if line == error.name else line for line in own)
+                    for name, own in lines.items()
+                }
+            )
+
+        return {label: with_choice(choice) for label, choice in error.choices.items()}
