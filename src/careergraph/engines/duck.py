@@ -12,21 +12,24 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from careergraph.engines.duck_codes import join_codes, list_codes
 from careergraph.engines.grouping import HASH, grouped, partitions_of_people, spooled
 from careergraph.engines.protocol import BATCH_ROWS, HEAD_ROWS, ID_PADDING, Counter, Encoding, Output, Totals
 from careergraph.engines.totals import Run, RunningTotal, as_run
 from careergraph.errors import Cure, InputError
-from careergraph.inputs.readers.parts import COPY_EXTRAS, Part, write_part
+from careergraph.inputs.columns import COPY_EXTRAS
+from careergraph.inputs.readers.parts import Part, write_part
 from careergraph.inputs.shapes.shape import Shape, apply_steps
 from careergraph.support import progress
 from careergraph.support.arrays import Array
+from careergraph.support.memory import release_memory
 from careergraph.support.tables import Tally
 from careergraph.support.threads import CORES, working_ahead
 
 Result = TypeVar("Result")
 
 # Of --memory. The rest is for Python itself, batches in flight, distinct values and the model.
-DATABASE_SHARE = 0.55
+DATABASE_SHARE = 0.4
 
 
 class DuckDBEngine:
@@ -38,6 +41,7 @@ class DuckDBEngine:
                 "memory_limit": f"{limit}B",
                 "threads": max(1, min(CORES, limit // 250_000_000)),
                 "autoinstall_known_extensions": False,
+                "allocator_bulk_deallocation_flush_threshold": "64MB",
             }
         )
         self._database.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
@@ -81,16 +85,9 @@ class DuckDBEngine:
     def encode(self, encoding: Encoding) -> dict[str, pa.Table]:
         self._encoding = encoding
         distinct = {}
-        with progress.stage("Listing titles and dates", len(encoding.codes)) as advance:
+        with progress.stage("Listing titles and dates", len(encoding.codes)) as advance, _plain_errors():
             for name, columns in encoding.codes.items():
-                self._run(
-                    f"CREATE TABLE codes_{name} AS SELECT *, (row_number() OVER () - 1)::INTEGER AS code "
-                    f"FROM (SELECT {', '.join(columns)}, count(*) AS rows FROM input GROUP BY ALL)"
-                )
-                texts = ", ".join(f"{column}::VARCHAR AS {column}" for column in columns)
-                with _plain_errors():
-                    values = self._database.sql(f"SELECT {texts}, rows FROM codes_{name} ORDER BY code")
-                    distinct[name] = values.to_arrow_table()
+                distinct[name] = list_codes(self._database, name, columns)
                 self._rows = int(distinct[name]["rows"].to_numpy().sum())
                 advance(1)
         with progress.stage("Grouping rows by person", 2 * self._rows) as advance:
@@ -100,6 +97,7 @@ class DuckDBEngine:
                     for batch in chain([first], batches):
                         spool.write_batch(batch)
                         advance(len(batch))
+        release_memory()
         return distinct
 
     def tally(self, label: str, count: Counter, kinds: Sequence[type[Tally]]) -> Totals:
@@ -142,19 +140,11 @@ class DuckDBEngine:
             *(f'input.{column}::DOUBLE AS "{name}"' for name, column in self._encoding.numbers.items()),
             *(["input.* EXCLUDE (misshapen)"] if whole_rows else []),
         ]
-        joins = [f"JOIN codes_{name} ON {self._match(f'codes_{name}', group)}" for name, group in codes.items()]
+        with _plain_errors():
+            joins = [join_codes(self._database, name, group) for name, group in codes.items()]
         coded = f"SELECT {', '.join(columns)} FROM input {' '.join(joins)}"
         batches = self._batches(f"SELECT *, hash(person) AS {HASH} FROM ({coded})")
         return partitions_of_people(batches, self._rows, self._batch_rows, self._scratch, advance)
-
-    def _match(self, table: str, columns: Sequence[str]) -> str:
-        """Comparing texts is slow. Every row's values are in the table, so a hash will do if no two there share one."""
-        ours, theirs = (f"hash({', '.join(f'{side}.{column}' for column in columns)})" for side in ("input", table))
-        shared_hashes = f"SELECT 1 FROM {table} GROUP BY {theirs} HAVING count(*) > 1 LIMIT 1"
-        with _plain_errors():
-            if len(columns) > 1 and not self._database.sql(shared_hashes).fetchall():
-                return f"{ours} = {theirs}"
-        return " AND ".join(f"input.{column} IS NOT DISTINCT FROM {table}.{column}" for column in columns)
 
     def _person(self) -> str:
         if self._encoding.person is None:

@@ -51,6 +51,13 @@ class Totals:
     def whole(self, kind: type[Counted]) -> Counted:
         return kind.concatenated(self.chunks(kind))
 
+    def whole_narrowed(self, kind: type[Counted]) -> Counted:
+        """For a long tally of people, whose sums fit in 32 bits."""
+        return kind.concatenated(
+            kind(**{name: column.astype(np.int32) for name, column in chunk.columns.items()})
+            for chunk in self.chunks(kind)
+        )
+
 
 @dataclass(frozen=True)
 class Output:

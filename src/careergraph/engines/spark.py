@@ -25,7 +25,8 @@ from careergraph.engines.protocol import (
 )
 from careergraph.engines.spark_session import open_session, setting
 from careergraph.errors import InputError
-from careergraph.inputs.readers.parts import COPY_EXTRAS, Part
+from careergraph.inputs.columns import COPY_EXTRAS
+from careergraph.inputs.readers.parts import Part
 from careergraph.inputs.shapes.shape import Shape, Step, apply_steps
 from careergraph.support import progress
 from careergraph.support.arrays import Columns, sort_order, take

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from careergraph.support.arrays import Array
-from careergraph.support.sparse import cells_at, largest_of_rows, nearest
+from careergraph.support.sparse import cells_at, nearest
 
 NEIGHBOURS = 15
 WORDING_WEIGHT = 0.25
@@ -18,7 +18,7 @@ _MOST_TITLES_TO_RUN_AGAIN = 2500
 
 
 def ties_between(movers: sp.csr_matrix, vectors: sp.csr_matrix) -> sp.csr_matrix:
-    alike = largest_of_rows(nearest(vectors, NEIGHBOURS), NEIGHBOURS).power(2)
+    alike = nearest(vectors, NEIGHBOURS).power(2)
     return sp.csr_matrix((movers + movers.T).sqrt() + WORDING_WEIGHT * (alike + alike.T))
 
 
@@ -34,16 +34,22 @@ def communities(ties: sp.csr_matrix, seed: int) -> Array:
 
 
 def _louvain(ties: sp.csr_matrix, resolution: float, seed: int) -> Array:
-    import networkx as nx
+    from sknetwork.clustering import Louvain
 
-    family = np.arange(ties.shape[0])
-    if ties.nnz:
-        found = nx.community.louvain_communities(
-            nx.from_scipy_sparse_array(ties), resolution=resolution, threshold=1e-4, seed=seed
-        )
-        for members in found:
-            family[list(members)] = min(members)
-    return np.unique(family, return_inverse=True)[1]
+    if not ties.nnz:
+        return np.arange(ties.shape[0])
+    method = Louvain(
+        resolution,
+        "newman",
+        1e-4,
+        1e-4,
+        shuffle_nodes=True,
+        return_probs=False,
+        return_aggregate=False,
+        random_state=seed % 2**32,
+    )
+    family: Array = method.fit_predict(ties)
+    return family
 
 
 def pull_of_families(ties: sp.csr_matrix, family: Array) -> sp.csr_matrix:

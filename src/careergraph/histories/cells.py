@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 
 from careergraph.errors import InputError, quoted, under
-from careergraph.histories.names import vocabulary
+from careergraph.histories.names import numbered_texts, vocabulary
 from careergraph.histories.table import InputTable, refuse_too_many_groups
 from careergraph.inputs.amounts import periods_in_header
 from careergraph.inputs.columns import header_key, spaced
@@ -81,10 +81,7 @@ def _read_groups(table: InputTable, values: dict[str, Array]) -> dict[str, list[
         return {}
     distinct, columns = table.distinct["groups"], {}
     for name in table.groups:
-        cells = distinct[name].fill_null("").combine_chunks().dictionary_encode()
-        columns[name] = vocabulary(
-            cells.dictionary.to_pylist(), cells.indices.to_numpy(), distinct["rows"].to_numpy(), name_key
-        )
+        columns[name] = vocabulary(*numbered_texts(distinct[name]), distinct["rows"].to_numpy(), name_key)
         refuse_too_many_groups(table.headers[name], len(columns[name].keys))
     values["groups"], member = group_ids(*(own.id for own in columns.values()))
     return {

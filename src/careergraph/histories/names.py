@@ -6,7 +6,7 @@ order of the names' keys, so they do not depend on row order, engine or spelling
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ import pyarrow as pa
 from careergraph.errors import InputError, name_column
 from careergraph.histories.table import InputTable
 from careergraph.inputs.values import size_band
-from careergraph.support.arrays import Array, heaviest_by, sum_by
+from careergraph.support.arrays import Array, constant, heaviest_by, sum_by
 from careergraph.titles.spelling import MAX_TITLE_LENGTH, name_key, title_key
 
 # Profiles print the kind of contract, or the length of service, after a name: "Alder · Part-time".
@@ -27,7 +27,10 @@ _SCRAPED_TAIL = re.compile(
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`keys` and `shown` are per id. `spelling` and `id` are per raw job, and `id` is -1 for a blank."""
+    """`keys` and `shown` are per id. `spelling` and `id` are per raw job, and `id` is -1 for a blank.
+
+    Only titles keep each raw job's spelling.
+    """
 
     keys: Sequence[str]
     shown: Sequence[str]
@@ -47,31 +50,43 @@ class Names:
 
 
 def read_names(table: InputTable) -> Names:
-    raw_jobs = table.distinct["raw_job"]
-    rows = raw_jobs["rows"].to_numpy()
+    """Takes the raw jobs out of the table, as they may be large."""
+    raw_jobs = table.distinct.pop("raw_job")
+    rows = raw_jobs["rows"].cast(pa.uint32()).to_numpy()
 
     def cells(role: str) -> tuple[list[str], Array]:
         if role not in table.roles:
-            return [""], np.zeros(len(rows), np.int32)
-        encoded = raw_jobs[table.roles[role]].fill_null("").cast(pa.large_string()).combine_chunks().dictionary_encode()
-        texts = encoded.dictionary.to_pylist()
+            return [""], constant(0, len(rows), np.int32)
+        texts, numbers = numbered_texts(raw_jobs[table.roles[role]])
         if len(longest := max(texts, key=len)) > MAX_TITLE_LENGTH:
             raise InputError(
                 f"The column {table.header(role)!r} has a value of {len(longest):,} characters ({longest[:40]!r}...), "
                 f"and the limit is {MAX_TITLE_LENGTH}.",
                 name_column("Shorten it, or name the right column with {}.", role),
             )
-        return [_SCRAPED_TAIL.sub("", text) for text in texts], encoded.indices.to_numpy()
+        return [_SCRAPED_TAIL.sub("", text) for text in texts], numbers
 
     sizes, size_of_raw_job = cells("company_size")
+
+    def without_spellings(known: Vocabulary) -> Vocabulary:
+        return replace(known, spelling=known.spelling[:0].copy())
+
     return Names(
-        organizations=vocabulary(*cells("organization"), rows, name_key, blank_has_id=True),
+        organizations=without_spellings(vocabulary(*cells("organization"), rows, name_key, blank_has_id=True)),
         titles=vocabulary(*cells("title"), rows, title_key),
-        industries=vocabulary(*cells("industry"), rows, name_key),
-        families=vocabulary(*cells("family"), rows, name_key),
-        size=np.array([size_band(text) for text in sizes], np.int32)[size_of_raw_job],
+        industries=without_spellings(vocabulary(*cells("industry"), rows, name_key)),
+        families=without_spellings(vocabulary(*cells("family"), rows, name_key)),
+        size=np.array([size_band(text) for text in sizes], np.int8)[size_of_raw_job],
         rows=rows,
     )
+
+
+def numbered_texts(column: pa.ChunkedArray) -> tuple[list[str], Array]:
+    """The distinct texts, with a blank for a null, and each row's place among them."""
+    coded = column if pa.types.is_dictionary(column.type) else column.cast(pa.large_string()).dictionary_encode()
+    coded = coded.combine_chunks()
+    texts = coded.dictionary.to_pylist()
+    return [*texts, *[""] * bool(coded.null_count)], coded.indices.fill_null(len(texts)).to_numpy()
 
 
 def vocabulary(
@@ -79,11 +94,21 @@ def vocabulary(
 ) -> Vocabulary:
     spellings = sorted({text.strip() for text in texts})
     number = {spelling: i for i, spelling in enumerate(spellings)}
-    spelling_of_raw_job = np.array([number[text.strip()] for text in texts], np.int32)[text_of_raw_job]
+    spelling_of_text = np.array([number[text.strip()] for text in texts], np.int32)
     key_of_spelling = [key_of(spelling) for spelling in spellings]
     keys = sorted(set(key_of_spelling) - (set() if blank_has_id else {""}))
     id_of_key = {key: i for i, key in enumerate(keys)}
     id_of_spelling = np.array([id_of_key.get(key, -1) for key in key_of_spelling], np.int32)
-    commonest = heaviest_by(id_of_spelling + 1, sum_by(spelling_of_raw_job, rows, len(spellings)), len(keys) + 1)[1:]
+    rows_of_spelling = sum_by(spelling_of_text, sum_by(text_of_raw_job, rows, len(texts)), len(spellings))
+    commonest = heaviest_by(id_of_spelling + 1, rows_of_spelling, len(keys) + 1)[1:]
     shown = [" ".join(spellings[i].split()) for i in commonest]
-    return Vocabulary(keys, shown, spellings, spelling_of_raw_job, id_of_spelling[spelling_of_raw_job])
+    return Vocabulary(
+        keys,
+        shown,
+        spellings,
+        *(_per_raw_job(own, text_of_raw_job) for own in (spelling_of_text, id_of_spelling[spelling_of_text])),
+    )
+
+
+def _per_raw_job(of_text: Array, text_of_raw_job: Array) -> Array:
+    return constant(of_text[0], len(text_of_raw_job), np.int32) if len(of_text) == 1 else of_text[text_of_raw_job]

@@ -7,7 +7,7 @@ import numpy as np
 from careergraph.histories.cells import Cells
 from careergraph.histories.names import Names
 from careergraph.inputs.dates import UNREADABLE
-from careergraph.support.arrays import Array, group_ids, look_up, pair_key, position_in
+from careergraph.support.arrays import Array, constant, group_ids_in_ranges, look_up, pair_key, position_in
 from careergraph.titles.lexicon import ACTING_WORDS
 from careergraph.titles.spelling import plain_words, title_key
 
@@ -80,7 +80,7 @@ def read_raw_jobs(names: Names) -> RawJobs:
     organization, title = names.organizations.id, names.titles.id
     acting = np.array([not ACTING_WORDS.isdisjoint(plain_words(text)) if _may_act(text) else False
                        for text in names.titles.spellings])  # fmt: skip
-    content, _ = group_ids(organization, title, names.industries.id, names.size)
+    content = group_ids_in_ranges(organization, title, names.industries.id, names.size)[0]
     org_title = _org_titles(organization, title)
     return RawJobs(
         organization, title, org_title, content, acting[names.titles.spelling], org_title, _employer_named(names)
@@ -89,9 +89,9 @@ def read_raw_jobs(names: Names) -> RawJobs:
 
 def _employer_named(names: Names) -> Array:
     keys, own = names.organizations.keys, names.organizations.id
-    if len(keys) == 1 and not keys[0]:
-        return np.full(len(own), -1, np.int32)
     number = {title_key(name): i for i, name in enumerate(names.organizations.shown) if name}
+    if not number.keys() & set(names.titles.keys):
+        return constant(-1, len(own), np.int32)
     named = look_up(np.array([number.get(key, -1) for key in names.titles.keys], np.int32), names.titles.id)
     return np.where((named == own) | ((own == 0) & (keys[0] == "")), named, -1).astype(np.int32)
 
@@ -109,6 +109,4 @@ def _may_act(text: str) -> bool:
 
 
 def _org_titles(organization: Array, title: Array) -> Array:
-    org_title = np.full(len(title), -1, np.int32)
-    org_title[title >= 0] = group_ids(organization[title >= 0], title[title >= 0])[0]
-    return org_title
+    return group_ids_in_ranges(np.where(title >= 0, organization, -1), title)[0]

@@ -22,6 +22,7 @@ from careergraph.inputs.roles import RESUME_HEADERS, ROLES, Grain
 from careergraph.inputs.roster_dates import ROSTER_DATE_HEADER, dates_from_names, stated_dates
 from careergraph.inputs.sources import is_spark_frame, open_parts
 from careergraph.options.reading import ReadOptions
+from careergraph.support.memory import check_room
 from careergraph.titles.spelling import name_key
 
 MOST_GROUPS = 200
@@ -39,7 +40,7 @@ class InputTable:
     roles: Mapping[str, str]
     where: Mapping[str, Sequence[str]]
     groups: Sequence[str]
-    distinct: Mapping[str, pa.Table]
+    distinct: dict[str, pa.Table]
     earlier: Mapping[str, Any]  # the audit of a model that was fitted on the same kind of export, or empty
     helpers: Collection[str]  # columns made in reshaping, which the user's rows are not shown with
     restated: Collection[str]  # the columns that those were made from
@@ -112,6 +113,7 @@ def _encode(
     distinct = engine.encode(_encoding(roles, {"where": list(where), "groups": groups}, engine.schema()))
     if not len(distinct["raw_job"]):
         raise InputError(f"{parts[0].name} has a header but no rows.")
+    check_room(len(distinct["raw_job"]), options.memory_bytes)
     used = {*roles.values(), *where, *groups, *stack.helpers, *stack.restated}
     return InputTable(
         engine=engine,
@@ -161,7 +163,7 @@ def _settle_roles(
 
 
 def _encoding(roles: Mapping[str, str], others: Mapping[str, Sequence[str]], schema: pa.Schema) -> Encoding:
-    codes = {"raw_job": [column for role, column in roles.items() if ROLES[role].grain is Grain.JOB]}
+    codes = {"raw_job": [roles[name] for name, role in ROLES.items() if role.grain is Grain.JOB and name in roles]}
     codes |= {role: [column] for role, column in roles.items() if ROLES[role].grain is Grain.ROW}
     codes |= {name: list(columns) for name, columns in others.items() if columns}
     numbers = {}

@@ -12,6 +12,7 @@ from careergraph.inputs.roles import ROLES, USERS_ROLES
 from careergraph.options.reading import JOIN
 
 Named = Mapping[str, str | None]
+COPY_EXTRAS = ("line", "misshapen")
 
 
 def header_key(header: str) -> str:

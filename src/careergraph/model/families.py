@@ -31,7 +31,7 @@ from careergraph.titles.spelling import title_words
 from careergraph.titles.vectors import letter_vectors, word_vectors, work_words
 
 MOST_TITLES = 5000  # the rarer ones join the family of the title most like them
-MOST_ORGANIZATIONS = 30
+MOST_ORGANIZATIONS, MOST_OF_THEIR_TITLES = 30, 6000  # that get families of their own
 MOVES_FOR_OWN_FAMILIES = 300
 FOUND, BORROWED, GIVEN = "moves and words", "words and other employers", "given"
 _UNSORTED = "Other titles"
@@ -113,6 +113,7 @@ def _with_own_families(record: Record, org_titles: OrgTitleTable, given: GivenFa
     employer = org_titles.organization_id
     moves = np.bincount(employer, record.read(OrgTurnover, "moved").moved)
     largest = np.argsort(-moves, kind="stable")[:MOST_ORGANIZATIONS]
+    largest = largest[np.cumsum(np.bincount(employer)[largest]) <= MOST_OF_THEIR_TITLES]
     found = largest[moves[largest] >= MOVES_FOR_OWN_FAMILIES] if len(moves) > 1 else largest[:0]
     named = add_up({"title": org_titles.title_id[given.family >= 0], "family": given.family[given.family >= 0]})
     differ = np.isin(org_titles.title_id, named["title"][1:][np.diff(named["title"]) == 0]) & (given.family >= 0)

@@ -9,8 +9,7 @@ from careergraph.inputs.lists import read_list
 from careergraph.inputs.roles import ROLES, Role
 from careergraph.support.arrays import offsets
 from careergraph.tallies.schema import GivenFamilies, Tallies
-from careergraph.titles.resolver import resolve
-from careergraph.titles.spelling import name_key, title_key
+from careergraph.titles.spelling import name_key
 
 _COLUMNS = {
     "title": ROLES["title"],
@@ -33,7 +32,7 @@ def with_family_file(tallies: Tallies, rows: FamilyFile) -> GivenFamilies:
     """It overrides the export's own column. A row that names an organization overrides one that does not."""
     given, org_titles, blank = tallies.families, tallies.org_titles, [""] * len(rows["title"])
     employer = dict(zip(tallies.organizations.key.to_pylist(), tallies.organizations.id.tolist(), strict=True))
-    titles = resolve(tallies.names, [title_key(text) for text in rows["title"]]).title
+    titles = tallies.resolved_titles(rows["title"])
     names, family, band = list(given.names), given.family.copy(), given.band.copy()
     number = {name_key(name): i for i, name in enumerate(names)}
     by_title = np.argsort(org_titles.title_id, kind="stable")

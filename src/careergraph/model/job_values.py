@@ -10,10 +10,10 @@ from careergraph.inputs.amounts import read_amounts
 from careergraph.inputs.lists import read_list
 from careergraph.inputs.roles import ROLES, Role
 from careergraph.inputs.values import SIZE_BANDS, size_band
+from careergraph.model.schema import VALUE_PREFIX, JobTable, OrgTitleTable
 from careergraph.options.settings import JOB_ATTRIBUTES
-from careergraph.support.arrays import Array
-from careergraph.tallies.schema import DescribedJobs
-from careergraph.titles.resolver import NameTable, resolve
+from careergraph.support.arrays import Array, heaviest_by, look_up
+from careergraph.tallies.schema import Tallies
 from careergraph.titles.spelling import name_key, plain_words, title_key
 
 MOST_VALUES = 12
@@ -48,10 +48,10 @@ def read_job_values(source: Any) -> JobValues:
     return known, values
 
 
-def match_job_values(given: JobValues, names: NameTable, jobs: DescribedJobs) -> dict[str, Array]:
+def match_job_values(given: JobValues, tallies: Tallies) -> dict[str, Array]:
     """Each job's values. A row that also names an employer, industry or size overrides one that does not."""
-    (known, values), title = given, jobs.title_id
-    title_of_row = resolve(names, [title_key(text) for text in known["title"]]).title.tolist()
+    (known, values), jobs, title = given, tallies.jobs, tallies.jobs.title_id
+    title_of_row = tallies.resolved_titles(known["title"]).tolist()
     attributes = {role: jobs.columns[role].to_pylist() for role in JOB_ATTRIBUTES}
     jobs_of_title: dict[int, list[int]] = {}
     for job, job_title in enumerate(title.tolist()):
@@ -79,3 +79,20 @@ def match_job_values(given: JobValues, names: NameTable, jobs: DescribedJobs) ->
 
 def _key(role: str, text: str) -> str:
     return name_key(SIZE_BANDS[size_band(text)] if role == "company_size" and size_band(text) >= 0 else text)
+
+
+def with_job_values(
+    given: JobValues, tallies: Tallies, jobs: JobTable, org_titles: OrgTitleTable
+) -> tuple[JobTable, OrgTitleTable]:
+    values = match_job_values(given, tallies)
+    if (pay := values.pop("pay", None)) is not None:
+        if tallies.pay_year is not None or (pay <= 0).any():
+            raise InputError(
+                under("job_values"),
+                "a column headed pay must be above 0, and is only for data that has no pay of its own.",
+            )
+        job = look_up(
+            tallies.org_jobs.job, heaviest_by(tallies.org_jobs.org_title, tallies.org_jobs.job >= 0, len(org_titles))
+        )
+        jobs, org_titles = jobs.replace(pay=pay), org_titles.replace(pay=look_up(pay, job, np.nan))
+    return jobs.replace(**{VALUE_PREFIX + name: column for name, column in values.items()}), org_titles

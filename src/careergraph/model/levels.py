@@ -1,5 +1,6 @@
 """Running the default ranker on org titles, across employers, and on jobs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from careergraph.ladders import cues, robust
 from careergraph.ladders.graph import Graph
 from careergraph.model.schema import Links, Pairs, Ranking
-from careergraph.support.arrays import Array, add_up, quantile_by
+from careergraph.support.arrays import Array, add_up, in_ranges, quantile_by
 from careergraph.tallies.schema import Described, Holding
 
 SPELLED_OUT_WEIGHT = 3
@@ -35,12 +36,12 @@ def describe_nodes(described: Described, holding: Holding, of_titles: cues.Wordi
     return Nodes(cue, wording, described.people, holding.first_jobs)
 
 
-def rank(pairs: Pairs, nodes: Nodes) -> Ranking:
+def rank(pairs: Pairs, nodes: Nodes, crossing: Array | None = None) -> Ranking:
     """A title that no move touches is a ladder of its own, and has no level."""
     source, target, moves = pairs.source, pairs.target, pairs.moves
     graph = Graph.of(source, target, len(nodes.cue))
-    ladder = _numbered_by_size(graph.ladder, nodes.people)
-    level = robust.robust_levels(graph, nodes.evidence(pairs), nodes.cue, nodes.wording.words).level
+    ladder = numbered_by_size(graph.ladder, nodes.people)
+    level = robust.robust_levels(graph, nodes.evidence(pairs), nodes.cue, nodes.wording.words, crossing).level
     level_sd = robust.level_sd(graph, source, target, moves, level)
     level = _from_entry(level, ladder, nodes)
     return Ranking(ladder=ladder, level=level, level_sd=np.where(np.isnan(level), np.nan, level_sd))
@@ -53,19 +54,21 @@ def rank_market(
     if not crossing.any():
         return own, None
     graph = Graph.of(pairs.source, pairs.target, len(nodes.cue))
-    market = _numbered_by_size(graph.ladder, nodes.people)
+    market = numbered_by_size(graph.ladder, nodes.people)
     fitted = robust.robust_levels(graph, nodes.evidence(pairs), nodes.cue, nodes.wording.words, crossing, premium)
     return Ranking.some(ladder=market, level=_from_entry(fitted.level, market, nodes)), fitted.premium
 
 
-def links_between_ladders(pairs: Pairs, crossing: Array, ladder: Array) -> Links:
-    pairs = pairs.select("source", "target", "people").take(crossing)
-    ends = ladder[pairs.source], ladder[pairs.target]
-    links = add_up({"low": np.minimum(*ends), "high": np.maximum(*ends)}, movers=pairs.people)
-    return Links(**{name: column.astype(np.int32) for name, column in links.items()})
+def links_between_ladders(pairs: Pairs, crossing: Array, ladder: Array) -> Iterator[Links]:
+    """In chunks."""
+    one, other, people = ladder[pairs.source[crossing]], ladder[pairs.target[crossing]], pairs.people[crossing]
+    low, high = np.minimum(one, other), np.maximum(one, other, out=other)
+    for rows in in_ranges(low):
+        links = add_up({"low": low[rows], "high": high[rows]}, movers=people[rows])
+        yield Links(**{name: column.astype(np.int32) for name, column in links.items()})
 
 
-def _numbered_by_size(ladder: Array, people: Array) -> Array:
+def numbered_by_size(ladder: Array, people: Array) -> Array:
     """From 1, largest first."""
     sizes = np.bincount(ladder, people)
     number = np.empty(len(sizes), np.int32)

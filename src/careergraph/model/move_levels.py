@@ -1,10 +1,14 @@
 """Levels for a table of moves. Flows between whole occupations run both ways about equally, and then give none."""
 
+from typing import Any
+
 import numpy as np
 
+from careergraph.ladders.cues import Wording
 from careergraph.model import levels
-from careergraph.model.schema import Pairs, Ranking
+from careergraph.model.schema import JobTable, OrgTitleTable, Pairs, Ranking
 from careergraph.support.arrays import Array, weighted_quantile
+from careergraph.tallies.schema import Tallies
 
 LEAST_GOING_UP = 0.6
 _PAY_PER_LEVEL = 1.2
@@ -24,4 +28,21 @@ def levels_by_pay(pay: Array, people: Array) -> Ranking:
     level = np.log(pay / weighted_quantile(pay[is_paid], people[is_paid])) / np.log(_PAY_PER_LEVEL)
     return Ranking(
         ladder=np.where(is_paid, 1, 1 + np.cumsum(~is_paid)).astype(np.int32), level=level, level_sd=level * np.nan
+    )
+
+
+def with_tested_levels(
+    tallies: Tallies, pairs: Pairs, wording: Wording, jobs: JobTable, org_titles: OrgTitleTable
+) -> tuple[JobTable, OrgTitleTable, dict[str, Any]]:
+    """In a table of moves, the jobs and the org titles are the same."""
+    going_up = share_going_up(pairs, levels.describe_nodes(jobs, tallies.job_holding, wording), tallies.settings.seed)
+    if going_up >= LEAST_GOING_UP:
+        source, ranked = "moves", Ranking(**org_titles.select(*Ranking.names()).columns)
+    else:
+        source, ranked = "nothing" if np.isnan(jobs.pay).all() else "pay", levels_by_pay(jobs.pay, jobs.people)
+    ranked = ranked if tallies.audit["has_counts"] else ranked.replace(level_sd=ranked.level * np.nan)
+    return (
+        jobs.replace(ladder=ranked.ladder, rank=ranked.level, rank_sd=ranked.level_sd, level=ranked.level),
+        org_titles.replace(**ranked.columns, market=ranked.ladder, market_level=ranked.level),
+        {"levels_from": source, "level_test": round(going_up, 2)},
     )

@@ -1,6 +1,6 @@
 """What becomes of the people in some places. Every share, wait and raise that any question gives is read from here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -19,6 +19,7 @@ from careergraph.model.schema import OTHER_MOVES, Destinations, Ends, Exits, Org
 from careergraph.model.scope import Scope
 from careergraph.support.arrays import Array, Columns, look_up, pair_key, position_in, ratio, sort_order, sum_by
 from careergraph.support.tables import Table
+from careergraph.support.threads import working_ahead
 from careergraph.tallies.outcomes import LEFT
 
 SomeEnds = TypeVar("SomeEnds", bound=Ends)
@@ -27,6 +28,7 @@ CLEAR_PAY_CUT = -0.05
 LARGE_PAY_CUT = -0.1
 _DOUBT_OF_A_LEAD = 0.8  # the relative variance of an estimated destination's part of the other moves
 _MOSTLY_UNWATCHED = 1 / 3
+_PLACES_AT_ONCE = 2000
 
 
 class Timing(Table):
@@ -174,6 +176,12 @@ class Outlook:
             timing = timing.replace(months=np.rint(listed.mean_months))
         direction = move_directions(listed.rise, listed.pay_change, listed.pay_change_high)
         return TimedSteps(**listed.columns, **timing.columns, direction=direction)
+
+
+def steps_of(scope: Scope, sources: Array, keep: Callable[[TimedSteps], TimedSteps], served: int = 0) -> TimedSteps:
+    """What is kept of the steps of many places, whose curves would not fit in memory together."""
+    batches = np.array_split(sources, len(sources) // _PLACES_AT_ONCE + 1)
+    return TimedSteps.concatenated(working_ahead(lambda batch: keep(Outlook.of(scope, batch, served).steps), batches))
 
 
 def rounded_shares(name: str, share: Range) -> Columns:

@@ -9,6 +9,7 @@ from careergraph.ladders.directions import REAL_STEP
 from careergraph.model.schema import Pairs
 from careergraph.support.arrays import (
     Array,
+    add_up,
     look_up,
     ratio,
     sum_by,
@@ -49,19 +50,25 @@ def contrary_moves(pairs: Pairs, level: Array, reward_gap: Array, floor: int) ->
 
     It is positive where the title is rewarded above its level, negative where below, and otherwise 0.
     """
-    source, target = pairs.source, pairs.target
-    level_gap = level[target] - level[source]
+    level_gap = level[pairs.target] - level[pairs.source]
     compared = pairs.people * ((np.abs(level_gap) >= REAL_STEP) & ~np.isnan(reward_gap))
     falls = compared * ((level_gap > 0) & (reward_gap < 0))
     rises = compared * ((level_gap < 0) & (reward_gap > 0))
+    sums = add_up(
+        {"title": np.r_[pairs.source, pairs.target]},
+        compared=np.tile(compared, 2),
+        above=np.r_[falls, rises],
+        below=np.r_[rises, falls],
+    )
+    enough, contrary = np.maximum(sums["compared"] // 2 + 1, floor), np.zeros(len(level), np.int32)
+    contrary[sums["title"]] = np.select(
+        [sums["above"] >= enough, sums["below"] >= enough], [sums["above"], -sums["below"]]
+    )
+    return contrary
 
-    def both_ends(at_source: Array, at_target: Array) -> Array:
-        total: Array = sum_by(source, at_source, len(level)) + sum_by(target, at_target, len(level))
-        return total
 
-    enough = np.maximum(both_ends(compared, compared) // 2 + 1, floor)
-    above, below = both_ends(falls, rises), both_ends(rises, falls)
-    return np.where(above >= enough, above, np.where(below >= enough, -below, 0))
+def between_known(pairs: Pairs, is_known: Array) -> Pairs:
+    return pairs.take(is_known[pairs.source] & is_known[pairs.target])
 
 
 def pay_gaps(pay: Array, pairs: Pairs) -> Array:

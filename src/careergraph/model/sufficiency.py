@@ -6,7 +6,6 @@ import numpy as np
 
 from careergraph.model.transitions import Transitions
 from careergraph.model.weighing import usable_steps
-from careergraph.support.arrays import sum_by
 from careergraph.tallies.schema import Tallies
 
 MOVES_TO_PLACE = 5
@@ -16,7 +15,10 @@ def judge_sufficiency(tallies: Tallies, transitions: Transitions) -> dict[str, A
     pairs, org_titles, jobs = transitions.org_title_pairs, tallies.org_titles, tallies.jobs
     organization = org_titles.organization_id
     inside = pairs.people * (organization[pairs.source] == organization[pairs.target])
-    placed = sum(sum_by(end, inside, len(organization)) for end in (pairs.source, pairs.target)) >= MOVES_TO_PLACE
+    touching = np.zeros(len(organization), inside.dtype)
+    for end in (pairs.source, pairs.target):
+        np.add.at(touching, end, inside)
+    placed = touching >= MOVES_TO_PLACE
     steps = usable_steps(transitions.job_pairs, jobs.title_id, tallies.settings)
     origins = np.unique(steps.source)
     ladder_coverage = float(org_titles.people[placed].sum() / org_titles.people.sum())

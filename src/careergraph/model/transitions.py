@@ -9,6 +9,7 @@ from careergraph.model.schema import Pairs, TimedPairs
 from careergraph.model.steps import between, by_whole_titles, count_pairs
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, sort_order
+from careergraph.support.memory import release_memory
 from careergraph.support.threads import working_ahead
 from careergraph.tallies.outcomes import Mark
 from careergraph.tallies.schema import SpellCounts, Tallies
@@ -40,7 +41,7 @@ def count_transitions(tallies: Tallies) -> Transitions:
             reduced.append(parts)
             advance(spells)
     job_pairs, pairs = (_in_order([parts.pop(0) for parts in reduced]) for _ in range(2))
-    pa.default_memory_pool().release_unused()  # what follows allocates through NumPy, which cannot reuse it
+    release_memory()
     return Transitions(TimedPairs(**job_pairs), Pairs(**pairs))
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from careergraph.model import criteria
-from careergraph.model.outlook import Outlook, TimedSteps
+from careergraph.model.outlook import TimedSteps, steps_of
 from careergraph.model.record import Record
 from careergraph.model.schema import Ends, Pairs, Steps, TimedPairs, WeightTable
 from careergraph.model.scope import Scope
@@ -15,7 +15,7 @@ from careergraph.routes import mul_d, selection
 from careergraph.routes.graph import StepGraph
 from careergraph.routes.policies import best_steps
 from careergraph.support import progress
-from careergraph.support.arrays import Array, pair_key
+from careergraph.support.arrays import Array
 
 _VECTORS_AT_ONCE = 64
 SomePairs = TypeVar("SomePairs", Pairs, TimedPairs, TimedSteps)
@@ -62,9 +62,11 @@ def choose_weights(record: Record, pairs: TimedPairs) -> tuple[WeightTable, dict
     scope, settings = Scope.of(record), record.settings
     jobs, names, values = scope.places, settings.criteria, criteria.criterion_values(scope.places)
     criteria.check_criteria(names, [*criteria.COSTS, *values], "criteria")
-    every_step = Outlook.of(scope, np.unique(record.read(Steps, "source").source)).steps
-    steps = criteria.with_costs(usable_steps(every_step, jobs.title_id, settings), record)
-    is_step = np.isin(pair_key(pairs.source, pairs.target), pair_key(steps.source, steps.target))
+    sources = np.unique(record.read(Steps, "source").source)
+    steps = criteria.with_costs(
+        steps_of(scope, sources, lambda own: usable_steps(own, jobs.title_id, settings)), record
+    )
+    is_step = pairs.people >= settings.min_evidence
     thin = pairs.take(changes_job(pairs, jobs.title_id, settings) & ~is_step)
     thin_costs = criteria.crude_costs(thin, jobs.people, record.facts["mean_months"])
     raw = criteria.payoffs(names, steps, values)

@@ -18,11 +18,12 @@ from careergraph.options.declaring import PathName
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, first_of_each, group_ids, offsets
 from careergraph.support.tables import Table
+from careergraph.titles.lexicon import without_level_suffix
 from careergraph.titles.spelling import plain_title
 
 CANDIDATES = 40
-LEAST_LIKENESS = 0.45  # to any of the occupation's titles
-LEAST_CONFIDENCE = 0.1
+# The least likeness to a likely occupation's titles, and the least confidence. Either pair will do.
+_SURE_ENOUGH = ((0.6, 0.08), (0.45, 0.25))
 _TITLES_AT_ONCE = 10_000
 _REPORTED_WEIGHT = 4  # in an occupation's mean meaning, beside its other titles
 _OF_THE_WHOLE = {"words": 3.5, "name": 1.2, "mean meaning": 5.0, "description": 1.7}
@@ -40,10 +41,8 @@ class Candidates(Table):
 
     @property
     def is_sure_enough(self) -> Array:
-        is_sure: Array = (self.likeness[:, :3].max(axis=1) >= LEAST_LIKENESS) & (
-            self.confidence[:, 0] >= LEAST_CONFIDENCE
-        )
-        return is_sure
+        likeness, confidence = self.likeness[:, :3].max(axis=1), self.confidence[:, 0]
+        return np.asarray(np.any([(likeness >= alike) & (confidence >= sure) for alike, sure in _SURE_ENOUGH], axis=0))
 
 
 class Linker:
@@ -81,7 +80,7 @@ class Linker:
             )
 
     def link(self, titles: Sequence[str]) -> Candidates:
-        which, texts = pd.factorize(np.array(list(map(plain_title, titles)), object))
+        which, texts = pd.factorize(np.array(list(map(_without_grade, titles)), object))
         parts = []
         with progress.stage("Linking titles to occupations", len(texts)) as advance:
             for first in range(0, len(texts), _TITLES_AT_ONCE):
@@ -140,3 +139,9 @@ def _by_whole_codes(chance: Array, code: Array) -> Array:
     is_likeliest = first_of_each(group, chance.ravel(), 1)
     confidence: Array = (np.bincount(group, chance.ravel())[group] * is_likeliest).reshape(code.shape)
     return confidence
+
+
+def _without_grade(title: str) -> str:
+    """A senior accountant, and an Accountant II, is an accountant."""
+    words = without_level_suffix(tuple(plain_title(title).split()))
+    return " ".join([word for word in words if word not in ("senior", "junior")] or words)

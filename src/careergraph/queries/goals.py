@@ -5,7 +5,7 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import dijkstra
 
 from careergraph.errors import Cure, Message
-from careergraph.model.outlook import Outlook, TimedSteps
+from careergraph.model.outlook import Outlook, TimedSteps, steps_of
 from careergraph.model.scope import Scope
 from careergraph.queries.answers import allow_time, describe_job, percent_text, years_text
 from careergraph.queries.named_routes import RECOMMENDED_YEARS
@@ -18,8 +18,10 @@ MOST_PLACES_ON_THE_WAY = 60
 
 def _ways(scope: Scope) -> TimedSteps:
     """Every seen or estimated destination, of the places that enough people held."""
-    steps = Outlook.of(scope, np.flatnonzero(scope.places.people >= scope.record.settings.min_people)).steps
-    return steps.take(steps.is_seen | steps.is_lead).select("source", "target", "share")
+    common = np.flatnonzero(scope.places.people >= scope.record.settings.min_people)
+    return steps_of(
+        scope, common, lambda steps: steps.take(steps.is_seen | steps.is_lead).select("source", "target", "share")
+    )
 
 
 def _rarities(steps: TimedSteps, places: int) -> sp.csr_matrix:

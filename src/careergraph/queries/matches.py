@@ -18,6 +18,7 @@ _MOST_PLACES = 20_000
 _OF_A_LAY_TITLE = 0.9  # which names an occupation, and not this very job
 _PER_LOG_OF_PEOPLE = 0.03  # of two near matches, the commoner has more to tell
 _WHEN_THIN = 0.2
+_FOR_ITS_OWN_TITLE = 0.4  # since one lay title may be listed under several occupations
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ def match(scope: Scope, title: str) -> Match:
         + _PER_LOG_OF_PEOPLE * np.log(np.minimum(people[place], 500) + 1)
         - _WHEN_THIN * (people[place] < floor)
     )
+    as_written = np.zeros(len(people))
+    np.maximum.at(as_written, place[weight == 1], likeness[weight == 1])
+    standing += _FOR_ITS_OWN_TITLE * as_written[place]
     best = int(np.where(likeness >= LEAST_LIKENESS, standing, -1).argmax())
     if likeness[best] < LEAST_LIKENESS:
         return Match(title, -1)

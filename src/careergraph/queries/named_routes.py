@@ -26,11 +26,12 @@ def recommended(planner: Planner, origins: Array, months: float, first_step_mont
     is_open &= steps.share * FAR_RARER / 2 >= likeliest_up[steps.source]
     gain = np.where(is_open, np.minimum(steps.rise, MOST_GAIN_IN_A_STEP), 0)
     routes = planner.routes(best_for_the_average_person(planner.graph, steps.share, gain), origins)
-    return [route[: max(len(_while_travelled(planner, in_time(planner, route, months))), 1)] for route in routes]
+    return [_while_travelled(planner, in_time(planner, route, months) or route[:1]) for route in routes]
 
 
-def _while_travelled(planner: Planner, route: Route) -> Route:
-    return route[: np.count_nonzero(np.cumprod(planner.steps.share[route]) >= LEAST_TRAVELLED)]
+def _while_travelled(planner: Planner, route: Route, least: float = LEAST_TRAVELLED) -> Route:
+    """Its first step stays, however rare."""
+    return route[: max(int(np.count_nonzero(np.cumprod(planner.steps.share[route]) >= least)), 1)]
 
 
 def weighted(planner: Planner, origins: Array, weights: Weights, months: float) -> list[Route]:
@@ -75,10 +76,11 @@ def open_routes(planner: Planner, labels: Labels, advice: Route, months: float) 
     rank, pay = np.nan_to_num(planner.jobs.rank, nan=-np.inf), np.nan_to_num(planner.jobs.pay, nan=-np.inf)
     offered = labels.rarity <= -np.log(LEAST_LIKELY_OFFERED)
     rising = real_steps_up(planner, labels)
+    (balanced,) = weighted(planner, origin, planner.record.facts["balanced_weights"], months)
     found = {
         "recommended": advice,
         "from earlier work": _from_earlier_work(planner, months),
-        "balanced": weighted(planner, origin, planner.record.facts["balanced_weights"], months)[0],
+        "balanced": _while_travelled(planner, balanced, LEAST_LIKELY_OFFERED),
         "fastest": best(labels, rising & offered, labels.months, labels.rarity),
         "likeliest": likeliest(labels, rising),
         "highest": best(labels, rising & offered & (rank[labels.job] > -np.inf), -rank[labels.job], labels.rarity),
@@ -101,7 +103,7 @@ def _from_earlier_work(planner: Planner, months: float) -> Route:
         return []
     first = int(worth.argmax())
     route = in_time(planner, [first, *recommended(planner, steps.target[[first]], months, months)[0]], months)
-    return route[: max(len(_while_travelled(planner, route)), 1)]
+    return _while_travelled(planner, route)
 
 
 def goal_routes(planner: Planner, labels: Labels, ends: Array) -> dict[str, Route]:

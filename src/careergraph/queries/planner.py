@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from careergraph.model import criteria, weighing
-from careergraph.model.outlook import Outlook, Timing
+from careergraph.model.outlook import Outlook, TimedSteps, Timing, steps_of
 from careergraph.model.record import Record
 from careergraph.model.scope import Places, Scope
 from careergraph.queries.person import Person
@@ -141,13 +141,15 @@ class Planner:
 
 def _route_steps(scope: Scope, sources: Array, served: int) -> criteria.CostedSteps:
     """Those that enough people took, and the estimated steps up that similar people took."""
-    settings, steps = scope.record.settings, Outlook.of(scope, sources, served).steps
-    usable = steps.people >= settings.min_evidence
-    if settings.choices.estimates_steps and settings.min_evidence <= settings.min_people:
-        usable |= steps.is_lead & steps.is_backed & (steps.direction == "up")
-    return criteria.with_costs(
-        steps.take(usable & weighing.changes_job(steps, scope.places.title_id, settings)), scope.record
-    )
+    settings = scope.record.settings
+
+    def usable(steps: TimedSteps) -> TimedSteps:
+        is_usable = steps.people >= settings.min_evidence
+        if settings.choices.estimates_steps and settings.min_evidence <= settings.min_people:
+            is_usable |= steps.is_lead & steps.is_backed & (steps.direction == "up")
+        return steps.take(is_usable & weighing.changes_job(steps, scope.places.title_id, settings))
+
+    return criteria.with_costs(steps_of(scope, sources, usable, served), scope.record)
 
 
 def _opened_by_earlier_jobs(scope: Scope, person: Person) -> criteria.CostedSteps:

@@ -17,14 +17,16 @@ from careergraph.queries.person import GOING_BACK, Person
 from careergraph.queries.planner import Planner
 from careergraph.queries.preparation import preparation_columns
 from careergraph.queries.step_columns import step_columns
-from careergraph.support.arrays import look_up
+from careergraph.support.arrays import look_up, sum_by
 
 MOST_POSTS = 500
 # How reachable a post is, as a share of movers, where no share says.
-_SAME_JOB, _SAME_FAMILY, _UNKNOWN_WAY = 0.1, 0.002, 0.0005
+_SAME_JOB, _SAME_FAMILY, _UNKNOWN_WAY = 0.1, 0.001, 0.00001
 _BY_A_DETOUR, _AFTER_STUDY = 0.5, 0.02
 _WORTH_OF_ANY_POST, _WORTH_OF_WHAT_FOLLOWS = 0.4, 0.3
 _USUAL = 0.03
+_FROM_THE_FAMILY = 0.5
+_PAY_PER_LEVEL, _CLEAR_PAY_GAP = 1.2, 0.1
 
 
 def rank_posts(planner: Planner, person: Person, question: Plan) -> pd.DataFrame:
@@ -40,7 +42,10 @@ def rank_posts(planner: Planner, person: Person, question: Plan) -> pd.DataFrame
     routes = named_routes.recommended(planner, target, question.months(named_routes.RECOMMENDED_YEARS), np.inf)
     end = np.array([planner.steps.target[route[-1]] if route else -1 for route in routes])
     later = np.array([planner.steps.rise[route].clip(max=1.25).sum() for route in routes])
-    now = np.where(steps.direction == "down", -0.3, np.where(steps.direction == "up", np.clip(steps.rise, 0.5, 2), 0))
+    # Levels in different families are less sure than pay is. A leap of several is rarer than a step.
+    rise = np.log(places.pay[target] / places.pay[origin]) / np.log(_PAY_PER_LEVEL)
+    rise = np.where(np.isnan(rise), np.nan_to_num(steps.rise), rise)
+    now, reach = np.clip(rise, -0.25, 2), reach * np.where(steps.is_seen, 1, np.exp(-np.maximum(rise - 1.5, 0)))
     score = np.sqrt(reach) * (_WORTH_OF_ANY_POST + now + _WORTH_OF_WHAT_FOLLOWS * np.minimum(later, 2) * (now >= 0))
 
     figures = pd.DataFrame(step_columns(scope, steps) | {"share_of_movers": steps.share_of_movers} | needs)
@@ -81,6 +86,9 @@ def _ways(planner: Planner, person: Person, steps: TimedSteps) -> list[tuple[flo
     weight = dict(zip(own.target.tolist(), (_BY_A_DETOUR * own.share_of_movers).tolist(), strict=True))
     through = Outlook.of(scope, sorted({*weight, *person.earlier})).destinations
     through = through.take(through.is_seen)
+    kin = np.flatnonzero((places.family == places.family[person.origin]) & (places.moved > 0))
+    of_kin = Outlook.of(scope, kin).destinations
+    from_kin = sum_by(of_kin.target, of_kin.people * of_kin.is_seen, len(places)) / max(places.moved[kin].sum(), 1)
 
     ways = []
     for target, share, is_seen, is_lead in zip(
@@ -104,6 +112,7 @@ def _ways(planner: Planner, person: Person, steps: TimedSteps) -> list[tuple[flo
             )
         elif is_lead:
             known.append((share, "People in jobs like yours go there"))
+        known.append((_FROM_THE_FAMILY * from_kin[target], "People go there from other jobs in your family"))
         if target in person.earlier:
             known.append((GOING_BACK * person.earlier[target], "You have done this work before"))
         for source, onward in zip(
@@ -124,6 +133,9 @@ def _reasons(found: Match, way: str, row: Mapping[Any, Any]) -> str:
     if found.place < 0:
         return "It matches no job here, so it cannot be judged."
     step = {"up": "a step up", "sideways": "a sideways move", "down": "a step down"}.get(row["direction"])
+    gap = row["pay_gap"] or 0
+    by_pay = "up" if gap > _CLEAR_PAY_GAP else "down" if gap < -_CLEAR_PAY_GAP else row["direction"]
+    step = step if by_pay == row["direction"] else None
     pay = (
         None
         if row["pay_gap"] is None

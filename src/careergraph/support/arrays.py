@@ -1,6 +1,7 @@
 """Grouping for columns of integers, which is what tallies are."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -82,7 +83,13 @@ def sort_order(*keys: Array) -> Array:
 
 
 def group_ids(*keys: Array) -> tuple[Array, Array]:
-    """Each row's group, numbered in key order, and one row of each group."""
+    """Each row's group, numbered in key order, and the first row of each group."""
+    count = len(keys[0])
+    ranges = bit_ranges(keys) if count else []
+    if 2 ** (key_bits := sum(bits for _, bits in ranges)) <= count:
+        cell, first = packed(keys, ranges), np.full(2**key_bits, count)  # so few keys that each can have a cell
+        np.minimum.at(first, cell, np.arange(count))
+        return (np.cumsum(first < count, dtype=np.int32) - 1)[cell], first[first < count]
     order = sort_order(*keys)
     starts = run_starts(*(key[order] for key in keys))
     group = np.empty(len(order), np.int32)
@@ -216,3 +223,25 @@ def matches(sorted_keys: Array, wanted: Array) -> tuple[Array, Array]:
     low, high = np.searchsorted(sorted_keys, wanted), np.searchsorted(sorted_keys, wanted, "right")
     owner = np.repeat(np.arange(len(wanted)), high - low)
     return owner, np.arange(len(owner)) - np.repeat(np.cumsum(high - low) - high, high - low)
+
+
+def in_ranges(ids: Array, rows_at_once: int = 2_000_000) -> Iterator[Array]:
+    """The rows of a long column, a range of its ids at a time, so that work on them takes little memory."""
+    cuts = np.unique(np.sort(ids[::1000])[rows_at_once // 1000 :: rows_at_once // 1000]).tolist()
+    for low, high in pairwise([0, *cuts, np.iinfo(ids.dtype).max]):
+        yield np.flatnonzero((ids >= low) & (ids < high))
+
+
+def constant(value: Any, count: int, dtype: Any) -> Array:
+    """A column of one value, which takes no memory and cannot be written to."""
+    return np.broadcast_to(np.array(value, dtype), count)
+
+
+def group_ids_in_ranges(*keys: Array) -> tuple[Array, Array]:
+    """As `group_ids`, in little memory. A row whose first key is negative is in the group -1."""
+    group, members, known = np.full(len(keys[0]), -1, np.int32), [], 0
+    for rows in in_ranges(keys[0]):
+        numbers, member = group_ids(*(key[rows] for key in keys))
+        group[rows], known = numbers + known, known + len(member)
+        members.append(rows[member].astype(np.int32))
+    return group, np.concatenate(members)

@@ -26,14 +26,19 @@ class PackedTable:
 
     @staticmethod
     def of(table: Table) -> "PackedTable":
-        return PackedTable.of_chunks(iter([table]))
+        starts = range(0, max(len(table), 1), ROW_GROUP)
+        return PackedTable.of_chunks(table.take(slice(first, first + ROW_GROUP)) for first in starts)
 
     @staticmethod
     def of_chunks(chunks: Iterator[Table]) -> "PackedTable":
         """The bytes depend on the rows alone, and not on how they were cut into chunks."""
         sink, held = pa.BufferOutputStream(), _as_arrow(next(chunks))
-        texts = [column.name for column in held.schema if pa.types.is_string(column.type)]
-        with pq.ParquetWriter(sink, held.schema, compression="zstd", use_dictionary=texts) as writer:
+        repeated = [
+            each.name for each in held.schema if pa.types.is_string(each.type) or pa.types.is_float64(each.type)
+        ]
+        deltas = {each.name: "DELTA_BINARY_PACKED" for each in held.schema if pa.types.is_integer(each.type)}
+        encodings = {"use_dictionary": [*repeated, "spellings.list.element"], "column_encoding": deltas}
+        with pq.ParquetWriter(sink, held.schema, compression="zstd", **encodings) as writer:
             for chunk in chunks:
                 held = pa.concat_tables([held, _as_arrow(chunk)])
                 while len(held) > ROW_GROUP:
@@ -86,9 +91,13 @@ class PackedTable:
 
 
 def _as_arrow(table: Table) -> pa.Table:
-    """A column of two dimensions becomes lists of one length, and one of objects is text."""
+    """A column of two dimensions becomes lists of one length, and one of objects, or of codes for texts, is text."""
 
     def array(column: Any) -> Any:
+        if isinstance(column, pa.DictionaryArray):
+            return column.dictionary_decode()
+        if isinstance(column, pa.ListArray) and pa.types.is_dictionary(column.type.value_type):
+            return pa.ListArray.from_arrays(pc.subtract(column.offsets, column.offsets[0]), array(column.flatten()))
         if isinstance(column, np.ndarray) and column.ndim == 2:
             return pa.FixedSizeListArray.from_arrays(column.ravel(), column.shape[1])
         return pa.array(column, pa.string()) if isinstance(column, np.ndarray) and column.dtype == object else column

@@ -3,39 +3,84 @@
 import numpy as np
 import scipy.sparse as sp
 
-from careergraph.support.arrays import Array, first_of_each
+from careergraph.support.arrays import Array
+from careergraph.support.compiled import kernel
+from careergraph.support.threads import on_all_cores
+
+_Csr = tuple[Array, Array, Array]  # each row's first cell, and each cell's column and value
+_LEAST_LIKENESS = 0.1
 
 
 def nearest(vectors: sp.csr_matrix, most: int) -> sp.csr_matrix:
     """Each row's likeness to the few other rows most like it. Only a block of rows is compared at a time."""
-    blocks, others = [], vectors.T.tocsr()
-    for first in range(0, vectors.shape[0], 500):
-        alike = (vectors[first : first + 500] @ others).toarray()
-        alike[np.arange(len(alike)), first + np.arange(len(alike))] = 0
-        least = np.partition(alike, -min(most, alike.shape[1]), axis=1)[:, -min(most, alike.shape[1])]
-        blocks.append(largest_of_rows(sp.csr_matrix(alike * (alike >= np.maximum(least, 0.1)[:, None])), 2 * most))
-    return sp.vstack(blocks, "csr")
+    others = vectors.T.tocsr()
+
+    def block(first: int) -> sp.csr_matrix:
+        alike = sp.csr_matrix(vectors[first : first + 500] @ others)
+        row = np.repeat(np.arange(alike.shape[0]), np.diff(alike.indptr))
+        alike.data *= (alike.indices != first + row) & (alike.data >= _LEAST_LIKENESS)
+        return largest_of_rows(alike, most)
+
+    return sp.vstack(on_all_cores(block, range(0, vectors.shape[0], 500)), "csr")
 
 
 def largest_of_rows(table: sp.csr_matrix, most: int) -> sp.csr_matrix:
-    cells = table.tocoo()
-    kept = first_of_each(cells.row, cells.data, most)
-    return sp.csr_matrix((cells.data[kept], (cells.row[kept], cells.col[kept])), table.shape)
+    """Those above 0. Of equal cells, the earlier column stays."""
+    kept = _largest(table.indptr, table.indices, np.round(table.data, 12), most)
+    largest = sp.csr_matrix(
+        (table.data[kept], table.indices[kept], np.r_[0, np.cumsum(kept)][table.indptr]), table.shape
+    )
+    largest.sort_indices()
+    return largest
+
+
+@kernel
+def _largest(starts: Array, column: Array, value: Array, most: int) -> Array:
+    kept, best = np.zeros(len(value), np.bool_), np.empty(most + 1, np.int64)
+    for row in range(len(starts) - 1):
+        count = 0
+        for cell in range(starts[row], starts[row + 1]):
+            at = count
+            while at and (value[cell], -column[cell]) > (value[best[at - 1]], -column[best[at - 1]]):
+                best[at], at = best[at - 1], at - 1
+            best[at], count = cell, min(count + 1, most)
+        for at in range(count):
+            kept[best[at]] = value[best[at]] > 0
+    return kept
 
 
 def cells_at(table: sp.csr_matrix, row: Array, column: Array) -> Array:
-    return np.asarray(table[row, column]).ravel() if len(row) else np.zeros(0)
+    return row_products(sp.csr_matrix(table), sp.identity(table.shape[1], format="csr"), row, column)
 
 
 def row_products(left: sp.csr_matrix, right: sp.csr_matrix, rows: Array, others: Array) -> Array:
-    blocks = (slice(first, first + 20_000) for first in range(0, len(rows), 20_000))
-    return np.concatenate(
-        [np.zeros(0), *(np.asarray(left[rows[at]].multiply(right[others[at]]).sum(axis=1)).ravel() for at in blocks)]
-    )
+    """Of each row on the left with the other on the right. It is quickest where equal rows lie together."""
+    sides = [(own.indptr, own.indices, own.data.astype(float, copy=False)) for own in (left, right)]
+    return _row_products(sides[0], sides[1], left.shape[1], rows.astype(np.int64), others.astype(np.int64))
+
+
+@kernel
+def _row_products(left: _Csr, right: _Csr, width: int, rows: Array, others: Array) -> Array:
+    (starts, columns, value), (other_starts, other_columns, other_value) = left, right
+    products, dense, laid_out = np.zeros(len(rows)), np.zeros(width), -1
+    for at in range(len(rows)):
+        if rows[at] != laid_out:
+            for cell in range(starts[max(laid_out, 0)], starts[laid_out + 1]):
+                dense[columns[cell]] = 0
+            laid_out = rows[at]
+            for cell in range(starts[laid_out], starts[laid_out + 1]):
+                dense[columns[cell]] += value[cell]
+        for cell in range(other_starts[others[at]], other_starts[others[at] + 1]):
+            products[at] += dense[other_columns[cell]] * other_value[cell]
+    return products
 
 
 def most_alike(vectors: sp.csr_matrix, choices: sp.csr_matrix) -> Array:
-    """For each row, the choice with the greatest product."""
+    """For each row, the choice with the greatest product, or else the first."""
     others = choices.T.tocsr()
-    blocks = (vectors[first : first + 2000] @ others for first in range(0, vectors.shape[0], 2000))
-    return np.concatenate([np.zeros(0, int), *(np.asarray(block.argmax(axis=1)).ravel() for block in blocks)])
+
+    def block(first: int) -> Array:
+        best = largest_of_rows(sp.csr_matrix(vectors[first : first + 500] @ others), 1)
+        return np.asarray(best.sign() @ np.arange(choices.shape[0]), np.int64)
+
+    return np.concatenate([np.zeros(0, int), *on_all_cores(block, range(0, vectors.shape[0], 500))])

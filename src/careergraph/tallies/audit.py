@@ -14,6 +14,7 @@ from careergraph.histories.infer.renames import Rename
 from careergraph.histories.names import Names
 from careergraph.inputs.dates import UNREADABLE, iso_date
 from careergraph.inputs.roles import ROLES, USERS_ROLES
+from careergraph.support.arrays import run_starts
 from careergraph.tallies.catalog import Catalog
 from careergraph.tallies.counting import FIGURES, FigureCounts
 
@@ -46,8 +47,8 @@ def make_audit(reading: Reading, catalog: Catalog, status_counts: StatusCounts, 
         "observed_from": None if window.observed_from == UNREADABLE else iso_date(window.observed_from),
         "ongoing_tenure_known": window.ongoing_tenure_known,
         "unknown_start_dates": [iso_date(day) for day in np.unique(rules.unknown_start) if day != UNREADABLE][:20],
-        "organizations": len(np.unique(catalog.org_titles.organization)),
-        "titles": len(np.unique(catalog.org_titles.title)),
+        "organizations": len(run_starts(catalog.org_titles.organization)),
+        "titles": int(np.count_nonzero(np.bincount(catalog.org_titles.title))),
         "titles_pooled": len(np.unique(rules.raw_jobs.title[held & (catalog.title != rules.raw_jobs.title)])),
         "jobs": len(catalog.jobs.title),
         "renames": _described(reading.renames, names),

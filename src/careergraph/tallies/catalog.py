@@ -11,7 +11,9 @@ from careergraph.histories.infer.reading import Reading
 from careergraph.options.settings import Settings
 from careergraph.support.arrays import (
     Array,
+    constant,
     group_ids,
+    group_ids_in_ranges,
     look_up,
     pair_key,
     position_in,
@@ -59,23 +61,26 @@ def make_catalog(reading: Reading, settings: Settings, pooled: Array | None = No
     title = raw_jobs.title
     if pooled is None and settings.choices.pools_rare_jobs:
         pooled = pool_titles(names.titles.shown, names.titles.keys, _title_holders(reading, title))
-    if pooled is not None:
+    if pooled is not None and (pooled != np.arange(len(pooled))).any():
         title = look_up(pooled, title).astype(np.int32)
-    jobs, job_held = _jobs(reading, title, settings)
-    org_titles = OrgTitleKeys(organization=raw_jobs.organization[held], title=title[held]).added_up()
-    org_title = position_in(pair_key(org_titles.organization, org_titles.title), pair_key(raw_jobs.organization, title))
+    jobs, job = _jobs(reading, title, settings)
+    is_held = np.zeros(len(title), bool)
+    is_held[held] = True
+    org_title, member = group_ids_in_ranges(np.where(is_held, raw_jobs.organization, -1), title)
+    org_titles = OrgTitleKeys(organization=raw_jobs.organization[member], title=title[member])
+    if not is_held.all():  # a raw job whose rows were all set aside may still spell a title that is held
+        keys = pair_key(raw_jobs.organization[~is_held], title[~is_held])
+        org_title[~is_held] = position_in(pair_key(org_titles.organization, org_titles.title), keys)
 
     # Where only graduates are routed, every org title gets one more org job, with no job.
-    job = np.r_[job_held, np.full(len(held) * settings.choices.routes_graduates_only, -1)].astype(np.int32)
-    its_org_title = np.resize(org_title[held], len(job)).astype(np.int32)
-    number, member = group_ids(org_titles.title[its_org_title], job, its_org_title)
+    copies = 1 + settings.choices.routes_graduates_only
+    job, its_org_title = np.concatenate([job, *[np.full_like(job, -1)] * (copies - 1)]), np.tile(org_title, copies)
+    number, member = group_ids_in_ranges(np.tile(np.where(is_held, title, -1), copies), job, its_org_title)
     org_jobs = OrgJobTable(
         org_job=np.arange(len(member), dtype=np.int32), job=job[member], org_title=its_org_title[member]
     )
-    org_job, unrouted = np.full((2, len(title)), -1, np.int32)
-    org_job[held], unrouted[held] = number[: len(held)], number[-len(held) :]
-    pay_index = fit_pay_index(reading.yearly_pay)
-    return Catalog(jobs, org_titles, org_jobs, org_title.astype(np.int32), org_job, unrouted, title, pay_index)
+    org_job, unrouted = number[: len(title)], number[-len(title) :]
+    return Catalog(jobs, org_titles, org_jobs, org_title, org_job, unrouted, title, fit_pay_index(reading.yearly_pay))
 
 
 def _title_holders(reading: Reading, title: Array) -> Array:
@@ -83,11 +88,11 @@ def _title_holders(reading: Reading, title: Array) -> Array:
 
 
 def _jobs(reading: Reading, title: Array, settings: Settings) -> tuple[JobKeys, Array]:
-    """The jobs, and the job of each raw job that was held, or -1 if its title has too few holders."""
+    """The jobs, and the job of each raw job, or -1 if it was not held or its title has too few holders."""
     names, held = reading.names, reading.holders.raw_job
 
     def if_wanted(attribute: str, values: Array) -> Array:
-        return values[held] if attribute in settings.job_by else np.full(len(held), -1, np.int32)
+        return values[held] if attribute in settings.job_by else constant(-1, len(held), np.int32)
 
     keys = JobKeys(
         title=title[held],
@@ -95,16 +100,21 @@ def _jobs(reading: Reading, title: Array, settings: Settings) -> tuple[JobKeys, 
         industry=if_wanted("industry", names.industries.id),
         size=if_wanted("company_size", names.size),
     )
+    kind, member = group_ids_in_ranges(*keys.columns.values())
+    keys = keys.take(member).replace(size=keys.size[member].astype(np.int32))
     if settings.choices.pools_rare_jobs:
-        keys = _pooled(keys, reading.holders.of_org_title, HOLDERS_TO_SPLIT * settings.min_evidence)
+        keys = _pooled(
+            keys, sum_by(kind, reading.holders.of_org_title, len(member)), HOLDERS_TO_SPLIT * settings.min_evidence
+        )
     supported = _title_holders(reading, title)[keys.title] >= settings.min_title_support
     if not supported.any():
         raise InputError(
             f"No title has {settings.min_title_support} holders, so there are no jobs to plan routes over.",
             Cure("Lower {}.", "min_title_support"),
         )
-    job, keys = np.full(len(held), -1, np.int32), keys.take(supported)
-    job[supported], member = group_ids(*keys.columns.values())
+    job_of_kind, job, keys = np.full(len(member), -1, np.int32), np.full(len(title), -1, np.int32), keys.take(supported)
+    job_of_kind[supported], member = group_ids(*keys.columns.values())
+    job[held] = job_of_kind[kind]
     return keys.take(member), job
 
 

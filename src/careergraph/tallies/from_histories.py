@@ -1,10 +1,11 @@
 """From histories to tallies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from careergraph.histories.infer.counts import StatusCounts
@@ -13,7 +14,7 @@ from careergraph.inputs.move_tables import MoveTableGiven
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
 from careergraph.support import progress
-from careergraph.support.arrays import Array, sum_by
+from careergraph.support.memory import release_memory
 from careergraph.support.packed import PackedTable
 from careergraph.support.tables import Table
 from careergraph.tallies import naming
@@ -24,6 +25,10 @@ from careergraph.tallies.from_move_table import tally_move_table
 from careergraph.tallies.rewards import median_pay, usual_grade
 from careergraph.tallies.schema import DescribedOrgTitles, Holding, SpellCounts, Tallies
 from careergraph.titles.spelling import title_key
+
+_OF_ORG_TITLES = dict.fromkeys(("org_title_people", "org_title_movers", "spells", "first_jobs"), "int32") | {
+    "age": "int64"
+}
 
 Pooling = Callable[[Sequence[str]], list[str]]  # from titles to the wider ones that they count under
 
@@ -56,9 +61,9 @@ def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tal
     with progress.stage("Adding up the tallies", audit["spells"]) as advance:
         org_title_pay, job_pay = median_pay(totals.chunks(PayCounts), catalog, settings.min_people)
         spells = PackedTable.of_chunks(_narrowed(chunk, advance) for chunk in totals.chunks(SpellCounts))
-    counts, grades = totals.whole(OrgJobCounts), reading.rules.cells.grades
-    by_job = _sums(counts, catalog.org_jobs.job, len(catalog.jobs))
-    by_org_title = _sums(counts, catalog.org_jobs.org_title, len(catalog.org_titles))
+        by_job, by_org_title = _sums(totals.chunks(OrgJobCounts), catalog)
+    release_memory()
+    grades = reading.rules.cells.grades
     grade = usual_grade(totals.whole(GradeCounts), catalog, settings.min_people)
     org_titles = DescribedOrgTitles(
         **naming.named_org_titles(reading, catalog).columns,
@@ -71,14 +76,14 @@ def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tal
         settings=settings,
         audit=audit,
         titles=reading.names.titles.shown,
-        names=naming.name_table(reading, catalog),
+        names=PackedTable.of_chunks(naming.name_tables(reading, catalog)),
         organizations=naming.organization_table(reading, org_titles),
         jobs=naming.named_jobs(reading, catalog).replace(
             people=by_job.job_people, movers=by_job.job_movers, pay=job_pay
         ),
         job_holding=Holding(**by_job.select(*Holding.names()).columns),
         org_titles=org_titles,
-        org_title_holding=Holding(**by_org_title.select(*Holding.names()).columns),
+        org_title_holding=Holding.some(**by_org_title.select("spells", "first_jobs", "age").columns),
         org_jobs=catalog.org_jobs,
         spells=spells,
         families=naming.given_families(reading, catalog),
@@ -94,7 +99,13 @@ def _narrowed(spells: SpellCounts, advance: Callable[[int], None]) -> Table:
     return spells.narrowed()
 
 
-def _sums(counts: OrgJobCounts, owner_of_org_job: Array, owners: int) -> OrgJobCounts:
-    """The same sums with a row for each job or org title. An owner of -1 is dropped."""
-    owner = owner_of_org_job[counts.org_job] + 1
-    return OrgJobCounts(**{name: sum_by(owner, counts.columns[name], owners + 1)[1:] for name in counts.sum_names()})
+def _sums(chunks: Iterable[OrgJobCounts], catalog: Catalog) -> tuple[OrgJobCounts, OrgJobCounts]:
+    """The same sums with a row for each job, and those that are wanted with a row for each org title."""
+    of_jobs = {name: np.zeros(len(catalog.jobs) + 1, np.int64) for name in OrgJobCounts.sum_names()}
+    of_org_titles = {name: np.zeros(len(catalog.org_titles), kind) for name, kind in _OF_ORG_TITLES.items()}
+    for counts in chunks:
+        for sums, owner in ((of_jobs, catalog.org_jobs.job), (of_org_titles, catalog.org_jobs.org_title)):
+            own = owner[counts.org_job]
+            for name, total in sums.items():
+                np.add.at(total, own, counts.columns[name].astype(total.dtype))
+    return OrgJobCounts(**of_jobs).take(slice(-1)), OrgJobCounts(**of_org_titles)  # the last row took the job -1

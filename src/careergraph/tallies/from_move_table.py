@@ -155,8 +155,10 @@ def _tallies(spells: SpellCounts, titles: Vocabulary, audit: dict[str, Any], set
         settings=settings,
         audit=audit,
         titles=titles.shown,
-        names=NameTable(
-            key=np.array(titles.keys, object), org_title=ids, kind=zeros + CURRENT, organization=zeros, title=ids
+        names=PackedTable.of(
+            NameTable(
+                key=np.array(titles.keys, object), org_title=ids, kind=zeros + CURRENT, organization=zeros, title=ids
+            )
         ),
         organizations=OrganizationTable(
             id=zeros[:1],

@@ -1,6 +1,6 @@
 """The text in a model: what each org title and job is called, and every spelling that finds it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from careergraph.histories.infer.reading import Reading
 from careergraph.inputs.values import SIZE_BANDS
-from careergraph.support.arrays import Array, add_up, heaviest_by, look_up, offsets, sort_order
+from careergraph.support.arrays import Array, add_up, heaviest_by, in_ranges, look_up, run_starts, sort_order
 from careergraph.tallies.catalog import Catalog
 from careergraph.tallies.schema import (
     GROUP_PREFIX,
@@ -22,41 +22,49 @@ from careergraph.titles.resolver import CURRENT, FORMER, POOLED, NameTable
 
 
 def texts(shown: Sequence[str], ids: Array) -> pa.Array:
-    """The name of each id, or null for -1 and for a blank name."""
-    return pa.array([name or None for name in shown], pa.string()).take(pa.array(ids, pa.int64(), mask=ids < 0))
+    """The name of each id, or null for -1 and for a blank name. The ids stand for the names until they are stored."""
+    is_null = None if ids.min(initial=0) >= 0 else ids < 0
+    names = pa.array([name or None for name in shown], pa.string())
+    return pa.DictionaryArray.from_arrays(pa.array(ids, pa.int32(), mask=is_null), names)
 
 
 def spellings(reading: Reading, catalog: Catalog, owner_of_raw_job: Array, owners: int) -> pa.Array:
     """Per org title or title, the input's spellings of it, commonest first."""
-    names, held = reading.names, catalog.org_title >= 0
-    counts = add_up({"owner": owner_of_raw_job[held], "spelling": names.titles.spelling[held]}, rows=names.rows[held])
-    order = sort_order(counts["owner"], -counts["rows"])
-    bounds = pa.array(offsets(counts["owner"], owners), pa.int32())
-    return pa.ListArray.from_arrays(bounds, texts(names.titles.spellings, counts["spelling"][order]))
+    names, lengths, listed = reading.names, np.zeros(owners + 1, np.int32), []
+    for rows in in_ranges(owner_of_raw_job):
+        rows = rows[catalog.org_title[rows] >= 0]
+        keys = {"owner": owner_of_raw_job[rows], "spelling": names.titles.spelling[rows]}
+        counts = add_up(keys, rows=names.rows[rows].astype(np.int64))
+        listed.append(counts["spelling"][sort_order(counts["owner"], -counts["rows"])].astype(np.int32))
+        np.add.at(lengths, counts["owner"] + 1, np.int32(1))
+    return pa.ListArray.from_arrays(
+        np.cumsum(lengths, dtype=np.int32), texts(names.titles.spellings, np.concatenate(listed))
+    )
 
 
-def name_table(reading: Reading, catalog: Catalog) -> NameTable:
-    held = catalog.org_title >= 0
-    own, renamed, title = reading.names.titles.id[held], reading.rules.raw_jobs.title[held], catalog.title[held]
-    org_title = catalog.org_title[held]
-    index = add_up(
-        {
-            "key": np.r_[own, renamed, title],
-            "org_title": np.r_[org_title, org_title, org_title],
-            "kind": np.r_[
-                np.where(own == title, CURRENT, np.where(own == renamed, POOLED, FORMER)),
-                np.where(renamed == title, CURRENT, POOLED),
-                np.full(len(title), CURRENT),
-            ].astype(np.int8),
-        }
+def name_tables(reading: Reading, catalog: Catalog) -> Iterator[NameTable]:
+    """In chunks. Each org title has its own name, and then any that was renamed or pooled into it."""
+    own, renamed, title = reading.names.titles.id, reading.rules.raw_jobs.title, catalog.title
+    rows = np.flatnonzero((catalog.org_title >= 0) & ((own != title) | (renamed != title)))
+    own, renamed, title, keys = own[rows], renamed[rows], title[rows], reading.names.titles.keys
+    key = np.r_[catalog.org_titles.title, own, renamed]
+    org_title = np.r_[np.arange(len(catalog.org_titles), dtype=np.int32), np.tile(catalog.org_title[rows], 2)]
+    kind = np.concatenate(
+        [
+            np.full(len(catalog.org_titles), CURRENT, np.int8),
+            np.where(own == title, CURRENT, np.where(own == renamed, POOLED, FORMER)).astype(np.int8),
+            np.where(renamed == title, CURRENT, POOLED).astype(np.int8),
+        ]
     )
-    return NameTable(
-        key=np.array(reading.names.titles.keys, object)[index["key"]],
-        org_title=index["org_title"],
-        kind=index["kind"],
-        organization=catalog.org_titles.organization[index["org_title"]],
-        title=catalog.org_titles.title[index["org_title"]],
-    )
+    for part in in_ranges(key):
+        index = add_up({"key": key[part], "org_title": org_title[part], "kind": kind[part]})
+        yield NameTable(
+            key=texts(keys, index["key"]),
+            org_title=index["org_title"],
+            kind=index["kind"],
+            organization=catalog.org_titles.organization[index["org_title"]],
+            title=catalog.org_titles.title[index["org_title"]],
+        )
 
 
 def named_jobs(reading: Reading, catalog: Catalog) -> DescribedJobs:
@@ -86,7 +94,12 @@ def named_org_titles(reading: Reading, catalog: Catalog) -> DescribedOrgTitles:
 
 def organization_table(reading: Reading, org_titles: DescribedOrgTitles) -> OrganizationTable:
     names = reading.names.organizations
-    sizes = add_up({"id": org_titles.organization_id}, holders=org_titles.people, titles=np.ones(len(org_titles), int))
+    first = run_starts(org_titles.organization_id)
+    sizes = {
+        "id": org_titles.organization_id[first],
+        "holders": np.add.reduceat(org_titles.people, first, dtype=np.int64),
+        "titles": np.diff(first, append=len(org_titles)),
+    }
     return OrganizationTable(
         **sizes, key=pa.array(names.keys, pa.string()).take(sizes["id"]), organization=texts(names.shown, sizes["id"])
     )
@@ -95,9 +108,12 @@ def organization_table(reading: Reading, org_titles: DescribedOrgTitles) -> Orga
 def given_families(reading: Reading, catalog: Catalog) -> GivenFamilies:
     """Each org title's commonest family in the export."""
     families, given = reading.names.families, GivenFamilies.none(len(catalog.org_titles))
+    if not families.keys:
+        return given
     named = (catalog.org_title >= 0) & (families.id >= 0)
     counts = add_up(
-        {"org_title": catalog.org_title[named], "family": families.id[named]}, rows=reading.names.rows[named]
+        {"org_title": catalog.org_title[named], "family": families.id[named]},
+        rows=reading.names.rows[named].astype(np.int64),
     )
     commonest = heaviest_by(counts["org_title"], counts["rows"], len(catalog.org_titles))
     return replace(given, names=families.shown, family=look_up(counts["family"], commonest))

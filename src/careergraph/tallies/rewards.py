@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from careergraph.support.arrays import Array, add_up, group_ids, heaviest_by, look_up, quantile_by, sum_by
+from careergraph.support.arrays import Array, add_up, constant, group_ids, heaviest_by, look_up, quantile_by, sum_by
 from careergraph.support.threads import working_ahead
 from careergraph.tallies.catalog import Catalog, whole_titles
 from careergraph.tallies.counting import GradeCounts, PayCounts
@@ -40,6 +40,8 @@ def _three_digits(pay: Array) -> Array:
 
 def usual_grade(grades: GradeCounts, catalog: Catalog, floor: int) -> Array:
     """The commonest grade, or -1 where fewer people than the floor have it."""
+    if not len(grades):
+        return constant(-1, len(catalog.org_titles), np.int32)
     counts = add_up(
         {"org_title": catalog.org_jobs.org_title[grades.org_job], "grade": grades.grade}, people=grades.people
     )

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from careergraph.options.settings import Settings
-from careergraph.support.arrays import Array, look_up
-from careergraph.support.packed import PackedTable
+from careergraph.support.arrays import Array, constant, look_up
+from careergraph.support.packed import PackedTable, as_arrays
 from careergraph.support.tables import Key, Table, Tally, Texts
-from careergraph.titles.resolver import NameTable
+from careergraph.titles.resolver import NameTable, resolve
+from careergraph.titles.spelling import title_key
 
 GROUP_PREFIX = "group:"
 
@@ -103,7 +104,7 @@ class GivenFamilies:
 
     @staticmethod
     def none(org_titles: int) -> "GivenFamilies":
-        return GivenFamilies([], np.full(org_titles, -1, np.int32), np.zeros(org_titles, np.int8))
+        return GivenFamilies([], constant(-1, org_titles, np.int32), constant(0, org_titles, np.int8))
 
     def names_of(self, family: Array) -> Array:
         return look_up(np.array(self.names, object), family, None)
@@ -114,7 +115,7 @@ class Tallies:
     settings: Settings
     audit: dict[str, Any]
     titles: Sequence[str]  # by id
-    names: NameTable
+    names: PackedTable  # of NameTable
     organizations: OrganizationTable
     jobs: DescribedJobs
     job_holding: Holding
@@ -127,3 +128,8 @@ class Tallies:
     pay_year: int | None
     families: GivenFamilies
     groups: GroupTable | None
+
+    def resolved_titles(self, texts: Sequence[str]) -> Array:
+        """The title that each text names, or -1."""
+        keys = list(map(title_key, texts))
+        return resolve(NameTable(**as_arrays(self.names.read(key=keys))), keys).title

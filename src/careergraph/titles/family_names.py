@@ -16,6 +16,7 @@ from careergraph.titles.spelling import title_words
 _MOST_TERMS = 3
 _ENOUGH_COVERED = 0.6
 _LEAST_NEW = 0.12
+_FOR_A_MAIN_NOUN = 0.5  # a title's last word, so that "Nurse" beats "Licensed"
 _NO_NAME = {"for", "to", "in", "at", "or", "level", "grade", "hourly", "temporary", "temp", "time", "part", "other"}
 _LONGEST_ABBREVIATION = 5
 
@@ -58,7 +59,7 @@ def _spelled_out(titles: Sequence[Sequence[str]], weight: Array, family: Array) 
         is_surely_short = not re.search("[aeiou]", short)  # "Hlth" is, but "Sec" may begin any of several words
         choices = [full for full in longer(short) if usage[full][number] or is_surely_short]
         best = max(choices, key=lambda full: (usage[full][number], usage[full].total()), default=None)
-        is_commoner_in_short = best is None or usage.get(short, Counter())[number] > 10 * usage[best].total()
+        is_commoner_in_short = best is None or usage.get(short, Counter())[number] > 4 * usage[best].total()
         return word if best is None or is_commoner_in_short else best.capitalize()
 
     return [[in_full(word, number) for word in words] for words, number in zip(titles, family.tolist(), strict=True)]
@@ -86,10 +87,16 @@ def _telling_terms(titles: Sequence[Sequence[str]], weight: Array, everywhere: M
             holders.setdefault(_stem(word), np.zeros(len(titles), bool))[row] = True
     for stem in [stem for stem in holders if len(stem) == 4]:  # "Fire" covers "Firefighter"
         holders[stem] = np.any([rows for other, rows in holders.items() if other.startswith(stem)], axis=0)
+    main_nouns = {_stem(words[-1]) for words in titles if words}
     left, terms = weight / weight.sum(), list[str]()
 
     def worth(stem: str) -> float:
-        return float(left @ holders[stem] * min(weight @ holders[stem] / max(everywhere.get(stem, 0), 1e-9), 1))
+        return float(
+            (1 + _FOR_A_MAIN_NOUN * (stem in main_nouns))
+            * left
+            @ holders[stem]
+            * min(weight @ holders[stem] / max(everywhere.get(stem, 0), 1e-9), 1)
+        )
 
     while holders and len(terms) < _MOST_TERMS and left.sum() > 1 - _ENOUGH_COVERED:
         stem = max(sorted(holders), key=worth)

@@ -43,9 +43,9 @@ class Matcher:
 
 
 def _work_terms(text: str) -> list[str]:
-    """A word's first letters count too, so that "accounting" is like "accountant"."""
+    """The last is usually the main noun, and counts twice. So that "accounting" is like "accountant", stems count."""
     words = list(filter(names_the_work, text.split())) or text.split()
-    return [*words, *(word[:5] + "-" for word in words)]
+    return [term for word in (*words, *words[-1:]) for term in (word, word[:5] + "-")]
 
 
 def _letter_terms(text: str) -> list[str]:

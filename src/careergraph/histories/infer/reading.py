@@ -65,7 +65,7 @@ def infer_reading(table: InputTable, options: ReadOptions, find_renames: bool = 
     names = with_alias_titles(read_names(table), aliases)
     rules, doubts = _first_rules(table, names, options)
     totals = table.engine.tally("Looking over the histories", partial(count_first_pass, rules=rules), FIRST_PASS)
-    statuses, entries, holders = totals.whole(StatusCounts), totals.whole(Entries), totals.whole(Holders)
+    statuses, entries, holders = totals.whole(StatusCounts), totals.whole(Entries), totals.whole_narrowed(Holders)
     people = int(entries.people.sum())
     refuse_unreadable(table, rules, statuses)
     if "person" not in options.column and not table.earlier:
@@ -92,7 +92,7 @@ def infer_reading(table: InputTable, options: ReadOptions, find_renames: bool = 
     rules = with_renames(rules, in_force, reclassified)
     if in_force:
         totals = table.engine.tally("Counting holders", lambda cells: count_census(read_batch(cells, rules)), CENSUS)
-        holders = totals.whole(Holders)
+        holders = totals.whole_narrowed(Holders)
     return Reading(
         table, names, rules, in_force, reclassified, unmatched, people, holders, totals.whole(YearlyPay), doubts
     )

@@ -81,6 +81,8 @@ class Timelines:
 
 
 def worth_judging(switches: Switches, holders: Holders, raw_jobs: RawJobs) -> Switches:
+    if not len(switches):
+        return switches
     ever = sum_by(raw_jobs.org_title[holders.raw_job], holders.of_org_title, raw_jobs.org_title.max() + 1)
     return switches.take(switches.people >= _LEAST_SHARE_OF_HOLDERS * ever[switches.old])
 

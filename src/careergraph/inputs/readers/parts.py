@@ -11,12 +11,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from careergraph.errors import InputError
-from careergraph.inputs.columns import header_score
+from careergraph.inputs.columns import COPY_EXTRAS, header_score
 from careergraph.support.arrays import Array
 
 HEADER_SEARCH_ROWS = 50
 MAX_COLUMNS = 5_000
-COPY_EXTRAS = ("line", "misshapen")
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from careergraph.inputs.columns import Named, as_text, role_of
-from careergraph.inputs.readers.parts import COPY_EXTRAS
+from careergraph.inputs.columns import COPY_EXTRAS, Named, as_text, role_of
 
 _NOTHING = r"^([-$€£0.,\s]*|n/?a|nan|null|none)$"
 

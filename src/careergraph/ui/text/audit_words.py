@@ -84,12 +84,13 @@ def titles(audit: Audit) -> list[str]:
 
 def sufficiency(audit: Audit, min_evidence: int = 5) -> list[str]:
     verdicts = {"yes": "enough data", "thin": "the data is thin", "no": "too little data"}
-    return [
+    lines = [
         f"Ladders: {verdicts[audit['enough_for_ladders']]}. {_n(audit['titles_placed'], 'title')} with five or more "
         f"moves in or out, covering {audit['ladder_coverage']:.0%} of jobs held.",
         f"Routes: {verdicts[audit['enough_for_routes']]}. {_n(audit['route_steps'], 'step')} that "
         f"{_n(min_evidence, 'person')} or more took, leading on from {audit['route_coverage']:.0%} of jobs held.",
     ]
+    return lines[1:] if audit["layout"] == "moves" else lines  # whether those give levels is tested in fitting
 
 
 def unsure(audit: Audit) -> list[str]:

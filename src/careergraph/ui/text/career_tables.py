@@ -54,7 +54,12 @@ def feeders(frame: pd.DataFrame) -> TextTable:
         "Share": words.share_in_time,
         "Wait": words.wait,
     }
-    return text_table(frame, {"Came from": words.destination, "Move": "direction"}, figures, step_legend(frame))
+    return text_table(
+        frame,
+        {"Came from": words.destination, "Move": "direction"},
+        figures,
+        step_legend(frame) if frame["share"].notna().any() else None,
+    )
 
 
 def first_destinations(frame: pd.DataFrame) -> TextTable:

@@ -37,14 +37,15 @@ def of_flows(flows: pd.DataFrame) -> list[str]:
     """The largest units that stand apart from their peers."""
     sentences = []
     for pattern, outcome, opening in (
-        ("bottleneck|dead end", "up", "People stall most in {} move up in a year."),
-        ("heavy losses", "left", "Losses are heavy in {} leave in a year."),
+        ("bottleneck|dead end", "up", "Few move up in a year from {}."),
+        ("heavy losses", "left", "Many leave in a year from {}."),
     ):
         found = flows[flows["finding"].str.contains(pattern, na=False)]
         named = words.plain_rows(found.nlargest(_NAMED, "people_now"))
         if named:
-            units, shares = listed(map(words.unit, named)), listed(words.percent(row[outcome]) for row in named)
-            sentences.append(opening.format(f"{units}, where {shares}"))
+            sentences.append(
+                opening.format(listed(f"{words.unit(row)} ({words.percent(row[outcome])})" for row in named))
+            )
     return sentences or ["No job stands clearly apart from its peers in how often its people move up or leave."]
 
 
@@ -54,6 +55,12 @@ def of_forecast(whole: pd.DataFrame, units: pd.DataFrame) -> list[str]:
     for row in words.plain_rows(whole):
         span, leavers = years_text(12 * row["year"]), words.count_with_range(row, "leavers")
         sentences.append(f"Of {words.count(row['people_now'])} people now, expect {leavers} to leave next year.")
+        if row["people_low"] == row["people_now"] == row["people_high"]:
+            sentences.append(
+                f"It takes {words.count(row['all_hires'])} hires to replace the leavers of the next "
+                f"{span.removeprefix('a ')}."
+            )
+            continue
         hires = f"With {words.count(row['all_hires'])} hires" if row["all_hires"] else "With no hires"
         sentences.append(f"{hires}, there will be {words.count_with_range(row, 'people')} in {span}.")
     if dry := words.plain_rows(units.dropna(subset="finding").head(_NAMED)):

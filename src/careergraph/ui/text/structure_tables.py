@@ -31,11 +31,12 @@ def families(frame: pd.DataFrame) -> TextTable:
     def track(row: words.Row) -> str:
         return str(row["tracks"][0]) if len(row["tracks"]) else ", ".join(row["largest_titles"][:3])
 
+    size = {"Now": _SIZES["Now"]} if frame["people_now"].notna().any() else {"Holders": _SIZES["Ever"]}
     loose = "* Too few people move between this family and any other for its bands to be compared with theirs."
     return text_table(
         frame,
         {"Family": "family", "Main track": track},
-        {**_SIZES, "Titles": "titles", "Bands": bands},
+        {**size, "Titles": "titles", "Bands": bands},
         None if frame["bands_compare"].all() else loose,
     )
 

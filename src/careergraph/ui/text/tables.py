@@ -48,4 +48,6 @@ def worded(wording: Callable[..., str], name: str) -> Cell:
 
 def listed(texts: Iterable[str]) -> str:
     *others, last = texts
+    if any(", " in text or " and " in text for text in (*others, last)) and others:
+        return f"{'; '.join(others)}; and {last}"
     return f"{', '.join(others)} and {last}" if others else last
