@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet $(PIP_OPTIONS)
 LOWEST := $(VENV)/lowest/bin/python
 LOWEST_TOOLS := httpx hypothesis polars pytest pytest-xdist
-LOWEST_TESTS := command_line compiled_cache files options plans released_models spells views
+LOWEST_TESTS := command_line families files plans released_models spells views
 
 .PHONY: demo test test-lowest lint bench validation
 

@@ -1,8 +1,9 @@
 """python -m benchmarks [NAME...]"""
 
 import sys
+from functools import partial
 
-from benchmarks import explorer, histories, ladders, merging, routes
+from benchmarks import explorer, growth, histories, ladders, merging, routes
 from benchmarks.timing import in_own_process
 
 BENCHMARKS = {
@@ -11,7 +12,10 @@ BENCHMARKS = {
     "rankers": ladders.rankers,
     "tallies": histories.tallies,
     "merging": merging.beside_group_by,
-    "fit": histories.whole_fit,
+    "fit": partial(histories.whole_fit, "payrolls", 50, 3),
+    "fit-resumes": partial(histories.whole_fit, "resumes", 80, 6),
+    "growth": growth.tenfold,
+    "queries": growth.queries,
     "first-run": histories.first_run,
     "explorer": explorer.response_times,
 }

@@ -21,18 +21,20 @@ def views(model):
     jobs = model.jobs().sample(30, weights="people", replace=True, random_state=0)
     employers = model.organizations()["organization"][:31].tolist()
     return {
-        "search": [f"/?q={title[:6]}" for title in jobs["title"]],
+        "search": [f"/jobs?q={title[:6]}" for title in jobs["title"]],
         "job": [f"/job/{job}" for job in jobs["job"]],
         "ladder": [f"/ladder?org={name}&around=Accountant" for name in employers[1:]],
         "plan": [f"/plan?from=%23{job}" for job in jobs["job"]],
         "plan with a goal": [f"/plan?from=%23{job}&to=Controller&within=20" for job in jobs["job"]],
-        "compare": [f"/compare?org={employers[0]}&to_org={name}" for name in employers[1:]],
+        "translate": [f"/translate?title=Accountant&org={employers[0]}&to_org={name}" for name in employers[1:]],
+        "findings": ["/", "/families", "/flows", "/compare", "/forecast"] * 6,
+        "an organization's first home page": [f"/?org={name}" for name in employers[1:11]],
         "API": [f"/api/{path}?job={job}" for job in jobs["job"][:15] for path in ("next", "plan")],
     }
 
 
 def measure(path):
-    addresses = views(cg.load(path))
+    addresses = views(cg.load(path).publish())
     command = [sys.executable, "-m", "careergraph", "serve", path, "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         base = next(found[0] for line in server.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))

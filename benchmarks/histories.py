@@ -33,10 +33,21 @@ def command(*arguments, **environment):
     )
 
 
-def simulated(people, folder):
-    path = Path(folder) / f"{people}.parquet"
-    command("simulate", "--people", people, "-o", path)
+def simulated(people, folder, shape="payrolls"):
+    """Resumes are shuffled, as they come from a vendor."""
+    path = Path(folder) / f"{people}-{shape}.parquet"
+    command("simulate", "--people", people, "--shape", shape, "-o", path)
+    if shape == "resumes":
+        in_own_process(shuffle, path)
     return path
+
+
+def shuffle(path):
+    ordered = path.rename(path.with_suffix(".ordered"))
+    with duckdb.connect(config={"memory_limit": "8GB", "temp_directory": str(path.parent)}) as database:
+        database.execute("SET enable_progress_bar = false")
+        database.read_parquet(str(ordered)).order("hash(person_id, start_date)").write_parquet(str(path))
+    ordered.unlink()
 
 
 def pandas_moves(path):
@@ -104,9 +115,9 @@ def fit(path, memory=None):
     return *timed(work), peak_gb()
 
 
-def whole_fit():
+def whole_fit(shape, most_scans, most_gb):
     with tempfile.TemporaryDirectory() as folder:
-        small, large = simulated(2_000_000, folder), simulated(20_000_000, folder)
+        small, large = simulated(2_000_000, folder, shape), simulated(20_000_000, folder, shape)
         scans, tenths = [], []
 
         def compare():
@@ -118,23 +129,17 @@ def whole_fit():
         compare()
         assert rows == scans[0][1]
         fastest, usual = np.quantile([taken for taken, _ in scans], [0, 0.5])
+        model, job = large.with_suffix(".cg"), ["Accountant", "--org", "Alder Systems"]
         print(
-            f"fit, 20 million people ({rows:,} rows): {seconds:.0f} s; peak {peak:.1f} GB (target 6); "
-            f"{seconds / fastest:.1f} times the fastest of six scans, {fastest:.1f} s (target at most 50), "
-            f"and {seconds / usual:.0f} times their median\n"
+            f"fit, 20 million people as {shape} ({rows:,} rows): {seconds:.0f} s; peak {peak:.1f} GB (target "
+            f"{most_gb}); "
+            f"{seconds / fastest:.1f} times the fastest of six scans, {fastest:.1f} s (target at most {most_scans}), "
+            f"and {seconds / usual:.0f} times their median; a model of {model.stat().st_size / 1e6:.0f} MB\n"
             f"a tenth of the people, before and after: {tenths[0]:.1f} s and {tenths[1]:.1f} s; "
             f"ten times the people take {seconds / np.mean(tenths):.1f} times their mean (target at most 12)",
             flush=True,
         )
-        model, job = large.with_suffix(".cg"), ["Accountant", "--org", "Alder Systems"]
-        for query in (["--help"], ["next", model, *job], ["plan", model, *job], ["ladder", model, "--around", *job]):
+        for query in (["next", model, *job], ["plan", model, *job], ["ladder", model, "--around", *job]):
             print(
                 f"careergraph {query[0]} on that model: {best_of(2, partial(command, *query))[0][0]:.2f} s", flush=True
             )
-        fitted = model.read_bytes()
-        seconds, _, peak = in_own_process(fit, large, "3GB")
-        assert model.read_bytes() == fitted
-        print(
-            f"the same fit with --memory 3GB: {seconds:.0f} s; peak {peak:.1f} GB; "
-            f"the same {len(fitted) / 1e6:.0f} MB model"
-        )

@@ -89,3 +89,22 @@ def coverage(model, truths):
         np.where(table["years"] == 2, table[f"share_2y_{end}"], table[f"share_5y_{end}"]) for end in ("low", "high")
     )
     return table.assign(covered=(low <= table["truth"]) & (table["truth"] <= high))
+
+
+def two_groups(seed, ratio=1.0, mix=0.5, people=3000):
+    """Six jobs, each with a steady chance of promotion, over twelve years of hiring.
+
+    Group b is promoted `ratio` times as often, and makes up `mix` of the three slow jobs and the rest of the others.
+    """
+    random = np.random.default_rng(seed)
+    job, began = random.integers(0, 6, people), random.uniform(0, 12, people)
+    is_b = random.random(people) < np.where(job < 3, mix, 1 - mix)
+    rate = np.where(job < 3, 0.08, 0.3) * np.where(is_b, ratio, 1)
+    promoted, leaves = random.exponential(1 / rate) + 0.1, random.exponential(8, people) + 0.1
+    title = np.array([name(number) for number in range(6)])[job]
+    rows = spells(
+        title, began, np.minimum(promoted, leaves), np.where(promoted < leaves, np.char.add("Senior ", title), "")
+    )
+    ends = rows["start"] + pd.to_timedelta(np.minimum(random.exponential(8, len(rows)), 60) * 365 + 31, "D").floor("D")
+    rows["end"] = rows["end"].mask(rows["title"].str.startswith("Senior") & (ends < LAST_DAY), ends)
+    return rows.assign(Team=np.where(is_b, "b", "a")[rows["person_id"]])

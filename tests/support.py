@@ -4,9 +4,12 @@ import subprocess
 import sys
 
 import pandas as pd
+from fastapi.testclient import TestClient
 from hypothesis import strategies as st
 
 import careergraph as cg
+from careergraph.ui.web.app import make_app
+from careergraph.ui.web.site import Site
 
 HEADER = "person_id,title,start_date,end_date\n"
 
@@ -87,3 +90,7 @@ def messy_histories(draw, layout=None):
     messy = draw(st.lists(row, min_size=1, max_size=25))
     clean = [(f"x{i}", "Alder", "Porter", f"20{10 + i % 7}-01-01", "", "30000", "") for i in range(4 * len(messy))]
     return pd.DataFrame(messy + clean, columns=MESSY_COLUMNS[layout])
+
+
+def client_of(model, **options):
+    return TestClient(make_app(Site(model.record), **options), base_url="http://localhost")

@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import httpx
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -26,13 +28,21 @@ def model(simulated):
     )
 
 
+@contextmanager
+def serving(*arguments):
+    command = [sys.executable, "-m", "careergraph", "serve", *arguments, "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(found[0] for line in server.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+        finally:
+            server.terminate()
+
+
 @pytest.fixture(scope="module")
 def address(model, tmp_path_factory):
     model.save(path := tmp_path_factory.mktemp("served") / "model.cg")
-    command = [sys.executable, "-m", "careergraph", "serve", path, "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        yield next(found[0] for line in server.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
-        server.terminate()
+    with serving(path) as address:
+        yield address
 
 
 @pytest.fixture(scope="module")
@@ -42,48 +52,123 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address):
+def page(browser):
     page, problems = browser.new_page(), []
     page.on("console", lambda message: message.type in ("error", "warning") and problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on(
-        "request", lambda request: request.url.startswith((address, "file:", "data:")) or problems.append(request.url)
+        "request",
+        lambda request: request.url.startswith(("http://127.0.0.1:", "file:", "data:")) or problems.append(request.url),
     )
     yield page
     assert page.evaluate("window.broken") is None and problems == []
     page.close()
 
 
-def test_from_search_to_job_to_ladder_to_plan(page, address):
+def test_from_dropping_a_messy_file_to_opening_the_report(page, simulated, tmp_path):
+    rows = simulated[simulated["organization"] == "Alder Systems"][["person_id", "title", "start_date", "end_date"]]
+    rows = rows.assign(Site=np.where(rows["person_id"].str[-1] < "5", "North", "South")).rename(
+        columns={"title": "Wat"}
+    )
+    text = "Staff list\n\n" + rows.to_csv(sep=";", index=False, date_format="%d.%m.%Y")
+    with serving() as address:
+        page.goto(address)
+        files = page.evaluate_handle(
+            "text => { const own = new DataTransfer(); own.items.add(new File([text], 'staff.csv')); return own }", text
+        )
+        page.dispatch_event("#drop", "drop", {"dataTransfer": files})
+        expect(page.get_by_role("alert")).to_contain_text("job title", timeout=120_000)
+        page.get_by_label("Job title").select_option("Wat")
+        page.get_by_role("button", name="Read them again").click()
+        page.get_by_role("checkbox", name="Site").check(timeout=120_000)
+        page.get_by_role("button", name="Find the ladders").click()
+        expect(page.get_by_role("heading", name="Gaps between groups: Site")).to_be_visible(timeout=240_000)
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the report").click()
+        download.value.save_as(tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator(".findings")).to_contain_text("job families")
+    expect(page.locator("figure svg").first).to_contain_text("Software")
+
+
+def tab_to(page, name):
+    for _ in range(120):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.textContent").strip().startswith(name):
+            return page.keyboard.press("Enter")
+    pytest.fail(f"The keyboard does not reach {name!r}.")
+
+
+def test_from_search_to_job_to_ladder_to_plan_by_keyboard(page, address):
     page.goto(address)
     page.get_by_role("combobox", name="Job title").fill("senoir sofware enginer")
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="Senior Software Engineer").first.click()
+    page.wait_for_url("**/jobs?*")
+    tab_to(page, "Senior Software Engineer")
     expect(page.locator(".chart svg")).to_contain_text("Still there")
     expect(page.locator("table").first).to_contain_text(HOSTILE)
     job = page.url
 
-    page.get_by_role("link", name="The ladder at Alder Systems").click()
+    tab_to(page, "The ladder at Alder Systems")
     expect(page.locator(".chart svg")).to_contain_text("</script>")
     page.locator(".chart svg text", has_text="Junior Developer").click()
     expect(page).to_have_url(re.compile("around=Junior"))
 
     page.goto(job)
-    page.get_by_role("link", name="Plan a route from here").click()
-    expect(page.locator("#results h3").first).to_contain_text("Recommended")
-    page.get_by_text("What matters to you").click()
-    page.get_by_role("slider", name="Higher level").press("ArrowRight")
-    expect(page.locator("#results h3").first).to_contain_text("Weighted")
-    assert "w_level=8" in page.url
-    page.locator(".chart").last.locator(".mark-symbol path").last.click()
-    expect(page.locator("#results h3").first).to_contain_text("Frontier")
+    tab_to(page, "Plan a route from here")
+    expect(page.locator("h3").first).to_contain_text("Recommended")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download CSV").click()
+        tab_to(page, "Download CSV")
     assert download.value.path().read_text("utf-8-sig").startswith("origin,route")
 
 
+def test_the_planner_reads_a_cv_and_going_back_keeps_the_form_and_the_answer_in_step(page, address, saved):
+    page.goto(address + "/plan?from=Teller")
+    page.get_by_text("A CV, open posts").click()
+    page.get_by_label("Or read a CV").set_input_files(
+        saved("title,start,end\nCashier,2015,2019\nSr. Accountant (tax),2020,")
+    )
+    expect(page.get_by_label("Earlier jobs")).to_have_value("Cashier", timeout=120_000)
+    page.get_by_label("Open posts").fill("Finance Manager\nXylophonist")
+    page.get_by_role("button", name="Plan").click()
+    expect(page.locator("h1")).to_have_text("Routes from Senior Accountant", timeout=60_000)
+    expect(page.locator("table").first).to_contain_text("matches no job")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Routes from Teller")
+    expect(page.get_by_label("Present job")).to_have_value("Teller")
+
+
+def test_a_failed_request_is_not_silent(browser, address, saved):
+    page = browser.new_page()
+    page.goto(address + "/plan?earlier=x")
+    page.route("**/files/**", lambda route: route.abort())
+    page.get_by_label("Or read a CV").set_input_files(saved("title,start\nCook,2020"))
+    expect(page.locator("#status")).to_contain_text("did not answer")
+
+
+def test_the_handout_is_two_printed_pages(page, model, saved, tmp_path):
+    cv = saved("title,start,end\nTeller,2012,2015\nAccounts Clerk,2016,2022\nAccountant,2023,")
+    model.report(tmp_path / "handout.html", cv=cv, among=model.jobs()["title"].head(10).tolist())
+    page.goto((tmp_path / "handout.html").as_uri())
+    assert 1 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 2
+
+
 @pytest.mark.parametrize(
-    "view", ["/", "/job/1", "/ladder", "/plan?from=accountant&to=controller", "/compare", "/audit", "/about", "/docs"]
+    "view",
+    [
+        "/",
+        "/jobs",
+        "/job/1",
+        "/families",
+        "/ladder",
+        "/flows",
+        "/forecast",
+        "/compare",
+        "/plan?from=accountant&to=controller",
+        "/translate?title=Accountant&org=Alder+Systems",
+        "/audit",
+        "/docs",
+    ],
 )
 def test_every_view_fits_a_phone(view, page, address):
     page.set_viewport_size({"width": 375, "height": 700})
@@ -101,7 +186,7 @@ def test_the_api_can_be_tried_from_its_docs(page, address):
 def test_the_report_opens_from_disk(page, model, tmp_path):
     model.report(tmp_path / "report.html", note=HOSTILE)
     page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator("figure svg")).to_have_count(4)
+    assert page.locator("figure svg:visible").count() >= 5
     expect(page.locator("main")).to_contain_text("<b>Birch</b>")
     assert page.locator("script, img").count() == 0
 

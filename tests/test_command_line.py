@@ -42,7 +42,11 @@ COLUMNS = {
     "plan MODEL sum(a1)": "origin route step job title months share people level",
     "plan MODEL sum(a1) --frontier": "origin route step",
     "plan MODEL --all": "origin route step job title months share people level",
-    "label MODEL FILE": "person_id title level direction promotion timing",
+    "plan MODEL sum(a1) --post owner --post =SUM(A1)": "rank post title reasons",
+    "families MODEL": "family people_now tracks",
+    "flows MODEL": "title people_now up up_low sideways down left left_high filled_inside finding",
+    "forecast MODEL": "title year people people_low leavers moves_in moves_out hires hires_high",
+    "label MODEL FILE": "person_id title level level_sd family band direction promotion timing overdue",
 }
 
 

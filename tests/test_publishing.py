@@ -6,15 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import careers, contents, month, run
+from support import careers, client_of, contents, month, run
 
 import careergraph as cg
 from careergraph.model.publishing.publish import RULES, WITHHELD
 from careergraph.model.schema import STORED_AS
-from careergraph.ui.web.app import make_app
 
 ESTIMATES = r"^(share|months|median|pay_change|basis)"
 
@@ -41,12 +39,16 @@ def everything_shared(model, folder):
     """The published file's tables and manifest, the report, and the API's answers, as one text."""
     model.publish().save(folder / "shared.cg")
     model.report(folder / "report.html")
-    client = TestClient(make_app(model.record), base_url="http://localhost")
+    client = client_of(model)
     paths = [
         "jobs",
         "ladder",
         "ladder?steps=true",
         "audit",
+        "families?titles=true",
+        "flows",
+        "forecast",
+        "compare",
         *(f"next?job={job}" for job in model.publish().jobs()["job"]),
     ]
     answers = [client.get(f"/api/{path}").text for path in paths]

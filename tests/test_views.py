@@ -1,4 +1,4 @@
-"""The explorer's server, the report and the charts, without a browser."""
+"""The explorer's server, and the report, without a browser."""
 
 import _thread
 import asyncio
@@ -13,22 +13,19 @@ import httpx
 import numpy as np
 import pandas as pd
 import pytest
-from fastapi.testclient import TestClient
-from support import careers
+from support import careers, client_of
 
 import careergraph as cg
-from careergraph.ui.web.app import make_app
-
-
-def client_of(model, **options):
-    return TestClient(make_app(model.record, **options), base_url="http://localhost")
 
 
 def every_output(model, folder):
-    client, addresses = client_of(model), ["/", "/ladder", "/audit", "/about", "/compare", "/docs"]
+    client, addresses = (
+        client_of(model),
+        ["/", "/ladder", "/audit", "/about", "/compare", "/flows", "/forecast", "/families", "/docs"],
+    )
     calls = ["/api/jobs?", "/api/ladder?", "/api/ladder?steps=true", "/api/audit?", "/api/organizations?"]
     outputs = []
-    for job in model.jobs().itertuples():
+    for job in model.publish().jobs().itertuples():
         addresses += [
             f"/job/{job.job}",
             f"/plan?from=%23{job.job}",
@@ -39,7 +36,7 @@ def every_output(model, folder):
             f"/api/{call}job={job.job}"
             for call in ("next?", "next?feeders=true&", "next?tenure=6&", "curve?", "plan?", "plan?frontier=true&")
         ]
-        model.report(folder / "job.html", job=job.job)
+        model.report(folder / "job.html", job=job.title)
         outputs.append((folder / "job.html").read_text("utf-8"))
     for address in [*addresses, *(f"{call}&format={kind}" for call in calls for kind in ("json", "csv"))]:
         response = client.get(address)
@@ -60,13 +57,10 @@ def test_four_peoples_pay_and_wait_are_in_no_output(options, tmp_path):
             r'\b(d|transform|viewBox|width|height|x2|y2)="[^"]*"|<style>.*?</style>', "", text, flags=re.DOTALL
         )
 
-    signs = {
-        "pay": r"\b77\d,?000\b",
-        "wait": r'"(total_)?months(_low|_high)?": 83\b(?!, "moved)|,83(\.0)?,|\b6\.9\+? y',
-    }
-    with_four, with_five = outputs(4), outputs(5)
+    signs = {"pay": r"\b7[5-9]\d,?000\b", "wait": r'"title": "Spy"[^}]*"months": [78]\d\b'}
+    with_four, with_ten = outputs(4), outputs(10)
     for sign in signs.values():
-        assert re.search(sign, with_five) and not re.search(sign, with_four)
+        assert re.search(sign, with_ten) and not re.search(sign, with_four)
 
 
 def test_the_server_is_read_only_and_answers_only_to_its_own_names(market):
@@ -82,6 +76,7 @@ def test_the_server_is_read_only_and_answers_only_to_its_own_names(market):
         "/api/next?job=999999",
         "/api/plan?job=1&within=nan",
         "/api/plan?job=1&weights=x",
+        "/api/plan?job=0&criteria=,&frontier=true",
         "/api/jobs?limit=99999999",
         "/api/jobs?q=" + "x" * 600,
         "/api/ladder?org=nobody",
@@ -96,36 +91,6 @@ def test_the_api_gives_the_commands_rows(market):
     job = int(market.jobs("Loan Officer")["job"].item())
     served = pd.DataFrame(client_of(market).get(f"/api/plan?job={job}").json())
     assert served[["route", "title"]].values.tolist() == market.publish().plan(job)[["route", "title"]].values.tolist()
-
-
-@pytest.mark.parametrize(
-    ("query", "arguments", "options"),
-    [
-        ("ladder", ["Alder Systems"], {"around": "Accountant"}),
-        ("ladder", ["Alder Systems"], {"method": "agony", "steps": True}),
-        ("next", ["Accountant"], {"years": [1, 2]}),
-        ("next", ["Accountant"], {"feeders": True}),
-        ("plan", ["Accountant"], {}),
-        ("plan", ["Accountant"], {"frontier": True}),
-        ("translate", ["Accountant", "Alder Systems", "Birch Bank"], {}),
-    ],
-)
-def test_each_chart_is_a_valid_altair_chart_with_its_data(query, arguments, options, market):
-    spec = market.chart(query, *arguments, **options).to_dict(validate=True)
-    assert all(spec["datasets"].values())
-
-
-def test_a_ladder_chart_draws_the_levels_of_its_ranker(market):
-    table = market.ladder("Alder Systems", method="gbn").set_index("title")["level"]
-    drawn = market.chart("ladder", "Alder Systems", method="gbn").to_dict()["datasets"]["titles"]
-    assert [row["level"] for row in drawn] == [table[row["label"][2:]] for row in drawn]
-
-
-def test_the_feeders_chart_draws_the_tables_shares(market):
-    drawn = market.chart("next", "Senior Accountant", feeders=True).to_dict()["datasets"]["rows"]
-    assert [row["share"] for row in drawn] == market.publish().next("Senior Accountant", feeders=True)[
-        "share_of_arrivals"
-    ].tolist()
 
 
 def test_each_interface_words_a_cure_in_its_own_way(market):

@@ -19,6 +19,7 @@ LISTED = 15
 _NEIGHBOURS = 20
 _POPULAR = 15
 _PULL = 2.0
+_MOST_CANDIDATES_TO_LEARN_FROM = 200_000
 # Each feature, and its effect where there are no rare moves to learn from.
 _USUAL = {
     "size": 0.0,
@@ -175,7 +176,7 @@ def _features(
         "far higher": np.clip(gap - 2, 0, 3),
         "same employers": _shared_employers(titles, source, target, own),
     }
-    return np.column_stack([columns[name] for name in _USUAL]).astype(float)
+    return np.column_stack([columns[name] for name in _USUAL]).astype(float, copy=False)
 
 
 def _moves_touching(titles: TitleFacts) -> Array:
@@ -201,7 +202,8 @@ def _softmax(score: Array, group: Array) -> Array:
 
 def _fit(features: Array, source: Array, taken: Array) -> Array:
     usual, movers = np.array(list(_USUAL.values())), np.bincount(source, taken)[source]
-    features, source, taken, movers = features[movers > 0], source[movers > 0], taken[movers > 0], movers[movers > 0]
+    used = (movers > 0) & (source % (np.count_nonzero(movers) // _MOST_CANDIDATES_TO_LEARN_FROM + 1) == 0)
+    features, source, taken, movers = features[used], source[used], taken[used], movers[used]
     if not len(source):
         return usual
 

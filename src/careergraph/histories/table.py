@@ -48,6 +48,7 @@ class InputTable:
     first_headers: Sequence[str]
     encodings: Sequence[str]
     doubts: Sequence[str]
+    memory_bytes: int
 
     def header(self, role: str) -> str:
         return self.headers[self.roles[role]]
@@ -113,7 +114,7 @@ def _encode(
     distinct = engine.encode(_encoding(roles, {"where": list(where), "groups": groups}, engine.schema()))
     if not len(distinct["raw_job"]):
         raise InputError(f"{parts[0].name} has a header but no rows.")
-    check_room(len(distinct["raw_job"]), options.memory_bytes)
+    check_room(options.memory_bytes, raw_jobs=len(distinct["raw_job"]))
     used = {*roles.values(), *where, *groups, *stack.helpers, *stack.restated}
     return InputTable(
         engine=engine,
@@ -130,6 +131,7 @@ def _encode(
         first_headers=stack.first_headers,
         encodings=sorted({part.encoding for part in parts if part.encoding}),
         doubts=doubts,
+        memory_bytes=options.memory_bytes,
     )
 
 

@@ -4,8 +4,9 @@
     minimise   sum m huber(level_j - level_i - usual gap) + (PRIOR_MOVES |u|^2 + PRIOR_CROSSINGS |b|^2) / 2
 
 a is given: it is the default ranker's level of the title over all employers. The usual gap is 1 within an
-employer, where most moves are promotions, and the mean gap between employers. Only moves between employers tell of b. A title with few moves keeps u near 0, so no
-system need be solved: a fixed number of damped Jacobi sweeps over the pairs is enough, first for b and then for u.
+employer, where most moves are promotions, and the mean gap between employers. Only moves between employers tell of b.
+A title with few moves keeps u near 0, so no system need be solved:
+a fixed number of damped Jacobi sweeps over the pairs is enough, first for b and then for u.
 """
 
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from careergraph.support.compiled import kernel
 
 PRIOR_MOVES, PRIOR_CROSSINGS = 6.0, 4.0
 OWN_SPREAD = 0.3  # of u, before any move is seen
-_SWEEPS_FOR_EMPLOYERS, _SWEEPS_FOR_TITLES = 4, 6
+_SWEEPS_FOR_EMPLOYERS, _SWEEPS_FOR_TITLES = 3, 5
 _DAMPING = 0.8
 _MOST_PULL_WITHIN, _MOST_PULL_BETWEEN = 0.3, 1.0
 # The columns of a table with a row for each org title, which keeps all that a pair touches in one cache line.

@@ -20,12 +20,12 @@ from careergraph.model.evidence import PlaceEvidence, count_turnover, raises_of,
 from careergraph.model.exits import fitted_exits, shrinkage_of
 from careergraph.model.pay_and_grades import pay_gap
 from careergraph.model.record import Record
-from careergraph.model.schema import JobPriors, JobTable, OrgTitleTable, OrgTurnover, Pairs, Steps, Turnover
+from careergraph.model.schema import Exits, JobPriors, JobTable, OrgTitleTable, OrgTurnover, Pairs, Steps, Turnover
 from careergraph.model.steps import between, by_whole_titles, count_pairs, within_employers
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, look_up, position_in, ratio, sum_by
 from careergraph.support.sparse import most_alike
-from careergraph.support.threads import working_ahead
+from careergraph.support.threads import on_all_cores, working_ahead
 from careergraph.tallies.outcomes import NO_PAY, Mark
 from careergraph.tallies.schema import OrgJobTable, SpellCounts
 from careergraph.titles.spelling import title_words
@@ -48,18 +48,19 @@ def with_estimates(record: Record) -> Record:
     evidence, raises, turnover, org_turnover = _walk(record, jobs, org_titles)
     with progress.stage("Estimating shares, waits and destinations"):
         words = [title_words(title) for title in _titles(jobs)]
-        facts, leaving, moving = _fit_priors(record, jobs, evidence, turnover, words)
+        facts, leaving, moving = _fit_priors(record, jobs, PlaceEvidence.joined(evidence), turnover, words)
         record = replace(record, facts={**record.facts, "estimates": facts | _fit_raises(record, jobs, raises)})
-        priors = (
-            np.outer(leaving[evidence.places], facts["leaving"]),
-            np.outer(moving[evidence.places], facts["moving"]),
-        )
-        exits = fitted_exits(evidence, *priors, shrinkage_of(record))
+
+        def exits_of(part: PlaceEvidence) -> Exits:
+            priors = np.outer(leaving[part.places], facts["leaving"]), np.outer(moving[part.places], facts["moving"])
+            return fitted_exits(part, *priors, shrinkage_of(record))
+
+        exits = Exits.concatenated(on_all_cores(exits_of, evidence))
         leads, leads_of = _leads(record, jobs, org_titles, words)
     inside = _inside_shares(record, turnover, org_turnover)
     return record.having(
         exits,
-        evidence.steps,
+        Steps.concatenated(part.steps for part in evidence),
         leads,
         turnover,
         org_turnover,
@@ -74,8 +75,10 @@ def _titles(jobs: JobTable) -> list[str]:
     return list(titles)
 
 
-def _walk(record: Record, jobs: JobTable, org_titles: OrgTitleTable) -> tuple[PlaceEvidence, Steps, Turnover, Turnover]:
-    """Also gives the raises of some pairs, however rare."""
+def _walk(
+    record: Record, jobs: JobTable, org_titles: OrgTitleTable
+) -> tuple[list[PlaceEvidence], Steps, Turnover, Turnover]:
+    """The evidence is in parts. Also gives the raises of some pairs, however rare."""
     org_jobs, settings = record.read(OrgJobTable), record.settings
     share_for_raises = min(1.0, _MOST_PAIRS_FOR_RAISES / max(record.packed(Pairs).rows, 1))
 
@@ -101,7 +104,7 @@ def _walk(record: Record, jobs: JobTable, org_titles: OrgTitleTable) -> tuple[Pl
             advance(spells)
     of_jobs, of_org_titles = (own | {"hired": np.maximum(own.pop("started") - own["moved_in"], 0)} for own in sums)
     return (
-        PlaceEvidence.joined(evidence),
+        evidence,
         Steps.concatenated(raises),
         Turnover(**_without_starts(of_jobs)),
         OrgTurnover(**_without_starts(of_org_titles)),
@@ -114,7 +117,9 @@ def _without_starts(columns: Columns) -> Columns:
 
 def _add_to(sums: Columns, counts: Columns, places: int) -> None:
     for name in counts.keys() - {"place"}:
-        sums.setdefault(name, np.zeros(places, np.int32))[counts["place"]] += counts[name].astype(np.int32)
+        if name not in sums:
+            sums[name] = np.zeros(places, np.int32)
+        sums[name][counts["place"]] += counts[name].astype(np.int32)
 
 
 def _fit_priors(

@@ -51,7 +51,6 @@ class Pairs(Ends):
 
     moves: Array
     people: Array
-    arrivals: Array  # the people for whom this was their first move into the target
 
 
 class TimedPairs(Pairs):

@@ -55,7 +55,6 @@ def count_pairs(spells: PlacedSpells, mark: Mark) -> TimedPairs:
         {"source": moves.source, "target": moves.target},
         moves=moves.spells,
         people=moves.people(mark),
-        arrivals=moves.people(Mark.ARRIVAL),
         timed_moves=timed,
         timed_people=moves.people(Mark.TIMED),
         total_months=timed * moves.months,

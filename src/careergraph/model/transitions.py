@@ -9,7 +9,7 @@ from careergraph.model.schema import Pairs, TimedPairs
 from careergraph.model.steps import between, by_whole_titles, count_pairs
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, sort_order
-from careergraph.support.memory import release_memory
+from careergraph.support.memory import check_room, release_memory
 from careergraph.support.threads import working_ahead
 from careergraph.tallies.outcomes import Mark
 from careergraph.tallies.schema import SpellCounts, Tallies
@@ -26,18 +26,20 @@ class Transitions:
 def count_transitions(tallies: Tallies) -> Transitions:
     org_jobs = tallies.org_jobs
 
-    def reduce(spells: SpellCounts) -> tuple[int, list[pa.Buffer]]:
+    def reduce(spells: SpellCounts) -> tuple[int, int, list[pa.Buffer]]:
         of_jobs = count_pairs(between(spells, org_jobs.job), Mark.JOB_PAIR)
         of_org_titles = count_pairs(between(spells, org_jobs.org_title), Mark.ORG_TITLE_PAIR)
         parts = (
             _narrow(of_jobs.select(*_PAIR_COLUMNS, "timed_moves")) | {"total_months": of_jobs.total_months},
             _narrow(of_org_titles.select(*_PAIR_COLUMNS)),
         )
-        return int(spells.spells.sum()), [_compressed(part) for part in parts]
+        return int(spells.spells.sum()), len(of_org_titles), [_compressed(part) for part in parts]
 
     chunks, reduced = by_whole_titles(tallies.spells, tallies.org_titles.title_id[org_jobs.org_title]), []
     with progress.stage("Counting moves", tallies.audit["spells"]) as advance:
-        for spells, parts in working_ahead(reduce, chunks):
+        found = 0
+        for spells, distinct, parts in working_ahead(reduce, chunks):
+            check_room(tallies.memory_bytes, pairs=(found := found + distinct))
             reduced.append(parts)
             advance(spells)
     job_pairs, pairs = (_in_order([parts.pop(0) for parts in reduced]) for _ in range(2))

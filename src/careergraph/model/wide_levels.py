@@ -9,7 +9,7 @@ from careergraph.model.schema import Pairs, Ranking
 from careergraph.support.arrays import Array, add_up, concatenate, group_ids_in_ranges, sum_by
 from careergraph.tallies.schema import Described, Holding, Tallies
 
-MOST_SOLVED_ORG_TITLES = 1_000_000
+MOST_SOLVED_ORG_TITLES = 500_000
 
 
 def rank_by_effects(

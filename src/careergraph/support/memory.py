@@ -5,18 +5,21 @@ import pyarrow as pa
 from careergraph.errors import Cure, InputError
 
 _FIXED_BYTES = 600_000_000
-_BYTES_PER_RAW_JOB = 210  # at a fit's peak, measured on simulated resumes
+# At a fit's peak, as measured on simulated resumes and payrolls.
+_BYTES_PER_RAW_JOB, _BYTES_PER_PAIR = 210, 130
 
 
 def release_memory() -> None:
-    """Arrow keeps what it has freed, and NumPy cannot use that."""
+    """Allocators keep what they have freed, and one cannot use what another keeps."""
     pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
 
 
-def check_room(raw_jobs: int, memory_bytes: int) -> None:
-    """Rows can spill to disk, but the distinct jobs cannot."""
-    if (needed := _FIXED_BYTES + _BYTES_PER_RAW_JOB * raw_jobs) > memory_bytes:
+def check_room(memory_bytes: int, raw_jobs: int = 0, pairs: int = 0) -> None:
+    """Rows can spill to disk, but the distinct jobs, and the distinct moves between them, cannot."""
+    if (needed := _FIXED_BYTES + max(_BYTES_PER_RAW_JOB * raw_jobs, _BYTES_PER_PAIR * pairs)) > memory_bytes:
+        what = f"{raw_jobs:,} distinct pairs of employer and title" if raw_jobs else f"over {pairs:,} distinct moves"
         raise InputError(
-            f"There are {raw_jobs:,} distinct pairs of employer and title, which need about {needed / 1e9:.1f} GB.",
+            f"There are {what}, which need about {needed / 1e9:.1f} GB.",
             Cure("Allow that with {}, or fit a part of the rows.", "memory", value=f"{-(-needed // 10**9)}GB"),
         )

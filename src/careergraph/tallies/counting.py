@@ -227,11 +227,8 @@ def _count_spells(batch: Batch, careers: Careers, catalog: Catalog, recipe: Reci
     firsts = {
         Mark.ORG_TITLE_PAIR: (pair_key(spells.org_title, next_or_ending(spells.org_title)), every),
         Mark.JOB_PAIR: (pair_key(careers.job, next_job), every),
-        Mark.ORG_TITLE_TO_JOB: (pair_key(spells.org_title, next_job), every),
         Mark.TIMED: (titles, months >= 0),
-        Mark.OBSERVED: (titles, entry >= 0),
         Mark.DEPARTURE: (title, moved),
-        Mark.ARRIVAL: (following(title), moved),
     }
     marks = is_fresh * np.int32(Mark.FRESH_PAY)
     for mark, (key, counted) in firsts.items():

@@ -55,18 +55,27 @@ def tally_pooled(reading: Reading, settings: Settings, pool: Pooling | None = No
 
 
 def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tallies:
+    # The names come first, while there is most room.
+    names, named = (
+        PackedTable.of_chunks(naming.name_tables(reading, catalog)),
+        naming.named_org_titles(reading, catalog),
+    )
+    named_jobs = naming.named_jobs(reading, catalog)
+    release_memory()
     count = partial(count_batch, rules=reading.rules, catalog=catalog, recipe=settings.choices)
     totals = reading.table.engine.tally("Tallying spells", count, SECOND_PASS)
     audit = make_audit(reading, catalog, totals.whole(StatusCounts), totals.whole(FigureCounts))
+    release_memory()
     with progress.stage("Adding up the tallies", audit["spells"]) as advance:
         org_title_pay, job_pay = median_pay(totals.chunks(PayCounts), catalog, settings.min_people)
         spells = PackedTable.of_chunks(_narrowed(chunk, advance) for chunk in totals.chunks(SpellCounts))
+        release_memory()
         by_job, by_org_title = _sums(totals.chunks(OrgJobCounts), catalog)
     release_memory()
     grades = reading.rules.cells.grades
     grade = usual_grade(totals.whole(GradeCounts), catalog, settings.min_people)
     org_titles = DescribedOrgTitles(
-        **naming.named_org_titles(reading, catalog).columns,
+        **named.columns,
         people=by_org_title.org_title_people,
         movers=by_org_title.org_title_movers,
         pay=org_title_pay,
@@ -76,11 +85,9 @@ def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tal
         settings=settings,
         audit=audit,
         titles=reading.names.titles.shown,
-        names=PackedTable.of_chunks(naming.name_tables(reading, catalog)),
+        names=names,
         organizations=naming.organization_table(reading, org_titles),
-        jobs=naming.named_jobs(reading, catalog).replace(
-            people=by_job.job_people, movers=by_job.job_movers, pay=job_pay
-        ),
+        jobs=named_jobs.replace(people=by_job.job_people, movers=by_job.job_movers, pay=job_pay),
         job_holding=Holding(**by_job.select(*Holding.names()).columns),
         org_titles=org_titles,
         org_title_holding=Holding.some(**by_org_title.select("spells", "first_jobs", "age").columns),
@@ -88,6 +95,7 @@ def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tal
         spells=spells,
         families=naming.given_families(reading, catalog),
         groups=naming.group_table(reading),
+        memory_bytes=reading.table.memory_bytes,
         grades=grades,
         usual_grade=grade,
         pay_year=int(catalog.pay_index.years[-1]) if len(catalog.pay_index.years) else None,

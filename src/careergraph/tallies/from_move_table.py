@@ -35,7 +35,7 @@ from careergraph.titles.spelling import MAX_TITLE_LENGTH, title_key
 _NOMINAL_PEOPLE = 1000  # in each job, where the table gives only shares. They are never shown
 _MOST_PEOPLE = 2_000_000_000
 _ELSEWHERE = -1
-_EACH_IS_ANOTHER_PERSON = Mark.ORG_TITLE_PAIR | Mark.JOB_PAIR | Mark.ORG_TITLE_TO_JOB | Mark.DEPARTURE | Mark.ARRIVAL
+_EACH_IS_ANOTHER_PERSON = Mark.ORG_TITLE_PAIR | Mark.JOB_PAIR | Mark.DEPARTURE
 
 
 def tally_move_table(source: Any, options: ReadOptions, settings: Settings) -> Tallies:
@@ -64,7 +64,7 @@ def tally_move_table(source: Any, options: ReadOptions, settings: Settings) -> T
         "columns": {name: name for name in cells},
         "ignored_columns": list(others),
     }
-    return _tallies(spells, titles, audit, settings)
+    return _tallies(spells, titles, audit, settings, options.memory_bytes)
 
 
 def _numbers(cells: Mapping[str, list[str]], name: str) -> Array:
@@ -133,7 +133,9 @@ def _audit(spells: SpellCounts, is_used: Array, titles: int, has_counts: bool) -
     }
 
 
-def _tallies(spells: SpellCounts, titles: Vocabulary, audit: dict[str, Any], settings: Settings) -> Tallies:
+def _tallies(
+    spells: SpellCounts, titles: Vocabulary, audit: dict[str, Any], settings: Settings, memory_bytes: int
+) -> Tallies:
     """Each title is a job, and a title of the one nameless organization."""
     count, moves = len(titles.keys), spells.take(spells.outcome >= 0)
     ids, zeros, blank = np.arange(count, dtype=np.int32), np.zeros(count, np.int32), pa.nulls(count, pa.string())
@@ -178,4 +180,5 @@ def _tallies(spells: SpellCounts, titles: Vocabulary, audit: dict[str, Any], set
         pay_year=None,
         families=GivenFamilies.none(count),
         groups=None,
+        memory_bytes=memory_bytes,
     )

@@ -7,8 +7,7 @@ LEFT = -2
 ONGOING = -3
 RECLASSIFIED = -4
 # The entry of a spell that counts in no wait. A spell whose start is unknown has, as its months, UNKNOWN less the
-# months
-# for which it was seen.
+# months for which it was seen.
 UNKNOWN = -1
 ALREADY_THERE = -2  # the entry of a spell that began at an unknown time before it was first watched
 
@@ -18,14 +17,14 @@ NO_PAY = -MOST_RISE - 1
 
 
 class Mark(IntEnum):
-    """Each is set on a person's first spell of its kind, so marked spells count distinct people."""
+    """Each is set on a person's first spell of its kind, so marked spells count distinct people.
+
+    Format 1 also set the bits that are not named here.
+    """
 
     ORG_TITLE_PAIR = 1  # from this org title to that one, or to that ending
     JOB_PAIR = 2
-    ORG_TITLE_TO_JOB = 4
     TIMED = 8  # from this title to that one, with known months
-    OBSERVED = 16  # the same, within the observed window
     DEPARTURE = 32  # a move from this title
-    ARRIVAL = 64  # a move into that title
     FRESH_PAY = 128  # unlike the others, this is on every move whose new pay was seen within a year or so
     FIRST_IN_GROUP = 256  # with this value of the first group column. Each next column has the next bit

@@ -128,6 +128,7 @@ class Tallies:
     pay_year: int | None
     families: GivenFamilies
     groups: GroupTable | None
+    memory_bytes: int  # that the rest of the fit may use
 
     def resolved_titles(self, texts: Sequence[str]) -> Array:
         """The title that each text names, or -1."""

@@ -1,0 +1,111 @@
+"""What each chart draws."""
+
+from itertools import combinations
+
+import pytest
+
+from careergraph.options.questions import Compare, Families, Flows, Forecast, Ladder, Next, Plan, Translate
+from careergraph.ui.charts.canvas import text_width
+from careergraph.ui.charts.subjects import draw
+
+QUESTIONS = [
+    Ladder("Alder Systems", around="Accountant"),
+    Ladder("Birch Bank"),
+    Families("Alder Systems"),
+    Families(),
+    Next("Senior Accountant", feeders=True),
+    Plan("Accountant"),
+    Translate("Accountant", "Alder Systems", "Birch Bank"),
+    Flows(),
+    Forecast(by="family"),
+    Compare(),
+]
+
+
+def texts(drawing):
+    return " ".join(row["text"] for row in drawing.datasets["texts"])
+
+
+def extent(row):
+    width = 0.85 * text_width(row["text"], row["size"])  # which guesses generously
+    left = row["x"] - width * {"left": 0, "center": 0.5, "right": 1}[row["align"]]
+    return left, left + width
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=repr)
+def test_no_label_is_small_cut_or_covered_at_either_width(question, market):
+    wide = draw(market.record, question)
+    wide.chart().to_dict(validate=True)
+    for drawing in (wide, wide.narrow):
+        labels = [(*extent(row), row["y"], row["text"]) for row in drawing.datasets["texts"]]
+        assert min(row["size"] for row in drawing.datasets["texts"]) >= 11 and "…" not in texts(drawing)
+        assert [
+            label for label in labels if label[0] < -1 or label[1] > drawing.width + 1 or label[2] > drawing.height
+        ] == []
+        assert [
+            (a, b) for a, b in combinations(labels, 2) if abs(a[2] - b[2]) < 10 and a[0] < b[1] and b[0] < a[1]
+        ] == []
+
+
+def test_a_ladder_has_whole_titles_in_order_and_each_wait_on_its_own_arrow(market):
+    shared = market.publish()
+    steps = shared.ladder("Alder Systems", steps=True).set_index(["from_title", "to_title"])
+    drawing = draw(market.record, Ladder("Alder Systems", around="Accountant"))
+    drawn = drawing.datasets
+    names = [row["text"] for row in drawn["texts"] if row["weight"] == "bold"]
+    assert shared.ladder("Alder Systems").set_index("title")["level"][names].is_monotonic_decreasing
+    assert drawn["tags"] and all(name in texts(drawing.narrow) for name in names)
+    for tag in drawn["tags"]:
+        x, y = (tag["x"] + tag["x2"]) / 2, (tag["y"] + tag["y2"]) / 2
+        (line,) = [
+            row
+            for row in drawn["lines"]
+            if abs(row["x"] - x) < 1 and abs(row["x2"] - x) < 1 and row["y2"] < y < row["y"]
+        ]
+        ends = [
+            name
+            for end in ("y", "y2")
+            for name, box in zip(names, drawn["boxes"], strict=True)
+            if box["y"] < line[end] < box["y2"]
+        ]
+        (wait,) = [row["text"] for row in drawn["texts"] if abs(row["x"] - x) < 1 and abs(row["y"] - y) < 1]
+        assert wait == f"{steps['months'][tuple(ends)] / 12:.1f} y" or steps["cut_short"][tuple(ends)]
+
+
+def test_a_ladder_keeps_both_its_ends(market):
+    drawn = texts(draw(market.record, Ladder("Alder Systems")))
+    assert "Junior Developer" in drawn and "VP of Engineering" in drawn
+
+
+def test_a_ladder_chart_draws_the_levels_of_its_ranker(market):
+    level = market.ladder("Alder Systems", method="gbn").set_index("title")["level"]["Staff Engineer"]
+    drawing = draw(market.record, Ladder("Alder Systems", method="gbn"))
+    assert "in the units of gbn" in drawing.title and f"level {level:.1f}" in texts(drawing)
+
+
+def test_the_career_map_has_the_families_largest_first_and_higher_bands_higher(market):
+    families, drawn = (
+        market.publish().families("Alder Systems"),
+        draw(market.record, Families("Alder Systems")).datasets,
+    )
+    cells = [(*row["about"].split(", band "), row["x"], row["y"]) for row in drawn["boxes"]]
+    assert (
+        list(dict.fromkeys(cell[0] for cell in sorted(cells, key=lambda cell: cell[2]))) == families["family"].tolist()
+    )
+    bands = [int(cell[1].split(":")[0]) for cell in sorted(cells, key=lambda cell: cell[3])]
+    assert bands == sorted(bands, reverse=True) and drawn["tags"]
+
+
+def test_the_flow_map_has_a_bar_for_each_band_as_wide_as_its_people(market):
+    bands, drawing = market.publish().flows(by="band").dropna(subset="band"), draw(market.record, Flows())
+    widths = [row["x2"] - row["x"] for row in drawing.datasets["boxes"]]
+    assert [width / max(widths) for width in widths] == pytest.approx(
+        bands["people_now"] / bands["people_now"].max(), abs=0.02
+    )
+    assert all(f"{count:,} moved up" in texts(drawing) for count in bands["moved_up"].dropna())
+
+
+def test_the_curve_draws_the_shares_of_next(market):
+    drawn = market.chart("next", "Accountant").to_dict()["datasets"]["rows"]
+    (left,) = [row["share"] for row in drawn if row["outcome"] == "Left" and row["years"] == 5]
+    assert left == pytest.approx(market.next("Accountant").set_index("outcome")["share_5y"]["left"], abs=1e-4)

@@ -1,0 +1,101 @@
+"""Families, bands, and the one search."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_mutual_info_score
+from support import careers, run
+
+import careergraph as cg
+from careergraph.simulation.market import FAMILIES
+from careergraph.titles.search import TitleIndex
+
+TRUE_FAMILY = {title.strip(): family for family, titles in FAMILIES.items() for title in titles.split(";")}
+KITCHEN, WARD = ["Porter", "Cook", "Chef"], ["Nursing Aide", "Nurse", "Charge Nurse"]
+
+
+@pytest.fixture(scope="module")
+def hospital():
+    rows = careers(*((30, [(low, 20), (middle, 30), (high, None)]) for low, middle, high in (KITCHEN, WARD)))
+    return rows.assign(salary=rows["title"].map({"Porter": 69_600, "Cook": 42_600}).fillna(80_000))
+
+
+def test_the_true_families_and_levels_are_recovered(market, simulated):
+    jobs = market.jobs()
+    assert adjusted_mutual_info_score(jobs["title"].map(TRUE_FAMILY), jobs["family"]) > 0.9
+    own = market.ladder("Alder Systems").merge(simulated.drop_duplicates(["organization", "title"]))
+    assert (own["band"] == own["true_level"] + 1).mean() > 0.85
+
+
+def test_families_do_not_depend_on_row_order(market, simulated):
+    shuffled = cg.fit(simulated.sample(frac=1, random_state=0), job_by="title")
+    pd.testing.assert_frame_equal(shuffled.families(titles=True), market.families(titles=True))
+
+
+def test_a_family_has_a_name_and_a_track_and_says_if_its_bands_stand_alone(hospital):
+    families = cg.fit(hospital).families()
+    assert sorted(tracks[0] for tracks in families["tracks"]) == [" > ".join(WARD), " > ".join(KITCHEN)]
+    assert families["family"].str.contains("Nurs").sum() == 1 and not families["bands_compare"].any()
+
+
+def test_an_organization_with_few_moves_borrows_its_families_and_says_so(market):
+    smallest = market.organizations()["organization"].iloc[-1]
+    borrowed = market.families(smallest)
+    assert "other employers" in borrowed.attrs["notes"][0] and set(borrowed["family"]) <= set(
+        market.families()["family"]
+    )
+
+
+def test_the_exports_own_families_win_and_misfits_are_listed(hospital):
+    given = hospital["title"].map({"Porter": "Care", "Cook": "Food", "Chef": "Food"}).fillna("Care")
+    titles = cg.fit(hospital.assign(**{"Job Family": given})).families(titles=True).set_index("title")
+    assert titles["family"]["Porter"] == "Care" and titles["moves_suggest"].dropna().to_dict() == {"Porter": "Food"}
+
+
+def test_an_edited_workbook_can_be_given_back(hospital, tmp_path):
+    cg.fit(hospital).save(model := tmp_path / "model.cg")
+    book = tmp_path / "families.xlsx"
+    assert run("families", model, "-o", book).returncode == 0
+    proposal = pd.read_excel(book)
+    assert {"title", "family", "band", "people", "pay", "confidence", "looks_like"} <= set(proposal)
+    proposal.loc[proposal["title"] == "Chef", ["family", "band"]] = ["Leaders", 7]
+    proposal.to_excel(book, index=False)
+    assert cg.fit(hospital, families=book).jobs("chef")[["family", "band"]].values.tolist() == [["Leaders", 7]]
+
+
+def test_a_pay_finding_names_both_sides(hospital):
+    findings = cg.fit(hospital).ladder(disagreements=True)["finding"]
+    assert "30 people moved up from Porter (69,600) to Cook (42,600)." in findings.tolist()
+
+
+def test_label_gives_the_ladders_family_band_and_error(market, simulated):
+    labelled = market.label(simulated).drop_duplicates(["organization", "title"]).dropna(subset="level")
+    both = labelled.merge(market.ladder().dropna(subset="level"), on=["organization", "title"])
+    for column in ("family", "band", "level_sd"):
+        assert both[f"{column}_x"].tolist() == both[f"{column}_y"].tolist()
+
+
+TITLES = [
+    "Clin Res Coord I",
+    "Police Officer",
+    "Chief Executive Officer",
+    "Steamfitter",
+    "Editor",
+    "IT Manager",
+    "Nurse",
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("clinical research coordinator", ["Clin Res Coord I"]),
+        ("CEO", ["Chief Executive Officer"]),
+        ("IT", ["IT Manager"]),
+        ("nurses", ["Nurse"]),
+        ("officer", ["Police Officer", "Chief Executive Officer"]),
+        ("???", []),
+    ],
+)
+def test_search_goes_by_whole_words_abbreviations_initials_and_plurals(text, found):
+    assert np.array(TITLES)[TitleIndex([title] for title in TITLES).find(text)].tolist() == found

@@ -1,0 +1,74 @@
+"""Starting from a file, without a browser."""
+
+import tempfile
+import time
+
+import pytest
+from fastapi.testclient import TestClient
+from support import careers, client_of, run
+
+from careergraph.ui.web import uploads, workshop
+from careergraph.ui.web.app import make_app
+from careergraph.ui.web.site import Site
+
+ROWS = careers((30, [("Cook", 20), ("Chef", None)]))
+
+
+@pytest.fixture
+def client(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    site = Site(None, is_private=True, is_workshop=True)
+    app = make_app(site, workshop=workshop.Workshop(site))
+    return TestClient(app, base_url="http://localhost", headers={"X-Token": site.token})
+
+
+def work(client, step, **form):
+    assert client.post(f"/files/{step}", json=form).status_code == 200
+    while (progress := client.get("/files/progress").json())["busy"]:
+        time.sleep(0.05)
+    return client.get(progress["next"]).text
+
+
+def test_a_column_can_be_corrected_and_nothing_is_left_behind(client, tmp_path):
+    assert "Drop your export here" in client.get("/").text
+    client.put("/files?name=../../staff.csv", content=ROWS.rename(columns={"title": "Wat"}).to_csv(index=False))
+    assert [path.name for path in tmp_path.glob("*/*")] == ["staff.csv"]
+    page = work(client, "check")
+    assert (
+        "No column looks like the job title. Name it with the columns below." in page and '<option value="Wat">' in page
+    )
+    assert "60 rows" in work(client, "check", column={"title": "Wat"})
+    assert "Baker" in work(client, "fit", column={"title": "Wat"}, renames="Cook=Baker") and not list(
+        tmp_path.iterdir()
+    )
+    for name in ("published.cg", "confidential.cg", "families.xlsx"):
+        assert client.get(f"/files/{name}").content.startswith(b"PK")
+
+
+@pytest.mark.parametrize(
+    ("method", "address"),
+    [("PUT", "/files?name=a"), ("POST", "/files/fit"), ("DELETE", "/files"), ("GET", "/files/confidential.cg")],
+)
+def test_nothing_is_taken_or_given_without_the_token(method, address, client):
+    assert client.request(method, address, headers={"X-Token": "guess"}).status_code == 403
+    assert client.get("/start", headers={"host": "other.example"}).status_code == 400
+
+
+def test_too_large_a_file_is_refused_and_not_kept(client, tmp_path, monkeypatch):
+    for module in (workshop, uploads):
+        monkeypatch.setattr(module, "MOST_UPLOAD_BYTES", 100)
+    for content in (b"x" * 101, iter([b"x" * 60] * 2)):
+        assert client.put("/files?name=a.csv", content=content).status_code == 413
+    assert not list(tmp_path.glob("*/*"))
+
+
+def test_a_server_with_a_model_takes_no_histories_and_one_without_is_for_this_machine_only(market):
+    assert client_of(market).put("/files?name=a.csv", content=b"x").status_code == 404
+    done = run("serve", "--allow-host", "careers.example", "--no-browser")
+    assert done.returncode == 2 and "only to this machine" in done.stderr
+
+
+def test_one_command_goes_from_an_export_to_the_report(tmp_path):
+    ROWS.to_csv(tmp_path / "staff.csv", index=False)
+    assert run("report", tmp_path / "staff.csv", "-o", tmp_path / "report.html").returncode == 0
+    assert "Chef" in (tmp_path / "report.html").read_text("utf-8")

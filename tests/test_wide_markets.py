@@ -1,0 +1,51 @@
+"""Markets with very many small employers, on simulated resumes."""
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+import careergraph as cg
+from careergraph.model import fit
+from careergraph.support import memory
+from careergraph.support.arrays import group_ids, group_ids_in_ranges, in_ranges
+from careergraph.support.sparse import largest_of_rows, most_alike, row_products
+
+
+def test_levels_from_effects_are_nearer_the_truth_than_a_solve_where_titles_are_thin(monkeypatch):
+    rows = cg.simulate(8000, seed=2, shape="resumes")
+    errors = []
+    for most in (10**9, 0):
+        monkeypatch.setattr(fit, "MOST_SOLVED_ORG_TITLES", most)
+        model = cg.fit(rows, job_by="title")
+        titles = model.ladder().merge(rows.drop_duplicates(["organization", "title"])).dropna(subset="market_level")
+        errors.append((titles["market_level"] - titles["true_market_level"]).std())
+    assert errors[1] < min(errors[0], 0.6) and model.record.facts["premium"] == pytest.approx(0.4, abs=0.15)
+    assert len(model.publish().translate("Accountant", "Alder Systems", "Birch Bank"))
+
+
+def test_more_distinct_jobs_than_memory_can_hold_are_refused_early(simulated, monkeypatch):
+    monkeypatch.setattr(memory, "_BYTES_PER_RAW_JOB", 10**7)
+    with pytest.raises(cg.InputError, match=r"need about .* GB. Allow that with --memory \dGB"):
+        cg.fit(simulated, memory="1GB")
+
+
+@given(st.integers(0, 99))
+def test_grouping_in_ranges_is_grouping(seed):
+    first, second = np.random.default_rng(seed).integers(0, 10 + seed, (2, 9000))
+    assert np.array_equal(np.sort(np.concatenate(list(in_ranges(first, 2000)))), np.arange(9000))
+    _, member, number = np.unique(first * 1000 + second, return_index=True, return_inverse=True)
+    for ours in (group_ids(first, second), group_ids_in_ranges(first, second)):
+        assert np.array_equal(ours[0], number) and np.array_equal(ours[1], member)
+
+
+@given(st.integers(0, 99))
+def test_sparse_loops_agree_with_dense_arithmetic(seed):
+    random = np.random.default_rng(seed)
+    left, right = (random.random((12, 9)) * (random.random((12, 9)) < 0.5) for _ in range(2))
+    rows, others = random.integers(0, 12, (2, 30))
+    sparse = sp.csr_matrix(left), sp.csr_matrix(right)
+    np.testing.assert_allclose(row_products(*sparse, rows, others), (left @ right.T)[rows, others])
+    assert np.array_equal(most_alike(*sparse), (left @ right.T).argmax(axis=1))
+    assert np.array_equal(largest_of_rows(sparse[0], 3).toarray(), left * (left >= np.sort(left)[:, [-3]]))
