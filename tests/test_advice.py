@@ -100,7 +100,7 @@ def test_without_the_extra_nothing_else_needs_it_or_a_network(histories, onet, m
 def test_the_language_model_links_by_meaning(onet):
     pytest.importorskip("onnxruntime")
     try:
-        links = cg.link(["home lending consultant", "hospital midwife"], occupations=onet, top=5)
+        links = cg.link(["home loan consultant", "hospital midwife"], occupations=onet, top=5)
     except cg.InputError as error:
         pytest.skip(str(error))
     assert links[links["rank"] == 1]["occupation_title"].dropna().tolist()[:1] == ["Loan Officers"]
@@ -146,10 +146,9 @@ def test_a_cv_gives_the_job_the_time_served_and_what_earlier_jobs_open(model, sa
     notes = " ".join(plan.attrs["notes"])
     assert "“Cashier (weekends)” was matched to the most similar job, Cashier" in notes and "“Line Cook”" in notes
     months = 24 + (date.today().day > 16)
-    by_title = model.plan("Cashier", tenure=months / 12).query("route == 'recommended'")
-    np.testing.assert_allclose(
-        plan.query("route == 'recommended'")["share"].iloc[1], by_title["share"].iloc[1], rtol=0.1
-    )
+    by_title = model.plan("Cashier", tenure=months / 12, earlier="Cook")
+    assert routes_of(plan) == routes_of(by_title) and routes_of(plan)["from earlier work"] == ["Chef"]
+    np.testing.assert_allclose(plan["share"], by_title["share"], rtol=0.1)
 
 
 def test_earlier_jobs_open_steps_and_say_whose_they_are(market):

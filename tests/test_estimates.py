@@ -145,8 +145,8 @@ def test_each_figure_has_one_value_in_every_output(simulated, market, org):
         rows = market.label(simulated).assign(
             before=simulated["title"].shift(), was_at=simulated["organization"].shift()
         )
-        rows = rows.query("organization == @org and was_at == @org and months_waited > 0").join(
-            listed, ["before", "title"], "inner", rsuffix="_next"
+        rows = rows.query("organization == @org and was_at == @org and months_waited > 0").merge(
+            listed, left_on=["before", "title"], right_index=True, suffixes=("", "_next")
         )
         assert (
             len(rows)

@@ -33,17 +33,17 @@ def test_families_do_not_depend_on_row_order(market, simulated):
 
 
 def test_a_family_has_a_name_and_a_track_and_says_if_its_bands_stand_alone(hospital):
-    families = cg.fit(hospital).families()
-    assert sorted(tracks[0] for tracks in families["tracks"]) == [" > ".join(WARD), " > ".join(KITCHEN)]
+    families = cg.fit(hospital).families()  # porters lose pay by becoming cooks, so that is no step of a track
+    assert {tracks[0] for tracks in families["tracks"]} == {"Cook > Chef", " > ".join(WARD)}
     assert families["family"].str.contains("Nurs").sum() == 1 and not families["bands_compare"].any()
 
 
-def test_an_organization_with_few_moves_borrows_its_families_and_says_so(market):
-    smallest = market.organizations()["organization"].iloc[-1]
-    borrowed = market.families(smallest)
-    assert "other employers" in borrowed.attrs["notes"][0] and set(borrowed["family"]) <= set(
-        market.families()["family"]
-    )
+def test_an_organization_with_few_moves_borrows_its_families_and_says_so(simulated):
+    people = simulated.query("organization == 'Oak Stores'")["person_id"].unique()
+    model = cg.fit(simulated[~simulated["person_id"].isin(people[60:])], job_by="title")
+    borrowed = model.families("Oak Stores")
+    assert "other employers" in borrowed.attrs["notes"][0]
+    assert set(borrowed["family"]) <= set(model.families()["family"])
 
 
 def test_the_exports_own_families_win_and_misfits_are_listed(hospital):
@@ -56,7 +56,7 @@ def test_an_edited_workbook_can_be_given_back(hospital, tmp_path):
     cg.fit(hospital).save(model := tmp_path / "model.cg")
     book = tmp_path / "families.xlsx"
     assert run("families", model, "-o", book).returncode == 0
-    proposal = pd.read_excel(book)
+    proposal = pd.read_excel(book, engine="calamine")
     assert {"title", "family", "band", "people", "pay", "confidence", "looks_like"} <= set(proposal)
     proposal.loc[proposal["title"] == "Chef", ["family", "band"]] = ["Leaders", 7]
     proposal.to_excel(book, index=False)
@@ -64,8 +64,10 @@ def test_an_edited_workbook_can_be_given_back(hospital, tmp_path):
 
 
 def test_a_pay_finding_names_both_sides(hospital):
-    findings = cg.fit(hospital).ladder(disagreements=True)["finding"]
-    assert "30 people moved up from Porter (69,600) to Cook (42,600)." in findings.tolist()
+    model = cg.fit(hospital)
+    porter, cook = (f"{model.jobs(title)['pay'].item():,.0f}" for title in ("Porter", "Cook"))
+    findings = model.ladder(disagreements=True)["finding"].tolist()
+    assert f"30 people moved up from Porter ({porter}) to Cook ({cook})." in findings
 
 
 def test_label_gives_the_ladders_family_band_and_error(market, simulated):

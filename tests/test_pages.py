@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import schemathesis
 from designs import LAST_DAY, two_groups
-from hypothesis import settings
+from hypothesis import given, settings
 from support import careers, client_of
 
 import careergraph as cg
@@ -116,21 +116,19 @@ def test_every_page_shows_the_apis_figures_under_its_own_title_with_no_talk_of_a
                 describe(name) for row in client.get(source).json()[:1] for name in row if "renames" not in source
             )
             figures += sum(map(len, rows))
-    assert figures > 20 and all(len(paths) == 1 for paths in titles.values())
+    assert figures > 20 and {title: paths for title, paths in titles.items() if len(paths) > 1} == {}
 
 
-@pytest.fixture(scope="module")
-def schema(market):
-    return schemathesis.openapi.from_asgi("/openapi.json", make_app(Site(market.record), ["testserver"]))
+def test_no_request_is_a_server_error(market):
+    schema = schemathesis.openapi.from_asgi("/openapi.json", make_app(Site(market.record), ["testserver"]))
+    for path in schema:
 
+        @given(schema[path]["GET"].as_strategy())
+        @settings(max_examples=25)
+        def ask(case):
+            case.call_and_validate(checks=[schemathesis.checks.not_a_server_error])
 
-lazy_schema = schemathesis.pytest.from_fixture("schema")
-
-
-@lazy_schema.parametrize()
-@settings(max_examples=25)
-def test_no_request_is_a_server_error(case):
-    case.call_and_validate(checks=[schemathesis.checks.not_a_server_error])
+        ask()
 
 
 @pytest.mark.parametrize(

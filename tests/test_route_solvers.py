@@ -143,10 +143,11 @@ def test_a_search_that_is_cut_says_so():
 
 def test_the_share_reaching_a_goal_equals_the_month_by_month_recursion():
     random = np.random.default_rng(0)
-    source, target = random.integers(0, 6, (2, 200))
-    month, share, is_goal = random.integers(1, 40, 200), random.random(200) / 50, np.arange(6) == 5
-    expected = np.tile(1.0 * is_goal[:, None], 62)
-    for left in range(1, 62):
-        for flow in np.flatnonzero((month <= left) & ~is_goal[source]):
-            expected[source[flow], left] += share[flow] * expected[target[flow], left - month[flow]]
-    np.testing.assert_allclose(share_reaching(source, target, month, share, is_goal, 61), expected)
+    source, target = random.integers(0, 6, (2, 20))
+    monthly, is_goal = random.random((20, 40)) / 200, np.arange(6) == 5
+    expected = np.tile(1.0 * is_goal[:, None], 41)
+    for left in range(1, 41):
+        for step in np.flatnonzero(~is_goal[source]):
+            for month in range(1, left + 1):
+                expected[source[step], left] += monthly[step, month - 1] * expected[target[step], left - month]
+    np.testing.assert_allclose(share_reaching(source, target, monthly, is_goal), expected)

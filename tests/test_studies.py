@@ -14,6 +14,7 @@ from careergraph.simulation.market import FAMILIES
 from careergraph.studies import sample, statistics
 from careergraph.studies.backtest import backtest
 from careergraph.studies.trial import set_up_trial
+from careergraph.ui.charts.studies import DESIGNS
 
 
 @pytest.mark.parametrize(("size", "skew"), [(20, 0.0), (60, 0.15), (300, 0.05), (300, 0.6), (1000, 0.0)])
@@ -94,7 +95,7 @@ def test_both_papers_studies_find_what_was_simulated(evaluation):
 def test_saving_writes_every_table_and_one_page(evaluation, tmp_path):
     page = evaluation.save(tmp_path / "out").read_text("utf-8")
     assert {path.stem for path in (tmp_path / "out").glob("*.csv")} == set(evaluation.tables)
-    assert page.count("<svg") == 9 and "<script" not in page
+    assert page.count("<svg") == len(DESIGNS) and "<script" not in page
 
 
 def trial_of(rows, until=None):
@@ -104,9 +105,9 @@ def trial_of(rows, until=None):
 def test_with_each_persons_jobs_shuffled_direction_falls_to_chance(simulated):
     order = np.lexsort((np.random.default_rng(0).random(len(simulated)), simulated["person_id"].to_numpy(str)))
     shuffled = simulated.assign(**{name: simulated[name].to_numpy()[order] for name in ("organization", "title")})
-    found = backtest(trial_of(shuffled))
+    found = backtest(trial_of(shuffled), "shuffled jobs")
     assert found.tables["backtest"].iloc[0]["value"] == pytest.approx(0.5, abs=0.03)
-    assert "no better than chance" in found.verdict[2] and "ladders are weak" in found.verdict[0]
+    assert "no better than chance" in " ".join(found.verdict) and "ladders are weak" in found.verdict[0]
 
 
 def test_nothing_of_the_judged_people_reaches_the_fit(simulated):

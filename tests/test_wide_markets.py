@@ -22,7 +22,8 @@ def test_levels_from_effects_are_nearer_the_truth_than_a_solve_where_titles_are_
         titles = model.ladder().merge(rows.drop_duplicates(["organization", "title"])).dropna(subset="market_level")
         errors.append((titles["market_level"] - titles["true_market_level"]).std())
     assert errors[1] < min(errors[0], 0.6) and model.record.facts["premium"] == pytest.approx(0.4, abs=0.15)
-    assert len(model.publish().translate("Accountant", "Alder Systems", "Birch Bank"))
+    commonest = model.jobs(org="Alder Systems")["title"].iloc[0]
+    assert len(model.publish().translate(commonest, "Alder Systems", "Birch Bank"))
 
 
 def test_more_distinct_jobs_than_memory_can_hold_are_refused_early(simulated, monkeypatch):

@@ -33,7 +33,8 @@ from careergraph.titles.vectors import letter_vectors, word_vectors, work_words
 MOST_TITLES = 5000  # the rarer ones join the family of the title most like them
 MOST_ORGANIZATIONS, MOST_OF_THEIR_TITLES = 30, 6000  # that get families of their own
 MOVES_FOR_OWN_FAMILIES = 300
-FOUND, BORROWED, GIVEN = "moves and words", "words and other employers", "given"
+FOUND, GIVEN = "moves and words", "given"
+_TITLES_TO_HIDE_AMONG = 200
 _UNSORTED = "Other titles"
 
 
@@ -138,7 +139,7 @@ def _sort(record: Record, members: Members, pairs: Pairs) -> Sorting:
     source, target = row[pairs.source], row[pairs.target]
     kept = (source >= 0) & (target >= 0) & (source != target)
     movers = sp.csr_matrix((pairs.people[kept].astype(float), (source[kept], target[kept])), (len(main),) * 2)
-    ties = ties_between(movers, vectors[main])
+    ties = ties_between(_without_telling_moves(movers, members.people[main], floor), vectors[main])
 
     given, given_names = pd.factorize(members.given, sort=True)
     if len(given_names):
@@ -164,3 +165,12 @@ def _belonging_elsewhere(movers: sp.csr_matrix, family: Array, floor: int) -> Ar
     strongest = np.asarray(pull.argmax(axis=1)).ravel()
     there = cells_at(pull, title, strongest)
     return np.where((there >= floor) & (there >= 2 * cells_at(pull, title, family)), strongest, -1)
+
+
+def _without_telling_moves(movers: sp.csr_matrix, people: Array, floor: int) -> sp.csr_matrix:
+    """Among few titles, a family would show where a title's one or two movers went. Its words alone then place it."""
+    if len(people) >= _TITLES_TO_HIDE_AMONG:
+        return movers
+    in_or_out = np.asarray((movers + movers.T).sum(axis=1)).ravel()
+    is_counted = sp.diags(((people < floor) | (in_or_out >= floor)).astype(float))
+    return sp.csr_matrix(is_counted @ movers @ is_counted)

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from careergraph.occupations.linking import Linker
 from careergraph.titles.lexicon import SENIORITY, STAGE_WORDS
+from careergraph.titles.pooling import QUALIFIER_BREAK
 from careergraph.titles.spelling import plain_title
 
 _DIRECTING = {"director", "chief", "president"}
 _MANAGING = {"manager", "supervisor", "head"}
-_SENIOR = {"senior", "lead", "principal", "3", "4", "5"}
+_SENIOR = {"senior", "lead", "principal"}
+_SENIOR_GRADES = {"3", "4", "5"}
 _SECOND_IN_COMMAND = {"assistant", "associate", "deputy"}
 
 
@@ -23,13 +25,15 @@ def occupation_titles(linker: Linker, titles: Sequence[str]) -> list[str]:
 def _seniority(title: str, occupation: str) -> str:
     """By the words of rank that the occupation's name does not already have."""
     own, implied = set(plain_title(title).split()), set(plain_title(occupation).split())
+    grade = plain_title(QUALIFIER_BREAK.split(title)[0]).split()[-1:]  # "Clerk 3" has one, and "Clerk, Ward 3" none
     if "chief" in implied:
         return ""
     if own & _DIRECTING - implied:
         return " (director)"
     if any(SENIORITY.get(word, 0) < 0 for word in own & STAGE_WORDS) or (own & _SECOND_IN_COMMAND and own & _MANAGING):
         return " (junior)"
-    return " (senior)" if own & _SENIOR or (own & _MANAGING and not implied & _MANAGING) else ""
+    is_senior = own & _SENIOR or _SENIOR_GRADES.intersection(grade) or (own & _MANAGING and not implied & _MANAGING)
+    return " (senior)" if is_senior else ""
 
 
 def without_seniority(pooled_title: str) -> str:

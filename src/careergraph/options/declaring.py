@@ -45,7 +45,9 @@ class Declared:
     def checked(self, value: Any) -> Any:
         """None stands for the default, and NumPy's numbers become Python's."""
         if value is None:
-            return None if self.default is MISSING else self.default
+            if self.default is MISSING:
+                raise InputError(f"The {self.name} must be given.")
+            return self.default
         if self.option.choices:
             check_choice(self.name, value, self.option.choices)
         if self.option.range is None:

@@ -35,7 +35,7 @@ def answer(record: Record, question: Ladder) -> pd.DataFrame:
         notes.append("Too few people moved between these titles to give them levels.")
     if question.steps:
         return with_notes(step_table(record, org_titles, either_end=question.disagreements), notes)
-    extras = _main_steps(record, org_titles) if question.around else {}
+    extras = _main_steps(record, org_titles) if question.around and len(org_titles) else {}
     extras |= {"finding": _pay_findings(record, org_titles)} if question.disagreements else {}
     return with_notes(_highest_first(org_title_table(record, org_titles).assign(**extras), org_titles), notes)
 

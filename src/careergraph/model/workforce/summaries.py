@@ -9,6 +9,7 @@ from careergraph.model.workforce.comparison import ComparisonTable, comparison_t
 from careergraph.model.workforce.flows import FlowTable, flow_table
 from careergraph.model.workforce.forecast import ForecastTable, forecast_table
 from careergraph.model.workforce.structure import FamilyLinks, Headcounts, family_links, headcounts
+from careergraph.model.workforce.units import why_undated
 from careergraph.support import progress
 from careergraph.support.packed import as_arrays
 from careergraph.support.tables import Table
@@ -22,6 +23,7 @@ MAKERS: dict[type[Table], Callable[[Scope], Any]] = {
     ForecastTable: forecast_table,
     ComparisonTable: comparison_table,
 }
+DATED = (FlowTable, ForecastTable, ComparisonTable)
 _NAMES = {
     Headcounts: "headcounts",
     FamilyLinks: "family_links",
@@ -37,6 +39,8 @@ def stored_name(kind: type[Table], organization: int | None) -> str:
 
 def summary(scope: Scope, kind: type[Summary]) -> Summary:
     if not scope.record.is_published:
+        if kind in DATED and (reason := why_undated(scope.record)):
+            raise QueryError(reason)
         with progress.stage("Adding up the spells"):
             return cast(Summary, scope.derived(MAKERS[kind]))
     if (name := stored_name(kind, scope.organization)) not in scope.record.tables:

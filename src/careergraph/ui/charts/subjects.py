@@ -22,6 +22,8 @@ from careergraph.ui.charts import careers, ladders, maps, ranges
 from careergraph.ui.charts.drawing import Drawing
 from careergraph.ui.text.workforce_tables import forecast_by_unit
 
+WHOLE_LADDER = "The ladder"
+
 
 @dataclass(frozen=True)
 class LadderView:
@@ -51,7 +53,7 @@ def ladder_view(record: Record, question: Ladder, most: int = ladders.MOST_TITLE
         placed = scope.places.take(~np.isnan(scope.places.rank))
         family = record.derived(family_names).name[np.bincount(placed.family, placed.people).argmax()]
     titles, steps = ladder.titles_and_steps(record, replace(question, org=org, family=family, method="robust"), most)
-    heading = ", ".join(filter(None, [scope.name, family, focus and f"around {focus}"])) or "The ladder"
+    heading = ", ".join(filter(None, [scope.name, family, focus and f"around {focus}"])) or WHOLE_LADDER
     return LadderView(scope.name, heading, focus, family, titles, steps)
 
 

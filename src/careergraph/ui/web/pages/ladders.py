@@ -32,7 +32,7 @@ def ladder(visit: Visit) -> dict[str, Any]:
         np.argsort(-np.bincount(places.family, places.people), kind="stable")[: len(set(places.family))]
     ]
     return {
-        "heading": view.heading,
+        "heading": f"The ladder: {view.heading}" if view.heading != subjects.WHOLE_LADDER else view.heading,
         "here": here,
         "view": view,
         "renamed": other_name_note(around, view.focus or ""),
