@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import zlib
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -10,11 +11,16 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
+from sklearn.metrics import adjusted_mutual_info_score
 
 import careergraph as cg
 from careergraph.model import levels
 from careergraph.options.questions import RANKERS
+from careergraph.options.reading import ReadOptions
+from careergraph.options.settings import Settings
 from careergraph.simulation.market import FAMILIES
+from careergraph.studies.forecast_backtest import forecast_backtest
+from careergraph.studies.sample import take_sample
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("CAREERGRAPH_DATA", ROOT.parent / "shared" / "data"))
@@ -133,12 +139,66 @@ def recommended_routes():
         steps = model.plan(all=True).query("step > 0").groupby("origin")
         holders = model.jobs().set_index("job")["people"]
         routes = pd.DataFrame({"years": steps["total_months"].last() / 12, "weakest": steps["share"].min()})
-        routes = routes.loc[routes.index.repeat(holders[routes.index])]
+        routes = routes.loc[routes.index.repeat(holders[routes.index].fillna(0))]
         rows[name] = {
             "median years": f"{routes['years'].median():.1f}",
             "median weakest share": f"{routes['weakest'].median():.1%}",
         }
     return markdown(rows)
+
+
+def forecasts():
+    rows = {}
+    for name in (*PAYROLLS, "iowa_state"):
+        sample = take_sample(path_of(f"{name}.snapshots"), ReadOptions(), seed=0)
+        table = forecast_backtest(sample, Settings()).tables["backtest_forecast"].set_index("method")
+        ours = table.iloc[0]
+        rows[name] = {"months": ours["months"], "left": f"{ours['left']:,}", "expected": f"{ours['predicted']:,}"}
+        rows[name] |= {f"error: {method}": f"{error:.0%}" for method, error in table["error_by_family"].items()}
+    return markdown(rows)
+
+
+def families():
+    rows = {}
+    for name in PAYROLLS:
+        histories = pd.read_csv(path_of(name), dtype=str, keep_default_na=False)
+        in_first = histories["person_id"].map(lambda person: zlib.crc32(person.encode()) % 2 == 0)
+        halves = [cg.fit(histories[part]).jobs().dropna(subset="people") for part in (in_first, ~in_first)]
+        both = halves[0].merge(halves[1], on="title")
+        company = both.groupby("family_x")["family_y"].transform(lambda others: others.mode()[0])
+        keeps = both["family_y"] == company
+        rows[name] = {
+            "titles with five holders in each half": len(both),
+            "keep their company": f"{keeps.mean():.0%}",
+            "weighted by people": f"{np.average(keeps, weights=both['people_x'].astype(int)):.0%}",
+        }
+        if (known := DATA / f"{name}.groups.csv").exists():
+            groups = pd.read_csv(known, keep_default_na=False)
+            jobs = cg.fit(histories).jobs().explode("spellings").drop_duplicates("spellings").set_index("spellings")
+            ours = groups["title"].map(jobs["family"]).fillna(groups["title"])
+            rows[name]["agreement with its own groups"] = f"{adjusted_mutual_info_score(groups['group'], ours):.2f}"
+    return markdown(rows)
+
+
+def links():
+    filed = pd.read_csv(DATA / "visa_titles.csv", keep_default_na=False)
+    offered = cg.link(filed["title"].tolist(), occupations=DATA / "onet", top=5).merge(filed)
+    offered["is_right"] = [
+        isinstance(code, str) and code[:7] in soc
+        for code, soc in zip(offered["occupation"], offered["soc"], strict=True)
+    ]
+    titles = offered.groupby("title").agg(
+        confidence=("confidence", "first"), first=("is_right", "first"), five=("is_right", "any")
+    )
+    bins = pd.cut(titles["confidence"], [0, 0.3, 0.5, 0.7, 0.9, 1])
+    parts = {f"confidence {span.left:g} to {span.right:g}": own for span, own in titles.groupby(bins, observed=True)}
+    parts |= {"declined": titles[bins.isna()], "all": titles}
+    return markdown(
+        {
+            name: {"titles": len(own), "first": f"{own['first'].mean():.1%}", "among five": f"{own['five'].mean():.1%}"}
+            for name, own in parts.items()
+        }
+    )
 
 
 def evaluations():
@@ -212,6 +272,9 @@ if __name__ == "__main__":
         "grades": against_grades(),
         "simulated": on_simulated(),
         "routes": recommended_routes(),
+        "families": families(),
+        "forecasts": forecasts(),
+        "links": links(),
     }
     tables |= {"backtests": backtests(evaluated), "claims": claims(evaluated)}
     text = re.sub(

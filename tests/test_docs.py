@@ -23,7 +23,7 @@ def run(line):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """Where the tutorial's first two commands have been run."""
+    """With the files that the commands' examples name."""
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("docs"))
         run("careergraph simulate --people 20000 -o histories.csv")
@@ -33,15 +33,19 @@ def folder(tmp_path_factory):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_print_what_is_shown(page, folder):
-    """Blocks marked `console` and `python` run. Those marked `sh` need files or machines that a test lacks."""
+    """Blocks marked `sh` need files or machines that a test lacks."""
     names = {}
-    for kind, block in re.findall(r"```(console|python)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+    for kind, file, block in re.findall(
+        r"```(console|python|csv) ?(\S*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL
+    ):
         if kind == "python":
             exec(block, names)
-            continue
-        for line, *shown in (example.splitlines() for example in block.split("$ ")[1:]):
-            printed = " ".join(run(line).split())
-            assert [text for text in shown if " ".join(text.split()).removesuffix("...") not in printed] == []
+        elif kind == "csv":
+            Path(file).write_text(block, "utf-8")
+        else:
+            for line, *shown in (example.splitlines() for example in block.split("$ ")[1:]):
+                printed = " ".join(run(line).split())
+                assert [text for text in shown if " ".join(text.split()).removesuffix("...") not in printed] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -51,11 +55,17 @@ def test_each_commands_options_are_in_the_reference_and_its_example_runs(name, f
     assert (
         f"`{name}" in reference and {option for option in options if not re.search(rf"`{option}\b", reference)} == set()
     )
-    if name not in ("serve", "evaluate", "demo"):  # the first never ends, and the tutorial runs the others
+    if name not in ("serve", "link", "evaluate", "demo"):  # one never ends, one needs O*NET, and others run the rest
         run(re.search(r"Example: (.*)", COMMANDS[name].help)[1])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors_of(target)), f"{file}#{anchor}"
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -30,11 +30,12 @@ Result = TypeVar("Result")
 
 # Of --memory. The rest is for Python itself, batches in flight, distinct values and the model.
 DATABASE_SHARE = 0.4
+_IDLE_BYTES = 100_000_000
 
 
 class DuckDBEngine:
     def __init__(self, scratch: Path, memory_bytes: int, batch_rows: int | None = None) -> None:
-        limit = int(memory_bytes * DATABASE_SHARE)
+        self._limit = limit = int(memory_bytes * DATABASE_SHARE)
         self._database = duckdb.connect(
             config={
                 "temp_directory": str(scratch / "spill"),
@@ -97,6 +98,8 @@ class DuckDBEngine:
                     for batch in chain([first], batches):
                         spool.write_batch(batch)
                         advance(len(batch))
+        # Tallying needs none of the tables of codes, which a moment's low limit sends to disk.
+        self._run(f"SET memory_limit = '{_IDLE_BYTES}B'; SET memory_limit = '{self._limit}B'")
         release_memory()
         return distinct
 
