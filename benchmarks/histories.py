@@ -131,8 +131,8 @@ def whole_fit(shape, most_scans, most_gb):
         fastest, usual = np.quantile([taken for taken, _ in scans], [0, 0.5])
         model, job = large.with_suffix(".cg"), ["Accountant", "--org", "Alder Systems"]
         print(
-            f"fit, 20 million people as {shape} ({rows:,} rows): {seconds:.0f} s; peak {peak:.1f} GB (target "
-            f"{most_gb}); "
+            f"fit, 20 million people as {shape} ({rows:,} rows): {seconds:.0f} s; "
+            f"peak {peak:.1f} GB (target {most_gb}); "
             f"{seconds / fastest:.1f} times the fastest of six scans, {fastest:.1f} s (target at most {most_scans}), "
             f"and {seconds / usual:.0f} times their median; a model of {model.stat().st_size / 1e6:.0f} MB\n"
             f"a tenth of the people, before and after: {tenths[0]:.1f} s and {tenths[1]:.1f} s; "

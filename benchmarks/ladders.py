@@ -45,10 +45,8 @@ def rankers():
     random = np.random.default_rng(1)
     titles = [tuple(words) for words in (20_000 * random.random((size, 3)) ** 3).astype(int).astype(str).tolist()]
     held = sum_by(source, np.ones(len(source), int), size) + 1
-    described, holding = (
-        Described.some(title_id=np.arange(size), people=held),
-        Holding.some(age=100 * held, spells=held, first_jobs=held),
-    )
+    described = Described.some(title_id=np.arange(size), people=held)
+    holding = Holding.some(age=100 * held, spells=held, first_jobs=held)
     nodes = levels.describe_nodes(described, holding, read_wording(titles))
 
     def default():

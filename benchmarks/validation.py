@@ -56,7 +56,9 @@ def against_pay():
             .query("people >= 10")
             .dropna(subset="pay")
         )
-        steps, pay, ladder = model.ladder(steps=True), truth["pay"].to_numpy(), truth["ladder"].to_numpy()
+        steps = model.ladder(steps=True)
+        pay = truth["pay"].to_numpy()
+        ladder = truth["ladder"].to_numpy()
         ends = np.array(
             [
                 truth.index.get_indexer(pd.MultiIndex.from_frame(steps[["organization", end]]))
@@ -117,7 +119,8 @@ def on_simulated():
         for seed in range(100, 105):
             histories = cg.simulate(people, seed)
             for _, ladder in with_truth(cg.fit(histories), histories).groupby("ladder"):
-                error, sd = (ladder["level"] - ladder["true_level"]).to_numpy(), ladder["level_sd"].to_numpy()
+                error = (ladder["level"] - ladder["true_level"]).to_numpy()
+                sd = ladder["level_sd"].to_numpy()
                 i, j = np.triu_indices(len(ladder), 1)
                 covered.extend(np.abs(error[i] - error[j]) <= 1.645 * np.hypot(sd[i], sd[j]))
             titles = histories.drop_duplicates(["organization", "title"]).groupby("title")["true_market_level"]

@@ -75,7 +75,9 @@ def mul_d(
         raise InputError("gamma = 1 need not converge. Use a smaller gamma, or give the number of sweeps.")
     if (np.diff(sources) < 0).any():
         order = sort_order(sources)
-        sources, targets, rewards = sources[order], targets[order], rewards.take(order, axis=0)
+        sources = sources[order]
+        targets = targets[order]
+        rewards = rewards.take(order, axis=0)
     graph = StepGraph.of(sources, targets, jobs)
     if sweeps is None:
         return fast_values(graph, rewards, vectors, float(gamma), bool(stay))

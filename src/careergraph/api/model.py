@@ -36,9 +36,7 @@ from careergraph.support.saving import check_destination, write_text
 
 @takes(Fit)
 def fit(options: Fit) -> "Model":
-    """Learn ladders and routes from histories or a table of moves: paths, or a pandas, Polars, Arrow, DuckDB or Spark
-    table.
-    """
+    """Learn from histories or a table of moves: paths, or a pandas, Polars, Arrow, DuckDB or Spark table."""
     from careergraph.inputs.sources import resolved_paths
     from careergraph.model.learning import learn
 

@@ -152,7 +152,8 @@ class DuckDBEngine:
     def _person(self) -> str:
         if self._encoding.person is None:
             return "part"
-        kind, column = self.schema().field(self._encoding.person).type, f"input.{self._encoding.person}"
+        kind = self.schema().field(self._encoding.person).type
+        column = f"input.{self._encoding.person}"
         if pa.types.is_integer(kind):
             return column
         if pa.types.is_floating(kind):

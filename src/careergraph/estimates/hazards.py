@@ -67,9 +67,13 @@ def prior_chances(place: Array, is_leaving: Array, prior: Prior) -> Array:
 
 
 def _shrunk(table: LifeTable, events: Array, at_risk: Array, prior: Prior, shrinkage: Shrinkage) -> Array:
-    place, places, is_leaving, floor = table.place, len(at_risk), table.is_leaving, shrinkage.floor
+    place = table.place
+    places = len(at_risk)
+    is_leaving = table.is_leaving
+    floor = shrinkage.floor
     is_move = ~is_leaving[:, None]
-    moves, least = sum_rows(events * is_move, place, places), floor / prior.people_per_event
+    moves = sum_rows(events * is_move, place, places)
+    least = floor / prior.people_per_event
     movers = sum_rows(events.sum(axis=1) * prior.people_per_event * ~is_leaving, place, places)
     least_moves = floor * ratio(moves.sum(axis=1), movers, 1)
 

@@ -101,7 +101,8 @@ def _shares(table: sp.csr_matrix, damping: float) -> sp.csr_matrix:
 
 
 def _flows(near: Mapping[str, sp.csr_matrix], movers: sp.csr_matrix, seen: sp.csr_matrix) -> dict[str, sp.csr_matrix]:
-    onward, feeders = largest_of_rows(_shares(movers, 3), 30), largest_of_rows(_shares(movers.T.tocsr(), 3), 10)
+    onward = largest_of_rows(_shares(movers, 3), 30)
+    feeders = largest_of_rows(_shares(movers.T.tocsr(), 3), 10)
     flows = {f"flow by {kind}": _shares(alike.power(3), 0.1) @ onward for kind, alike in near.items()}
     flows |= {
         "two steps": largest_of_rows(_shares(seen, 3), 10) @ onward,
@@ -156,10 +157,8 @@ def _features(
     touching = _moves_touching(titles)
     # A level that rests on a few moves would give those very moves away.
     is_sure = (touching[source] - own >= 5) & (touching[target] - own >= 5)
-    gap, step = (
-        np.nan_to_num(titles.level[target] - titles.level[source]) * is_sure,
-        _series_step(titles, source, target),
-    )
+    gap = np.nan_to_num(titles.level[target] - titles.level[source]) * is_sure
+    step = _series_step(titles, source, target)
     words, letters = (row_products(vectors, vectors, source, target) for vectors in (titles.words, titles.letters))
     columns = {name: np.log1p(200 * cells_at(flow, source, target)) for name, flow in flows.items()} | {
         "size": np.log(titles.people[target] - own),
@@ -201,7 +200,8 @@ def _softmax(score: Array, group: Array) -> Array:
 
 
 def _fit(features: Array, source: Array, taken: Array) -> Array:
-    usual, movers = np.array(list(_USUAL.values())), np.bincount(source, taken)[source]
+    usual = np.array(list(_USUAL.values()))
+    movers = np.bincount(source, taken)[source]
     used = (movers > 0) & (source % (np.count_nonzero(movers) // _MOST_CANDIDATES_TO_LEARN_FROM + 1) == 0)
     features, source, taken, movers = features[used], source[used], taken[used], movers[used]
     if not len(source):
@@ -222,7 +222,8 @@ def _rise(titles: TitleFacts, near: sp.csr_matrix, source: Array, target: Array,
     by_likeness = (
         ratio(weight @ np.nan_to_num(titles.level - titles.seniority), weight @ np.ones(len(placed))) + titles.seniority
     )
-    level, step = np.where(placed, titles.level, by_likeness), _series_step(titles, source, target)
+    level = np.where(placed, titles.level, by_likeness)
+    step = _series_step(titles, source, target)
     return np.where(step != 0, np.sign(step) * np.maximum(np.abs(step), 1), level[target] - level[source])
 
 

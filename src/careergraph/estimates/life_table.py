@@ -16,7 +16,8 @@ from careergraph.support.tables import Table
 STEP_MONTHS = 6  # spells of unknown start are counted in these
 # Points that fill a square evenly (a Fibonacci lattice): how early in its interval a spell began, and ended.
 _POINTS = 34
-_STARTS, _ENDS = (np.arange(_POINTS) + 0.5) / _POINTS, (np.arange(_POINTS) * 21 % _POINTS + 0.5) / _POINTS
+_STARTS = (np.arange(_POINTS) + 0.5) / _POINTS
+_ENDS = (np.arange(_POINTS) * 21 % _POINTS + 0.5) / _POINTS
 
 
 class TimedSpells(Table):

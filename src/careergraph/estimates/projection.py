@@ -44,11 +44,9 @@ def project(workforce: Workforce, quarters: int, hiring: str) -> Columns:
     """Each figure as (quarters, places). `people` is at the quarter's end."""
     staff, place, places = workforce.staff, workforce.place, len(workforce.staff)
     chances = quarterly_chances(workforce.chance, place, places)
-    staying, is_leaving, today = (
-        1 - sum_rows(chances, place, places),
-        np.diff(place, prepend=-1) != 0,
-        staff.sum(axis=1),
-    )
+    staying = 1 - sum_rows(chances, place, places)
+    is_leaving = np.diff(place, prepend=-1) != 0
+    today = staff.sum(axis=1)
     rows = []
     for _ in range(quarters):
         going = np.einsum("et,et->e", chances, staff[place])
@@ -61,8 +59,5 @@ def project(workforce: Workforce, quarters: int, hiring: str) -> Columns:
         rows.append(
             (staff.sum(axis=1), going[is_leaving], sum_rows(going * ~is_leaving, place, places), moves_in, hires)
         )
-    return dict(
-        zip(
-            ("people", "leavers", "moves_out", "moves_in", "hires"), map(np.array, zip(*rows, strict=True)), strict=True
-        )
-    )
+    names = ("people", "leavers", "moves_out", "moves_in", "hires")
+    return {name: np.array(column) for name, column in zip(names, zip(*rows, strict=True), strict=True)}

@@ -51,10 +51,8 @@ def mantel_haenszel(strata: Strata, unit: Array, units: int) -> tuple[Array, Arr
     """Per unit, the log of the rate ratio over its strata, and the variance of that by Greenland and Robins."""
     events, time, reference_events, reference_time = strata
     total = np.maximum(time + reference_time, 1e-9)
-    above, below = (
-        sum_by(unit, events * reference_time / total, units),
-        sum_by(unit, reference_events * time / total, units),
-    )
+    above = sum_by(unit, events * reference_time / total, units)
+    below = sum_by(unit, reference_events * time / total, units)
     spread = sum_by(unit, (events + reference_events) * time * reference_time / total**2, units)
     product = np.where(above * below > 0, above * below, np.nan)
     return np.log(ratio(above, below) * (product / product)), spread / product

@@ -17,7 +17,9 @@ _EVENTS_BEHIND_THE_USUAL_SPREAD = 4.0
 
 def level_ratio(events: Array, expected: Array, is_few: Array, strength: float, floor: int) -> Array:
     """Where the count is few, it is replaced by its mean given only that it is below the floor."""
-    weight, total, moment = np.ones(len(events)), np.zeros(len(events)), np.zeros(len(events))
+    weight = np.ones(len(events))
+    total = np.zeros(len(events))
+    moment = np.zeros(len(events))
     for count in range(floor):  # the negative binomial's terms, each from the last
         total, moment = total + weight, moment + count * weight
         weight = weight * (strength + count) / (count + 1) * expected / (strength + expected)
@@ -68,7 +70,9 @@ def tenure_moments(weight: Array) -> tuple[Array, Array]:
 def _bent(chance: Array, events: Array, at_risk: Array, least: Array, part: Array, whole: Array, usual: float) -> Array:
     """`part` is each period's, and `whole` each part's. In a whole, the parts that cannot stand alone share a ratio."""
     in_part, same_whole = _membership(part), 1.0 * (whole[:, None] == whole)
-    seen, expected, least = events @ in_part, (chance * at_risk) @ in_part, least[:, None]
+    seen = events @ in_part
+    expected = (chance * at_risk) @ in_part
+    least = least[:, None]
     # A row whose parts plainly differ, as under a six-year clock, is shrunk far less than one whose parts do not.
     excess, evidence = excess_variation(seen, expected, same_whole)
     strength = (

@@ -96,7 +96,8 @@ def _encode(
 ) -> InputTable:
     if not options.column and is_move_table(engine.head(parts[0])[0]):
         raise MoveTableGiven
-    stack, files = stack_parts(engine, parts, options.column, earlier), [part.name for part in parts]
+    stack = stack_parts(engine, parts, options.column, earlier)
+    files = [part.name for part in parts]
     headers, roles = stack.headers, stack.roles
     if "person" not in roles:
         _refuse_unless_one_person(stack, options, one_person_allowed)

@@ -104,7 +104,8 @@ def parse_date(text: str | None, day_first: bool, today: date) -> Period:
     seconds, text = 0, _ZONE.sub("", text)
     if clock := _CLOCK.search(text):
         hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
-        seconds, text = hour * 3600 + int(clock[2]) * 60 + int(clock[3] or 0), text[: clock.start()]
+        seconds = hour * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)
+        text = text[: clock.start()]
     try:
         first, last = _span(text, day_first, today)
     except (ValueError, OverflowError):

@@ -64,7 +64,8 @@ def action_of(text: str | None) -> Action:
     text = " ".join((text or "").casefold().replace("_", " ").split())
     if re.search(r"(additional|concurrent|secondary) job|^adl$", text):
         return Action.SECOND_JOB
-    leaving, hiring = None if _NO_EXIT_AFTER_ALL.search(text) else _EXIT.search(text), _HIRE.search(text)
+    leaving = None if _NO_EXIT_AFTER_ALL.search(text) else _EXIT.search(text)
+    hiring = _HIRE.search(text)
     if _UNDONE.search(text):
         return Action.EXIT_UNDONE if leaving else Action.MOVE_UNDONE if _MOVE.search(text) else Action.CANCELLED
     # Whichever comes first is the action: "Termination, eligible for rehire" and "Rehire after layoff".

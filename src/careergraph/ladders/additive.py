@@ -77,7 +77,8 @@ def _sweep(
 
 @kernel
 def _move_employers(organization: Array, employer: Array, table: Array) -> None:
-    pull, moves = -PRIOR_CROSSINGS * employer, np.full(len(employer), PRIOR_CROSSINGS)
+    pull = -PRIOR_CROSSINGS * employer
+    moves = np.full(len(employer), PRIOR_CROSSINGS)
     for row in range(len(table)):
         pull[organization[row]] += table[row, _PULL]
         moves[organization[row]] += table[row, _MOVES]

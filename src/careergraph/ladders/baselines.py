@@ -89,7 +89,9 @@ def _whole_levels(cost: Array, constraints: sp.spmatrix, source: Array, target: 
 def _back_edges(starts: Array, target: Array) -> Array:
     size = len(starts) - 1
     back, next_edge = np.zeros(len(target), np.bool_), starts[:-1].copy()
-    visited, on_path, path = np.zeros(size, np.bool_), np.zeros(size, np.bool_), np.empty(size, np.int64)
+    visited = np.zeros(size, np.bool_)
+    on_path = np.zeros(size, np.bool_)
+    path = np.empty(size, np.int64)
     for root in range(size):
         if visited[root]:
             continue

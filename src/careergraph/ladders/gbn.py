@@ -85,7 +85,9 @@ def _pairs(source: Array, target: Array, difficulty: Array, count: Array, parame
 @kernel
 def _sum_pairs(source: Array, target: Array, difficulty: Array, count: Array) -> tuple[Array, Array]:
     """From sorted moves, each pair's ends; and its moves, those timed, their mean and scatter (by Welford's method)."""
-    ends, sums, pair = np.empty((2, len(source)), np.int32), np.empty((4, len(source))), -1
+    ends = np.empty((2, len(source)), np.int32)
+    sums = np.empty((4, len(source)))
+    pair = -1
     for move in range(len(source)):
         if pair < 0 or source[move] != ends[0, pair] or target[move] != ends[1, pair]:
             pair += 1
@@ -102,7 +104,9 @@ def _sum_pairs(source: Array, target: Array, difficulty: Array, count: Array) ->
 
 def exact_ranks(source: Array, target: Array, months: Array, count: Array, size: int, parameters: Parameters) -> Ranks:
     pairs = _pairs(source, target, _difficulties(months, parameters), count, parameters)
-    graph, weight, ridge = Graph.of(pairs.source, pairs.target, size), pairs.moves / pairs.noise, parameters.sigma0**-2
+    graph = Graph.of(pairs.source, pairs.target, size)
+    weight = pairs.moves / pairs.noise
+    ridge = parameters.sigma0**-2
     titles = graph.titles_per_ladder[graph.ladder]
     mean = least_squares(graph, weight, pairs.mean_difficulty, ridge, tolerance=1e-10)
     mean -= sum_by(graph.ladder, mean, size)[graph.ladder] / titles  # no move says anything of a ladder's offset

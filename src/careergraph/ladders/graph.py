@@ -32,7 +32,8 @@ class Graph:
 
     @staticmethod
     def of(source: Array, target: Array, size: int) -> "Graph":
-        source, target = source.astype(np.int32, copy=False), target.astype(np.int32, copy=False)
+        source = source.astype(np.int32, copy=False)
+        target = target.astype(np.int32, copy=False)
         ladder, pairs = _connect(source, target, size)
         title, place = sort_order(ladder, pairs), np.empty(size, np.uint32)
         place[title] = np.arange(size)

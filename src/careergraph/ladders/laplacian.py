@@ -22,7 +22,8 @@ Matrix = tuple[Array, Array, Array, float]  # a graph's starts and neighbours, a
 
 def least_squares(graph: Graph, weight: Array, gap: Array, ridge: float, tolerance: float) -> Array:
     """Each title's level, from each pair's weight and expected gap."""
-    level, inflow = np.zeros(len(graph.title)), _inflow(graph.starts, graph.pair, graph.sign, weight * gap)
+    level = np.zeros(len(graph.title))
+    inflow = _inflow(graph.starts, graph.pair, graph.sign, weight * gap)
     solve(graph, weight[graph.pair], inflow, ridge, tolerance, level)
     return level[graph.place]
 
@@ -42,7 +43,8 @@ def solve(graph: Graph, weight: Array, right_side: Array, ridge: float, toleranc
     A ladder is done when no title's residual, over its own weight, exceeds the tolerance, so thin titles count as much
     as busy ones.
     """
-    matrix, work = (graph.starts, graph.neighbour, weight, float(ridge)), np.empty((4, len(level)))
+    matrix = (graph.starts, graph.neighbour, weight, float(ridge))
+    work = np.empty((4, len(level)))
     work[0] = right_side
     is_shared = graph.entries_per_ladder > _ENTRIES_TO_SHARE
     settled = graph.by_ladders(lambda spans: _solve_each(matrix, level, work, tolerance, spans), ~is_shared)

@@ -109,7 +109,9 @@ def _reweight(
     for place in range(low, high):
         pull = per_premium = inside = across = 0.0
         for entry in range(starts[place], starts[place + np.uint64(1)]):
-            way, count, crosses = np.float64(sign[entry]), moves[entry], np.float64(crossing[entry])
+            way = np.float64(sign[entry])
+            count = moves[entry]
+            crosses = np.float64(crossing[entry])
             gap, base = way * (level[place] - level[neighbour[entry]]), lean[entry] + 1.0 - crosses
             excess = is_robust * (gap - base - crosses * premium)
             weight[entry] = own = np.float32(count / max(1.0, max(excess * (1 / LINEAR_ABOVE), -excess / LINEAR_BELOW)))

@@ -29,7 +29,8 @@ def relative_variances(graph: Graph, weight: Array, ridge: float, exact_titles: 
     affordable = np.sort(effort)[np.cumsum(np.sort(effort) ** 3) <= _EXACT_WORK]
     is_exact = effort <= np.clip(affordable.max(initial=0), _ALWAYS_EXACT_TITLES, EXACT_TITLES)
     is_exact = is_exact if exact_titles is None else sizes <= exact_titles
-    matrix, variance = (graph.starts, graph.neighbour, weight[graph.pair], float(ridge)), np.zeros(len(graph.title))
+    matrix = (graph.starts, graph.neighbour, weight[graph.pair], float(ridge))
+    variance = np.zeros(len(graph.title))
 
     def invert(spans: Array) -> None:
         width = -(-int(np.diff(spans).max()) // SIMD_WIDTH)

@@ -55,7 +55,8 @@ def list_destinations(scope: Scope, sources: Array, steps: Steps) -> Destination
 
     moves = np.nan_to_num(step.moves).astype(np.int32)
     share = np.where(is_seen, moves, of_exit * other_moves[source]) / (seen_moves + other_moves)[source]
-    gap, by_likeness = level_gap(places, source, target), np.round(look_up(leads.rise, lead, np.nan), 1)
+    gap = level_gap(places, source, target)
+    by_likeness = np.round(look_up(leads.rise, lead, np.nan), 1)
     table = Destinations(
         source=source.astype(np.int32),
         target=target.astype(np.int32),
@@ -121,9 +122,7 @@ def _leads(scope: Scope, sources: Array, seen: Steps) -> Leads:
 
 
 def _place_for(scope: Scope, title: Array, beside: Array) -> Array:
-    """The place with each title and the labels of the place beside it, or -1. Any industry or size will do for want of
-    it.
-    """
+    """The place with each title and the labels of the place beside it, or else with any industry or size, or -1."""
     places = scope.places
     if scope.organization is not None:
         return position_in(

@@ -41,10 +41,8 @@ _JOB_COLUMNS = ("title_id", "title", "people", "movers", "rank", "pay")
 
 
 def with_estimates(record: Record) -> Record:
-    jobs, org_titles = (
-        record.read(JobTable, *_JOB_COLUMNS),
-        record.read(OrgTitleTable, "organization_id", "title_id", "people"),
-    )
+    jobs = record.read(JobTable, *_JOB_COLUMNS)
+    org_titles = record.read(OrgTitleTable, "organization_id", "title_id", "people")
     evidence, raises, turnover, org_turnover = _walk(record, jobs, org_titles)
     with progress.stage("Estimating shares, waits and destinations"):
         words = [title_words(title) for title in _titles(jobs)]
@@ -126,7 +124,9 @@ def _fit_priors(
     record: Record, jobs: JobTable, evidence: PlaceEvidence, turnover: Turnover, words: Sequence[Sequence[str]]
 ) -> tuple[dict[str, Any], Array, Array]:
     """The common curves and the shrinkage, and each job's two ratios to the curves."""
-    table, floor, places = evidence.table, record.settings.min_people, len(evidence.places)
+    table = evidence.table
+    floor = record.settings.min_people
+    places = len(evidence.places)
     can_leave = record.audit["ongoing_tenure_known"]
 
     def by_kind(events: Array) -> tuple[Array, Array]:
@@ -141,7 +141,8 @@ def _fit_priors(
         )
         events, at_risk = completed(table, chance)
 
-    features, fold = _features(jobs, turnover, words, floor), _folds(words)[jobs.title_id]
+    features = _features(jobs, turnover, words, floor)
+    fold = _folds(words)[jobs.title_id]
     largest = np.sort(np.argsort(-jobs.people[evidence.places], kind="stable")[:_MOST_JOBS_TO_LEARN_FROM])
     facts: dict[str, Any] = {}
     ratios, fitted = [], []
@@ -211,14 +212,17 @@ def _leads(
     """They are found between titles, whatever their industry or employer. Also gives each job's `leads_of`."""
     people = sum_by(jobs.title_id, jobs.people, len(words))
     chosen = np.sort(np.argsort(-people, kind="stable")[: min(MOST_TITLES_WITH_LEADS, np.count_nonzero(people))])
-    row, count = position_in(chosen, np.arange(max(len(words), org_titles.title_id.max() + 1))), len(chosen)
-    wording, by_words = read_wording([words[title] for title in chosen]), word_vectors(words)
+    row = position_in(chosen, np.arange(max(len(words), org_titles.title_id.max() + 1)))
+    count = len(chosen)
+    wording = read_wording([words[title] for title in chosen])
+    by_words = word_vectors(words)
 
     def table(rows: Array, columns: Array, amounts: Array, width: int) -> sp.csr_matrix:
         kept = (rows >= 0) & (columns >= 0) & (amounts > 0)
         return sp.csr_matrix((amounts[kept].astype(float), (rows[kept], columns[kept])), (count, width))
 
-    pairs, of_job = record.read(Pairs, "source", "target", "people"), row[jobs.title_id]
+    pairs = record.read(Pairs, "source", "target", "people")
+    of_job = row[jobs.title_id]
     source, target = of_job[pairs.source], of_job[pairs.target]
     placed = jobs.people * ~np.isnan(jobs.rank)
     largest_employers = np.argsort(-np.bincount(org_titles.organization_id, org_titles.people), kind="stable")[

@@ -62,7 +62,8 @@ def weigh_evidence(spells: PlacedSpells, people: Array, mark: Mark, settings: Se
     source = np.r_[places, places, seen.source]
     target = np.r_[np.repeat([LEFT, OTHER_MOVES], len(places)), seen.target]
     order = sort_order(source, target)
-    keys, place_of_exit = pair_key(source, target)[order], np.searchsorted(places, source[order])
+    keys = pair_key(source, target)[order]
+    place_of_exit = np.searchsorted(places, source[order])
 
     place = np.searchsorted(places, spells.source)
     own_exit = position_in(keys, pair_key(spells.source, spells.target))
@@ -102,9 +103,7 @@ def _with_raises(pairs: TimedPairs, spells: PlacedSpells, floor: int) -> Steps:
 
 
 def raises_of(pairs: Ends, spells: PlacedSpells, floor: int) -> tuple[Array, Array, Array]:
-    """Each pair's median raise in logs, its error, and its paid moves. Pay seen years later serves only for want of
-    fresh.
-    """
+    """Each pair's median raise in logs, its error, and its paid moves. Fresh pay is used where there is enough."""
     moves = spells.select("source", "target", "pay_rise", "marks", "spells").take(
         (spells.pay_rise != NO_PAY) & (spells.target >= 0)
     )

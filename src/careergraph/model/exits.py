@@ -36,7 +36,8 @@ def fitted_exits(evidence: PlaceEvidence, leaving: Array, moving: Array, shrinka
 
 def prior_exits(places: Array, leaving: Array, moving: Array) -> Exits:
     """For places with too few people to count their own."""
-    place, is_leaving = np.repeat(np.arange(len(places)), 2), np.tile([True, False], len(places))
+    place = np.repeat(np.arange(len(places)), 2)
+    is_leaving = np.tile([True, False], len(places))
     chance = prior_chances(place, is_leaving, Prior(leaving, moving, np.ones(len(place)), np.ones(len(place))))
     return Exits(
         source=places[place].astype(np.int32),
@@ -81,9 +82,7 @@ def _priors(record: Record) -> JobPriors:
 
 
 def org_title_exits(record: Record, org_titles: Array, job: Array) -> tuple[Exits, Steps]:
-    """Each is shrunk towards its `job` over all employers. They are worked out when asked for, as there may be
-    millions.
-    """
+    """Each is shrunk towards its `job` over all employers. There may be millions, so none is stored."""
     org_jobs, known = record.derived(_org_jobs), record.derived(_org_titles)
     spells = record.read(SpellCounts, org_job=np.flatnonzero(np.isin(org_jobs.org_title, org_titles)))
     placed = within_employers(between(spells, org_jobs.org_title), known.organization_id)
@@ -93,10 +92,8 @@ def org_title_exits(record: Record, org_titles: Array, job: Array) -> tuple[Exit
     wider = job_exits(record, jobs)
     all_moves = sum_rows(wider.chance * (wider.target != LEFT)[:, None], np.searchsorted(jobs, wider.source), len(jobs))
     row = np.where(job >= 0, np.searchsorted(jobs, job), len(jobs))  # a title with no job has the common curves
-    leaving, moving = (
-        np.vstack([wider.chance[wider.target == LEFT], facts["leaving"]])[row],
-        np.vstack([all_moves, facts["moving"]])[row],
-    )
+    leaving = np.vstack([wider.chance[wider.target == LEFT], facts["leaving"]])[row]
+    moving = np.vstack([all_moves, facts["moving"]])[row]
     inside = look_up(record.derived(_priors).inside, job, 1.0)[:, None]
     leaving, moving = leaving + moving * (1 - inside), moving * inside
 

@@ -61,7 +61,8 @@ def with_families(record: Record, given: GivenFamilies | None = None) -> Record:
     given = given or GivenFamilies.none(len(org_titles))
     with progress.stage("Finding job families"):
         market = _sort_market(record, jobs, org_titles, given)
-        sortings, own = [market], OrgMembership.some(**_columns(market, org_titles.title_id))
+        sortings = [market]
+        own = OrgMembership.some(**_columns(market, org_titles.title_id))
         if not record.derived(jobs_are_org_titles):
             for organization in _with_own_families(record, org_titles, given):
                 rows = np.flatnonzero(org_titles.organization_id == organization)
@@ -144,7 +145,8 @@ def _sort(record: Record, members: Members, pairs: Pairs) -> Sorting:
     given, given_names = pd.factorize(members.given, sort=True)
     if len(given_names):
         found = filled_in(ties, given[main])
-        found, names = np.where(found < 0, len(given_names), found), [*given_names, _UNSORTED]
+        found = np.where(found < 0, len(given_names), found)
+        names = [*given_names, _UNSORTED]
     else:
         found = communities(ties, record.settings.seed)
         found = np.argsort(np.argsort(-np.bincount(found, members.people[main]), kind="stable"))[found]
@@ -161,7 +163,8 @@ def _sort(record: Record, members: Members, pairs: Pairs) -> Sorting:
 
 
 def _belonging_elsewhere(movers: sp.csr_matrix, family: Array, floor: int) -> Array:
-    pull, title = pull_of_families(movers + movers.T, family), np.arange(len(family))
+    pull = pull_of_families(movers + movers.T, family)
+    title = np.arange(len(family))
     strongest = np.asarray(pull.argmax(axis=1)).ravel()
     there = cells_at(pull, title, strongest)
     return np.where((there >= floor) & (there >= 2 * cells_at(pull, title, family)), strongest, -1)

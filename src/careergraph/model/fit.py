@@ -50,7 +50,8 @@ def fit_tallies(tallies: Tallies, job_values: JobValues | None = None, families:
 
 def _ranked(tallies: Tallies, job_values: JobValues | None) -> tuple[Record, TimedPairs]:
     settings, transitions = tallies.settings, count_transitions(tallies)
-    audit, job_pairs = tallies.audit | judge_sufficiency(tallies, transitions), transitions.job_pairs
+    audit = tallies.audit | judge_sufficiency(tallies, transitions)
+    job_pairs = transitions.job_pairs
     with progress.stage("Ranking titles"):
         wording = read_wording([title_words(title) for title in tallies.titles])
         org_titles, packed, premium = _rank_org_titles(tallies, transitions.org_title_pairs, wording)
@@ -114,7 +115,10 @@ def _rank_org_titles(
 
 
 def _rank_jobs(tallies: Tallies, pairs: Pairs, wording: Wording, org_titles: OrgTitleTable) -> JobTable:
-    jobs, holding, settings, title = tallies.jobs, tallies.job_holding, tallies.settings, tallies.jobs.title_id
+    jobs = tallies.jobs
+    holding = tallies.job_holding
+    settings = tallies.settings
+    title = tallies.jobs.title_id
     ranked: Ranking = org_titles
     are_org_titles = np.array_equal(title, org_titles.title_id) and len(tallies.organizations) == 1
     if not are_org_titles or settings.choices.routes_graduates_only:

@@ -30,7 +30,9 @@ def read_families(source: Any) -> FamilyFile:
 
 def with_family_file(tallies: Tallies, rows: FamilyFile) -> GivenFamilies:
     """It overrides the export's own column. A row that names an organization overrides one that does not."""
-    given, org_titles, blank = tallies.families, tallies.org_titles, [""] * len(rows["title"])
+    given = tallies.families
+    org_titles = tallies.org_titles
+    blank = [""] * len(rows["title"])
     employer = dict(zip(tallies.organizations.key.to_pylist(), tallies.organizations.id.tolist(), strict=True))
     titles = tallies.resolved_titles(rows["title"])
     names, family, band = list(given.names), given.family.copy(), given.band.copy()

@@ -94,5 +94,6 @@ def with_job_values(
         job = look_up(
             tallies.org_jobs.job, heaviest_by(tallies.org_jobs.org_title, tallies.org_jobs.job >= 0, len(org_titles))
         )
-        jobs, org_titles = jobs.replace(pay=pay), org_titles.replace(pay=look_up(pay, job, np.nan))
+        jobs = jobs.replace(pay=pay)
+        org_titles = org_titles.replace(pay=look_up(pay, job, np.nan))
     return jobs.replace(**{VALUE_PREFIX + name: column for name, column in values.items()}), org_titles

@@ -61,7 +61,9 @@ def rank_market(
 
 def links_between_ladders(pairs: Pairs, crossing: Array, ladder: Array) -> Iterator[Links]:
     """In chunks."""
-    one, other, people = ladder[pairs.source[crossing]], ladder[pairs.target[crossing]], pairs.people[crossing]
+    one = ladder[pairs.source[crossing]]
+    other = ladder[pairs.target[crossing]]
+    people = pairs.people[crossing]
     low, high = np.minimum(one, other), np.maximum(one, other, out=other)
     for rows in in_ranges(low):
         links = add_up({"low": low[rows], "high": high[rows]}, movers=people[rows])

@@ -6,12 +6,12 @@ import numpy as np
 
 from careergraph.ladders.cues import Wording
 from careergraph.model import levels
+from careergraph.model.pay_and_grades import PAY_PER_LEVEL
 from careergraph.model.schema import JobTable, OrgTitleTable, Pairs, Ranking
 from careergraph.support.arrays import Array, weighted_quantile
 from careergraph.tallies.schema import Tallies
 
 LEAST_GOING_UP = 0.6
-_PAY_PER_LEVEL = 1.2
 
 
 def share_going_up(pairs: Pairs, nodes: levels.Nodes, seed: int) -> float:
@@ -25,7 +25,7 @@ def share_going_up(pairs: Pairs, nodes: levels.Nodes, seed: int) -> float:
 def levels_by_pay(pay: Array, people: Array) -> Ranking:
     """A level is a fifth more pay, and 0 is the median."""
     is_paid = ~np.isnan(pay)
-    level = np.log(pay / weighted_quantile(pay[is_paid], people[is_paid])) / np.log(_PAY_PER_LEVEL)
+    level = np.log(pay / weighted_quantile(pay[is_paid], people[is_paid])) / np.log(PAY_PER_LEVEL)
     return Ranking(
         ladder=np.where(is_paid, 1, 1 + np.cumsum(~is_paid)).astype(np.int32), level=level, level_sd=level * np.nan
     )
@@ -39,7 +39,8 @@ def with_tested_levels(
     if going_up >= LEAST_GOING_UP:
         source, ranked = "moves", Ranking(**org_titles.select(*Ranking.names()).columns)
     else:
-        source, ranked = "nothing" if np.isnan(jobs.pay).all() else "pay", levels_by_pay(jobs.pay, jobs.people)
+        source = "nothing" if np.isnan(jobs.pay).all() else "pay"
+        ranked = levels_by_pay(jobs.pay, jobs.people)
     ranked = ranked if tallies.audit["has_counts"] else ranked.replace(level_sd=ranked.level * np.nan)
     return (
         jobs.replace(ladder=ranked.ladder, rank=ranked.level, rank_sd=ranked.level_sd, level=ranked.level),

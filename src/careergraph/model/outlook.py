@@ -59,7 +59,9 @@ class Outlook:
 
     @staticmethod
     def of(scope: Scope, sources: Array | Sequence[int], served: float | Array = 0) -> "Outlook":
-        record, sources, first = scope.record, np.asarray(sources, np.int64), scope.first_id
+        record = scope.record
+        sources = np.asarray(sources, np.int64)
+        first = scope.first_id
         is_whole = scope.organization is None
         if record.is_published:
             exits = record.read(Exits if is_whole else OrgExits, source=sources + first)
@@ -153,14 +155,10 @@ class Outlook:
 
     def steps_between(self, source: Array, target: Array) -> TimedSteps:
         """For any moves. One that is not listed has the wait of its source's other moves, and no share."""
-        places, listed = (
-            self.scope.places,
-            self.destinations.take(sort_order(self.destinations.source, self.destinations.target)),
-        )
-        row, nothing = (
-            position_in(pair_key(listed.source, listed.target), pair_key(source, target)),
-            np.full(len(source), np.nan),
-        )
+        places = self.scope.places
+        listed = self.destinations.take(sort_order(self.destinations.source, self.destinations.target))
+        row = position_in(pair_key(listed.source, listed.target), pair_key(source, target))
+        nothing = np.full(len(source), np.nan)
         unlisted = {"source": source, "target": target, "of_exit": nothing, "share_of_movers": nothing, "lender": -1}
         unlisted |= {"rise": level_gap(places, source, target), "mean_months": nothing}
         unlisted |= pay_changes(self.record, places.pay[source], places.pay[target], nothing, nothing)

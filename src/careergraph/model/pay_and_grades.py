@@ -17,6 +17,7 @@ from careergraph.support.arrays import (
 from careergraph.titles.spelling import title_words
 
 PAY_GAP = 0.02
+PAY_PER_LEVEL = 1.2  # where pay must stand in for levels
 
 
 def grade_gaps(grades: Sequence[str], grade: Array, level: Array, pairs: Pairs) -> Array:
@@ -60,7 +61,8 @@ def contrary_moves(pairs: Pairs, level: Array, reward_gap: Array, floor: int) ->
         above=np.r_[falls, rises],
         below=np.r_[rises, falls],
     )
-    enough, contrary = np.maximum(sums["compared"] // 2 + 1, floor), np.zeros(len(level), np.int32)
+    enough = np.maximum(sums["compared"] // 2 + 1, floor)
+    contrary = np.zeros(len(level), np.int32)
     contrary[sums["title"]] = np.select(
         [sums["above"] >= enough, sums["below"] >= enough], [sums["above"], -sums["below"]]
     )

@@ -128,7 +128,8 @@ def org_scopes(record: Record, org_titles: Array) -> Iterator[tuple[Scope, Array
 
 
 def org_places(record: Record, org_titles: OrgTitleTable) -> Places:
-    jobs, job = record.derived(all_jobs), record.derived(main_jobs)[org_titles.org_title]
+    jobs = record.derived(all_jobs)
+    job = record.derived(main_jobs)[org_titles.org_title]
     of_job = {
         name: look_up(column, job, np.nan) for name, column in jobs.columns.items() if name.startswith(VALUE_PREFIX)
     }

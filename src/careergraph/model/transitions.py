@@ -35,7 +35,8 @@ def count_transitions(tallies: Tallies) -> Transitions:
         )
         return int(spells.spells.sum()), len(of_org_titles), [_compressed(part) for part in parts]
 
-    chunks, reduced = by_whole_titles(tallies.spells, tallies.org_titles.title_id[org_jobs.org_title]), []
+    chunks = by_whole_titles(tallies.spells, tallies.org_titles.title_id[org_jobs.org_title])
+    reduced = []
     with progress.stage("Counting moves", tallies.audit["spells"]) as advance:
         found = 0
         for spells, distinct, parts in working_ahead(reduce, chunks):

@@ -60,7 +60,9 @@ def policies(
 def choose_weights(record: Record, pairs: TimedPairs) -> tuple[WeightTable, dict[str, Any]]:
     """The table of every weight vector with its improvements and PIM, and the facts about the one chosen."""
     scope, settings = Scope.of(record), record.settings
-    jobs, names, values = scope.places, settings.criteria, criteria.criterion_values(scope.places)
+    jobs = scope.places
+    names = settings.criteria
+    values = criteria.criterion_values(scope.places)
     criteria.check_criteria(names, [*criteria.COSTS, *values], "criteria")
     sources = np.unique(record.read(Steps, "source").source)
     steps = criteria.with_costs(
@@ -74,7 +76,8 @@ def choose_weights(record: Record, pairs: TimedPairs) -> tuple[WeightTable, dict
     scale = scales(raw, steps.moves, settings)
 
     graph = StepGraph.of(steps.source, steps.target, len(jobs.title_id))
-    grid, paths = selection.tractable_grid(len(names), settings.grid), jobs.path_origins
+    grid = selection.tractable_grid(len(names), settings.grid)
+    paths = jobs.path_origins
     residuals: list[float] = []
     with progress.stage("Weighing routes", len(grid)) as advance:
         solved = policies(graph, raw / scale, grid, settings, settings.choices.may_stay, residuals)

@@ -42,7 +42,9 @@ def rank_by_effects(
 
 def _rank_titles(tallies: Tallies, pairs: Pairs, wording: Wording) -> Ranking:
     """Over all employers."""
-    title, count, holding = tallies.org_titles.title_id, len(tallies.titles), tallies.org_title_holding
+    title = tallies.org_titles.title_id
+    count = len(tallies.titles)
+    holding = tallies.org_title_holding
     organization, parts = tallies.org_titles.organization_id, []
     for first in range(0, len(pairs), 2_000_000):
         some = pairs.take(slice(first, first + 2_000_000))

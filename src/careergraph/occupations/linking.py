@@ -89,7 +89,8 @@ class Linker:
         return Candidates.concatenated(parts).take(which)
 
     def _link(self, texts: list[str]) -> Candidates:
-        letters, meaning = self._to_letters.transform(texts), self._language.vectors(texts) if self._language else None
+        letters = self._to_letters.transform(texts)
+        meaning = self._language.vectors(texts) if self._language else None
         whole = {
             "words": (self._to_words.transform(texts) @ self._words.T).toarray(),
             "name": (letters @ self._names.T).toarray(),
@@ -98,7 +99,8 @@ class Linker:
             whole |= {"mean meaning": meaning @ self._mean_meanings.T, "description": meaning @ self._descriptions.T}
         odds = np.sum([_OF_THE_WHOLE[name] * likeness for name, likeness in whole.items()], axis=0)
         occupation = np.argsort(-odds, axis=1, kind="stable")[:, :CANDIDATES]
-        odds, likeness = np.take_along_axis(odds, occupation, 1), np.zeros(occupation.shape)
+        odds = np.take_along_axis(odds, occupation, 1)
+        likeness = np.zeros(occupation.shape)
         for candidate in np.unique(occupation).tolist():
             rows, ranks = np.nonzero(occupation == candidate)
             alike = self._likeness_to_its_titles(candidate, letters[rows], None if meaning is None else meaning[rows])
@@ -121,7 +123,8 @@ class Linker:
 
     def _likeness_to_its_titles(self, occupation: int, letters: Any, meaning: Array | None) -> Columns:
         own = slice(*self._bounds[occupation : occupation + 2])
-        by_letters, is_reported = (letters @ self._letters[own].T).toarray(), self._is_reported[own]
+        by_letters = (letters @ self._letters[own].T).toarray()
+        is_reported = self._is_reported[own]
         alike = {"letters": by_letters.max(axis=1), "reported letters": by_letters[:, is_reported].max(axis=1)}
         if meaning is None:
             return alike

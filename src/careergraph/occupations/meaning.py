@@ -38,7 +38,8 @@ class LanguageModel:
     def vectors(self, texts: Sequence[str]) -> Array:
         """Of length 1. Texts of one length go together, so there is no padding, and none affects another."""
         tokens = [self._tokens(text) for text in texts]
-        length, wanted = np.array(list(map(len, tokens))), {each.name for each in self._session.get_inputs()}
+        length = np.array(list(map(len, tokens)))
+        wanted = {each.name for each in self._session.get_inputs()}
         parts, order = [], np.argsort(length, kind="stable")
         with progress.stage("Reading the meaning of titles", len(texts)) as advance:
             for alike in np.split(order, run_starts(length[order])[1:]):

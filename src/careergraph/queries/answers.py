@@ -21,8 +21,8 @@ def with_notes(columns: Mapping[str, Any] | pd.DataFrame, notes: Iterable[str | 
     return frame
 
 
-def spelling_lists(column: Any) -> Any:
-    return pd.Series([list(spellings) for spellings in column], dtype=object)
+def list_column(column: Any) -> Any:
+    return pd.Series([list(texts) for texts in column], dtype=object)
 
 
 def job_names(places: JobTable, place: Any) -> dict[str, Any]:

@@ -23,7 +23,9 @@ class CareerMap:
 
 def career_map(scope: Scope) -> CareerMap:
     places, names = scope.places, scope.record.derived(family_names).name
-    whole, cells, links = whole_families(scope), summary(scope, Headcounts), bridges(scope)
+    whole = whole_families(scope)
+    cells = summary(scope, Headcounts)
+    links = bridges(scope)
     is_of_today = bool(scope.record.audit["ongoing_tenure_known"] and whole.people_now.any())
     size = "people_now" if is_of_today else "holders"
 

@@ -1,5 +1,7 @@
 """Do groups advance alike? Is it getting slower?"""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
@@ -8,7 +10,7 @@ from careergraph.errors import Cure, QueryError, quoted, under
 from careergraph.estimates.curves import Z_90, Range
 from careergraph.inputs.columns import header_key
 from careergraph.model.record import Record
-from careergraph.model.scope import family_names
+from careergraph.model.scope import Scope, family_names
 from careergraph.model.workforce.comparison import BY_YEAR, ComparisonTable, compare, group_columns
 from careergraph.model.workforce.summaries import summary
 from careergraph.options.questions import Compare
@@ -23,6 +25,7 @@ from careergraph.titles.spelling import name_key
 DESCRIBES_ONLY = (
     "This describes what happened. It does not show why: the groups may differ in ways that the data does not hold."
 )
+_LEAST_GAP_TO_EXPLAIN = 0.05
 
 
 def groups_of(record: Record) -> list[str]:
@@ -30,66 +33,52 @@ def groups_of(record: Record) -> list[str]:
 
 
 def answer(record: Record, question: Compare) -> pd.DataFrame:
-    scope, by = find_scope(record, question.org), _find_column(record, question.by)
+    scope = find_scope(record, question.org)
     reference = None if question.reference is None else str(question.reference)
-    if record.is_published:
+    rows = _rows(scope, _find_column(record, question.by), reference)
+    is_whole, is_job = rows.scope == "all", rows.scope == "job"
+    order = (-np.abs(rows.shortfall) * ~is_whole, ~rows.stands_out, rows.outcome != "up", is_job, ~is_whole)
+    rows = rows.take(np.lexsort(order))
+    empty = f"No two groups each have {record.settings.min_people} people who moved up, or left, from the same jobs."
+    return with_notes(_columns(scope, rows), [None if len(rows) else empty, scope_note(scope), DESCRIBES_ONLY])
+
+
+def _rows(scope: Scope, by: str, reference: str | None) -> ComparisonTable:
+    if scope.record.is_published:
         rows = summary(scope, ComparisonTable)
     else:
         with progress.stage("Comparing the groups"):
             rows = compare(scope, by, reference)
     rows = rows.take(rows.by == by)
-    is_wanted = (
-        rows.is_usual_reference
-        if reference is None
-        else np.array([name_key(each) == name_key(reference) for each in rows.reference], bool)
-    )
+    if reference is None:
+        return rows.take(rows.is_usual_reference)
+    is_wanted = np.array([name_key(each) == name_key(reference) for each in rows.reference], bool)
     if len(rows) and not is_wanted.any():
-        choices = sorted({*rows.reference, *([] if record.is_published else rows.group)})
+        choices = sorted({*rows.reference, *([] if scope.record.is_published else rows.group)})
         raise QueryError(
             under("reference"), f"no group {reference!r} can be the reference here. Choose from {quoted(choices, 30)}."
         )
-    rows = rows.take(is_wanted)
-    rows = rows.take(
-        np.lexsort(
-            (
-                -np.abs(rows.shortfall) * (rows.scope != "all"),
-                ~rows.stands_out,
-                rows.outcome != "up",
-                rows.scope == "job",
-                rows.scope != "all",
-            )
-        )
-    )
+    return rows.take(is_wanted)
+
+
+def _columns(scope: Scope, rows: ComparisonTable) -> dict[str, Any]:
     unit, is_job = rows.unit.astype(np.int64), rows.scope == "job"
     names = job_names(scope.places, np.where(is_job, unit, -1))
-    family = look_up(record.derived(family_names).name, np.where(rows.scope == "family", unit, -1), None)
-    crude = np.log(np.maximum(rows.crude_ratio, 0.01))
-    table = {
+    family = look_up(scope.record.derived(family_names).name, np.where(rows.scope == "family", unit, -1), None)
+    crude, like_for_like = (np.log(np.maximum(ratios, 0.01)) for ratios in (rows.crude_ratio, rows.ratio))
+    has_a_gap = (rows.scope == "all") & (np.abs(crude) >= _LEAST_GAP_TO_EXPLAIN)
+    finding = np.where(rows.ratio < 1, "less often", "more often")
+    return {
         "scope": text_column(rows.scope),
         **names,
         "title": text_column(np.where(is_job, np.asarray(names["title"], object), family)),
         **{name: text_column(rows.columns[name]) for name in ("group", "reference", "outcome")},
         **rows.select("ratio", "ratio_low", "ratio_high", "crude_ratio").columns,
-        "from_job_mix": np.round(
-            np.where(
-                (rows.scope == "all") & (np.abs(crude) >= 0.05),
-                1 - ratio(np.log(np.maximum(rows.ratio, 0.01)), crude),
-                np.nan,
-            ),
-            2,
-        ),
-        "people": shown_counts(record, rows.people),
+        "from_job_mix": np.where(has_a_gap, np.round(1 - ratio(like_for_like, crude), 2), np.nan),
+        "people": shown_counts(scope.record, rows.people),
         "shortfall": rows.shortfall,
-        "finding": text_column(
-            np.where(rows.stands_out, np.where(rows.ratio < 1, "less often", "more often"), np.array(None))
-        ),
+        "finding": text_column(np.where(rows.stands_out, finding, np.array(None))),
     }
-    empty = (
-        None
-        if len(rows)
-        else f"No two groups each have {record.settings.min_people} people who moved up, or left, from the same jobs."
-    )
-    return with_notes(table, [empty, scope_note(scope), DESCRIBES_ONLY])
 
 
 def _find_column(record: Record, wanted: str) -> str:
@@ -108,10 +97,8 @@ def yearly_trend(table: pd.DataFrame, outcome: str) -> Range | None:
     if len(rows) < 3:
         return None
     sd = np.maximum(np.log(rows["ratio_high"] / rows["ratio_low"]).to_numpy(float) / (2 * Z_90), 0.005)
-    years, log_ratio = (
-        np.r_[int(rows["reference"].iloc[0]), rows["group"].to_numpy(int)],
-        np.r_[0, np.log(rows["ratio"].to_numpy(float))],
-    )
+    years = np.r_[int(rows["reference"].iloc[0]), rows["group"].to_numpy(int)]
+    log_ratio = np.r_[0, np.log(rows["ratio"].to_numpy(float))]
     own_variance = np.r_[sd.min() ** 2 / 2, sd**2 - sd.min() ** 2 / 2]  # the reference's part is in every ratio
     design = np.column_stack([np.ones(len(years)), years - years.mean()]) / np.sqrt(own_variance)[:, None]
     (_, slope), misfit = np.linalg.lstsq(design, log_ratio / np.sqrt(own_variance))[:2]

@@ -9,7 +9,7 @@ from careergraph.model.scope import Scope, family_names
 from careergraph.model.workforce.structure import ALL_BANDS, FamilyLinks, Headcounts
 from careergraph.model.workforce.summaries import summary
 from careergraph.options.questions import Families
-from careergraph.queries.answers import family_columns, text_column, with_notes
+from careergraph.queries.answers import family_columns, list_column, text_column, with_notes
 from careergraph.queries.dead_ends import dead_ends
 from careergraph.queries.disclosure import shown_counts, shown_now
 from careergraph.queries.lookup import find_scope
@@ -60,33 +60,25 @@ def _families(scope: Scope) -> pd.DataFrame:
     record, places, counts = scope.record, scope.places, whole_families(scope)
     known, close, chains = record.derived(family_names), bridges(scope), scope.derived(tracks)
     by_size = np.argsort(-places.people, kind="stable")
-    rows = []
-    for family in counts.family.tolist():
-        members = by_size[places.family[by_size] == family]
-        bands = places.band[members][places.band[members] > 0]
-        rows.append(
-            {
-                "titles": len(set(places.title_id[members])),
-                "lowest_band": bands.min() if len(bands) else None,
-                "highest_band": bands.max() if len(bands) else None,
-                "largest_titles": list(dict.fromkeys(places.title[members]))[:5],
-                "tracks": [" > ".join(places.title[chain]) for chain in chains.get(family, [])],
-                "linked_to": list(known.name[close.target[close.source == family]]),
-            }
-        )
-    table = pd.DataFrame(
-        rows, columns=["titles", "lowest_band", "highest_band", "largest_titles", "tracks", "linked_to"]
-    )
-    sizes = {
-        "family": text_column(known.name[counts.family]),
-        "people": shown_counts(record, counts.holders),
-        "people_now": shown_now(record, counts.people_now),
-    }
-    return pd.concat(
-        [pd.DataFrame(sizes), table.astype({"lowest_band": "Int64", "highest_band": "Int64"})], axis=1
-    ).assign(
-        bands_compare=table["linked_to"].map(bool),
-        basis=text_column(np.where(_is_borrowed(scope), "words and other employers", known.basis[counts.family])),
+    members = [by_size[places.family[by_size] == family] for family in counts.family]
+    bands = [[band for band in places.band[own].tolist() if band] for own in members]
+    linked_to = [list(known.name[close.target[close.source == family]]) for family in counts.family]
+    own_tracks = [[" > ".join(places.title[chain]) for chain in chains.get(family, [])] for family in counts.family]
+    basis = np.where(_is_borrowed(scope), "words and other employers", known.basis[counts.family])
+    return pd.DataFrame(
+        {
+            "family": text_column(known.name[counts.family]),
+            "people": shown_counts(record, counts.holders),
+            "people_now": shown_now(record, counts.people_now),
+            "titles": [len(set(places.title_id[own])) for own in members],
+            "lowest_band": pd.array([min(own, default=None) for own in bands], "Int64"),
+            "highest_band": pd.array([max(own, default=None) for own in bands], "Int64"),
+            "largest_titles": list_column(list(dict.fromkeys(places.title[own]))[:5] for own in members),
+            "tracks": list_column(own_tracks),
+            "linked_to": list_column(linked_to),
+            "bands_compare": np.array([bool(others) for others in linked_to], bool),
+            "basis": text_column(basis),
+        }
     )
 
 
@@ -98,13 +90,10 @@ def tracks(scope: Scope) -> dict[int, list[list[int]]]:
         steps.is_seen & (steps.direction == "up") & (places.family[steps.source] == places.family[steps.target])
     )
     steps = steps.take(~scope.derived(dead_ends)[steps.target])
-    pairs = list(
-        zip(
-            *(column[np.argsort(-steps.people, kind="stable")].tolist() for column in (steps.source, steps.target)),
-            strict=True,
-        )
-    )
-    above, below = dict(reversed(pairs)), {target: source for source, target in reversed(pairs)}
+    steps = steps.take(np.argsort(-steps.people, kind="stable"))
+    pairs = list(zip(steps.source.tolist(), steps.target.tolist(), strict=True))
+    above = dict(reversed(pairs))
+    below = {target: source for source, target in reversed(pairs)}
     found: dict[int, list[list[int]]] = {}
     used: set[int] = set()
     for source, target in pairs:

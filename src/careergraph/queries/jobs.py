@@ -8,7 +8,7 @@ from careergraph.model.record import Record
 from careergraph.model.schema import VALUE_PREFIX, OrgTitleTable
 from careergraph.model.scope import Scope
 from careergraph.options.questions import JobName, Jobs
-from careergraph.queries.answers import family_columns, job_names, spelling_lists, with_notes
+from careergraph.queries.answers import family_columns, job_names, list_column, with_notes
 from careergraph.queries.disclosure import shown_counts, shown_now
 from careergraph.queries.lookup import find_places, find_scope, spellings_of, title_index
 from careergraph.queries.step_columns import levels_note
@@ -35,7 +35,7 @@ def describe_jobs(scope: Scope, found: Array) -> pd.DataFrame:
     record, rows = scope.record, scope.places.take(found)
     is_rank = scope.organization is not None or record.settings.choices.job_level == "rank"
     standard = job_names(scope.places, found) | {
-        "spellings": spelling_lists(scope.derived(spellings_of).take(found).to_pylist()),
+        "spellings": list_column(scope.derived(spellings_of).take(found).to_pylist()),
         "people": shown_counts(record, rows.people),
         "people_now": shown_now(record, rows.people_now),
         **family_columns(record, rows.family, rows.band),

@@ -122,7 +122,8 @@ def _count_moves(cells: pa.RecordBatch, located: Located, employer: Array) -> li
     spells = read_batch(cells, located.rules).spells
     org_title, job = located.org_title[spells.raw_job], located.job[spells.raw_job]
     is_inside = _is_inside(org_title, employer)
-    source, target = np.where(is_inside, preceding(org_title), preceding(job)), np.where(is_inside, org_title, job)
+    source = np.where(is_inside, preceding(org_title), preceding(job))
+    target = np.where(is_inside, org_title, job)
     moves = _Moves(is_inside=is_inside.astype(np.int32), source=source, target=target, moves=preceding(spells.moved))
     held = _Moves(
         is_inside=(org_title >= 0).astype(np.int32),
@@ -138,10 +139,8 @@ def _count_moves(cells: pa.RecordBatch, located: Located, employer: Array) -> li
 
 
 def _typical(scope: Scope, sources: Array, moves: _Moves) -> tuple[_Typical, _MovingUp]:
-    moves, outlook = (
-        moves.take(np.isin(moves.source - scope.first_id, sources) & (moves.target >= 0)),
-        Outlook.of(scope, sources),
-    )
+    moves = moves.take(np.isin(moves.source - scope.first_id, sources) & (moves.target >= 0))
+    outlook = Outlook.of(scope, sources)
     steps = outlook.steps_between(moves.source - scope.first_id, moves.target - scope.first_id)
     typical = _Typical(pair=pair_key(moves.source, moves.target), **steps.select(*list(_Typical.names())[1:]).columns)
     return typical, _MovingUp(place=sources + scope.first_id, share=outlook.moving_up())
@@ -154,10 +153,8 @@ def _labels(batch: Batch, known: _Known) -> dict[str, pa.Array]:
     spell_of_row, spell_begun = np.full((2, len(batch.cells)), -1)
     spell_of_row[batch.rows.source] = batch.spell_of_row
     spell_begun[batch.rows.source[batch.head]] = np.arange(len(batch.head))
-    about_job, about_move = (
-        _about_jobs(known, org_title, job) | _about_jobs_held(known, batch, org_title, job),
-        _about_moves(known, spells, org_title, job),
-    )
+    about_job = _about_jobs(known, org_title, job) | _about_jobs_held(known, batch, org_title, job)
+    about_move = _about_moves(known, spells, org_title, job)
     labels = {
         name: pa.array(values, _LABELS.field(name).type, from_pandas=True).take(pa.array(spell, mask=spell < 0))
         for columns, spell in ((about_job, spell_of_row), (about_move, spell_begun))
@@ -233,7 +230,8 @@ def _about_moves(known: _Known, spells: Spells, org_title: Array, job: Array) ->
         gap(job, known.jobs.ladder, known.jobs.rank),
     )
     is_inside = _is_inside(org_title, org_titles.organization_id)
-    here, anywhere = typical(known.inside, org_title, is_inside), typical(known.between_jobs, job, ~is_inside)
+    here = typical(known.inside, org_title, is_inside)
+    anywhere = typical(known.between_jobs, job, ~is_inside)
     pay_change = (
         _first_known(here.columns[name], anywhere.columns[name]) for name in ("pay_change", "pay_change_high")
     )

@@ -13,7 +13,7 @@ from careergraph.model.record import Record
 from careergraph.model.schema import OrgTitlePairs, OrgTitleTable, Pairs
 from careergraph.model.scope import Scope, family_names, org_membership, org_scopes, org_turnover
 from careergraph.options.questions import Ladder
-from careergraph.queries.answers import family_columns, spelling_lists, text_column, with_notes
+from careergraph.queries.answers import family_columns, list_column, text_column, with_notes
 from careergraph.queries.disclosure import shown_counts, shown_now
 from careergraph.queries.lookup import find_org_title, find_organization
 from careergraph.queries.step_columns import levels_note, step_columns
@@ -71,7 +71,10 @@ def has_pay_or_grades(record: Record) -> bool:
 
 
 def _select(record: Record, question: Ladder) -> OrgTitleTable:
-    org, around, family, method = question.org, question.around, question.family, ranker_for(record, question)
+    org = question.org
+    around = question.around
+    family = question.family
+    method = ranker_for(record, question)
     where: dict[str, Any] = {} if org is None else {"organization_id": find_organization(record, org)}
     centre = None if around is None else find_org_title(record, around, org)
     if centre is not None:
@@ -154,7 +157,7 @@ def org_title_table(record: Record, org_titles: OrgTitleTable) -> pd.DataFrame:
         {
             "organization": text_column(org_titles.organization),
             "title": text_column(org_titles.title),
-            "spellings": spelling_lists(org_titles.spellings),
+            "spellings": list_column(org_titles.spellings),
             **family_columns(record, membership.family, membership.band),
             "ladder": org_titles.ladder,
             "level": np.round(org_titles.level, 4),
@@ -228,7 +231,8 @@ def step_table(record: Record, org_titles: OrgTitleTable, either_end: bool = Fal
 
 
 def _steps_of(scope: Scope, sources: Array, pairs: Pairs) -> pd.DataFrame:
-    pairs, places = pairs.take(np.isin(pairs.source - scope.first_id, sources)), scope.places
+    pairs = pairs.take(np.isin(pairs.source - scope.first_id, sources))
+    places = scope.places
     steps = Outlook.of(scope, sources).steps_between(pairs.source - scope.first_id, pairs.target - scope.first_id)
     employer = places.organization[steps.source] if scope.organization is not None else np.full(len(steps), scope.name)
     names = {"from_title": text_column(places.title[steps.source]), "to_title": text_column(places.title[steps.target])}

@@ -28,11 +28,14 @@ class Located:
 
 
 def locate(record: Record, reading: Reading) -> Located:
-    names, raw_jobs, known = reading.names, reading.rules.raw_jobs, record.read(NameTable)
+    names = reading.names
+    raw_jobs = reading.rules.raw_jobs
+    known = record.read(NameTable)
     kind, member = group_ids(raw_jobs.organization, raw_jobs.title, names.industries.id, names.size)
     own_title, employer = raw_jobs.title[member], raw_jobs.organization[member]
     keys = look_up(np.array(names.titles.keys, object), own_title, "").tolist()
-    here, anywhere = resolve(known, keys, _organizations(record, reading)[employer]), resolve(known, keys)
+    here = resolve(known, keys, _organizations(record, reading)[employer])
+    anywhere = resolve(known, keys)
     unseen = np.where(own_title >= 0, known.title.max() + 1 + own_title, -1)  # still told apart from each other
     title = np.select([here.title >= 0, anywhere.title >= 0], [here.title, anywhere.title], unseen)
     job = _jobs(record, names, member, title)
@@ -50,7 +53,8 @@ def _organizations(record: Record, reading: Reading) -> Array:
 
 def _jobs(record: Record, names: Names, raw_jobs: Array, titles: Array) -> Array:
     """The narrowest job that fits each raw job. With no industry or size to go by, a title's largest."""
-    jobs, by_employer = record.derived(all_jobs), "organization" in record.settings.job_by
+    jobs = record.derived(all_jobs)
+    by_employer = "organization" in record.settings.job_by
     labels = [map(name_key, jobs.columns[label]) for label in JOB_ATTRIBUTES]
     job_of = {key: job for job, key in enumerate(zip(jobs.title_id.tolist(), *labels, strict=True))}
     by_size = np.argsort(jobs.people, kind="stable")

@@ -69,10 +69,8 @@ def _spellings(scope: Scope) -> tuple[Matcher, Array, Array]:
     written = zip(places.tolist(), scope.derived(spellings_of).take(places).to_pylist(), strict=True)
     named = {(place, text): 1.0 for place, texts in written for text in (scope.places.title[place], *texts)}
     if scope.record.has(OccupationTable):
-        lay_titles, occupation = (
-            scope.record.read(OccupationTable, "lay_titles").lay_titles,
-            scope.derived(occupations_of),
-        )
+        lay_titles = scope.record.read(OccupationTable, "lay_titles").lay_titles
+        occupation = scope.derived(occupations_of)
         for place in places[np.unique(occupation[places], return_index=True)[1]].tolist():
             texts = lay_titles[occupation[place]].splitlines() if occupation[place] >= 0 else []
             for text in texts:

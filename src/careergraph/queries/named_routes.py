@@ -73,7 +73,8 @@ def real_steps_up(planner: Planner, labels: Labels) -> Array:
 def open_routes(planner: Planner, labels: Labels, advice: Route, months: float) -> dict[str, Route]:
     """A superlative is true of all the routes that one in a thousand would follow, and of all those shown."""
     origin, steps = labels.job[:1], planner.steps
-    rank, pay = np.nan_to_num(planner.jobs.rank, nan=-np.inf), np.nan_to_num(planner.jobs.pay, nan=-np.inf)
+    rank = np.nan_to_num(planner.jobs.rank, nan=-np.inf)
+    pay = np.nan_to_num(planner.jobs.pay, nan=-np.inf)
     offered = labels.rarity <= -np.log(LEAST_LIKELY_OFFERED)
     rising = real_steps_up(planner, labels)
     (balanced,) = weighted(planner, origin, planner.record.facts["balanced_weights"], months)

@@ -115,9 +115,7 @@ def _outcomes(scope: Scope, outlook: Outlook, years: Sequence[float]) -> pd.Data
 
 
 def _listed(steps: TimedSteps, places: Places, floor: int) -> TimedSteps:
-    """Every seen step, and estimated ones until ten are listed. Rare titles, which publishing leaves out, take no
-    place.
-    """
+    """Every seen step, and estimated ones until ten are listed, not counting titles too rare to be published."""
     steps = steps.take(steps.is_seen | steps.is_lead)
     is_common: Array = places.people[steps.target] >= floor
     counts = np.cumsum(is_common) - is_common
@@ -169,7 +167,8 @@ def feeders(scope: Scope, place: int) -> pd.DataFrame:
 
 def sources_of(scope: Scope, place: int) -> Array:
     """The places with a seen step to this one."""
-    kind, first = Pairs if scope.organization is None else OrgTitlePairs, scope.first_id
+    kind = Pairs if scope.organization is None else OrgTitlePairs
+    first = scope.first_id
     pairs = scope.record.read(kind, "source", "people", target=place + first)
     sources: Array = pairs.source[pairs.people >= scope.record.settings.min_people] - first
     return sources

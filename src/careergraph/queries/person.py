@@ -43,7 +43,8 @@ def person_of(scope: Scope, question: Plan) -> Person:
             raise QueryError(
                 f"The CV's latest job, {found.worded(scope)}.", Cure("Give the nearest TITLE in place of {}.", "cv")
             )
-        origin, served = found.place, latest.months * (scope.record.audit["layout"] != "moves")
+        origin = found.place
+        served = latest.months * (scope.record.audit["layout"] != "moves")
         held = f", held for {years_text(latest.months)}" * bool(latest.months)
         notes = [f"{'The present' if latest.is_ongoing else 'The last'} job{held}: {found.worded(scope)}."]
         titles = [*(job.title for job in others), *text_list(question.earlier)]

@@ -78,10 +78,8 @@ def routes_for(scope: Scope, person: Person, question: Plan) -> pd.DataFrame:
 def _narrowed(planner: Planner, question: Plan, origin: int | None = None, goals: Array | None = None) -> Planner:
     """Without what is avoided or takes a large pay cut, and without the estimated steps and years of study that
     neither a rise nor the goal needs."""
-    is_advice, steps = (
-        planner.record.settings.choices.estimates_steps and question.method not in BASELINES,
-        planner.steps,
-    )
+    is_advice = planner.record.settings.choices.estimates_steps and question.method not in BASELINES
+    steps = planner.steps
     is_cut = (steps.pay_change <= LARGE_PAY_CUT) & is_advice & (not question.pay_cuts)
     if goals is not None:
         is_cut &= ~np.isin(steps.target, goals)  # naming the goal is asking for it
@@ -226,7 +224,8 @@ def _with_goal(
 ) -> tuple[pd.DataFrame, list[str | None]]:
     from careergraph.queries.goals import reach_note, share_reaching_goal, why_no_route, years_to_allow
 
-    share, months = np.nan, max(round(question.months(years_to_allow(everything, origin, goals))), 1)
+    share = np.nan
+    months = max(round(question.months(years_to_allow(everything, origin, goals))), 1)
     if not table["step"].any():
         notes.append(why_no_route(planner, everything, origin, goals, question.months(np.inf)))
     if planner.record.audit["ongoing_tenure_known"]:
@@ -238,7 +237,8 @@ def _with_goal(
 
 
 def _why_stay(planner: Planner, everything: Planner, origin: int, question: Plan) -> str:
-    job, own = describe_job(planner.jobs, origin), planner.steps.take(planner.steps.source == origin)
+    job = describe_job(planner.jobs, origin)
+    own = planner.steps.take(planner.steps.source == origin)
     quickest = own.cost_months[own.direction == "up"].min(initial=np.inf)
     if question.months(np.inf) < quickest < np.inf:
         return Message(f"The quickest step up from {job} typically takes {years_text(quickest)}.", allow_time(quickest))

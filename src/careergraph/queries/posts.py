@@ -1,6 +1,6 @@
 """Open posts in order of merit for one person: the root of how reachable each is, times where it leads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,8 @@ import pandas as pd
 
 from careergraph.errors import QueryError
 from careergraph.model.outlook import Outlook, TimedSteps
+from careergraph.model.pay_and_grades import PAY_PER_LEVEL
+from careergraph.model.scope import Scope
 from careergraph.options.declaring import text_list
 from careergraph.options.questions import Plan
 from careergraph.queries import named_routes
@@ -17,7 +19,7 @@ from careergraph.queries.person import GOING_BACK, Person
 from careergraph.queries.planner import Planner
 from careergraph.queries.preparation import preparation_columns
 from careergraph.queries.step_columns import step_columns
-from careergraph.support.arrays import look_up, sum_by
+from careergraph.support.arrays import Array, look_up, sum_by
 
 MOST_POSTS = 500
 # How reachable a post is, as a share of movers, where no share says.
@@ -26,7 +28,8 @@ _BY_A_DETOUR, _AFTER_STUDY = 0.5, 0.02
 _WORTH_OF_ANY_POST, _WORTH_OF_WHAT_FOLLOWS = 0.4, 0.3
 _USUAL = 0.03
 _FROM_THE_FAMILY = 0.5
-_PAY_PER_LEVEL, _CLEAR_PAY_GAP = 1.2, 0.1
+_CLEAR_PAY_GAP = 0.1
+_STEPS = {"up": "a step up", "sideways": "a sideways move", "down": "a step down"}
 
 
 def rank_posts(planner: Planner, person: Person, question: Plan) -> pd.DataFrame:
@@ -41,11 +44,12 @@ def rank_posts(planner: Planner, person: Person, question: Plan) -> pd.DataFrame
     reach = np.array([share for share, _ in ways]) * np.where(needs.get("needs_study", False), _AFTER_STUDY, 1)
     routes = named_routes.recommended(planner, target, question.months(named_routes.RECOMMENDED_YEARS), np.inf)
     end = np.array([planner.steps.target[route[-1]] if route else -1 for route in routes])
-    later = np.array([planner.steps.rise[route].clip(max=1.25).sum() for route in routes])
+    later = np.array([planner.steps.rise[route].clip(max=named_routes.MOST_GAIN_IN_A_STEP).sum() for route in routes])
     # Levels in different families are less sure than pay is. A leap of several is rarer than a step.
-    rise = np.log(places.pay[target] / places.pay[origin]) / np.log(_PAY_PER_LEVEL)
+    rise = np.log(places.pay[target] / places.pay[origin]) / np.log(PAY_PER_LEVEL)
     rise = np.where(np.isnan(rise), np.nan_to_num(steps.rise), rise)
-    now, reach = np.clip(rise, -0.25, 2), reach * np.where(steps.is_seen, 1, np.exp(-np.maximum(rise - 1.5, 0)))
+    now = np.clip(rise, -0.25, 2)
+    reach = reach * np.where(steps.is_seen, 1, np.exp(-np.maximum(rise - 1.5, 0)))
     score = np.sqrt(reach) * (_WORTH_OF_ANY_POST + now + _WORTH_OF_WHAT_FOLLOWS * np.minimum(later, 2) * (now >= 0))
 
     figures = pd.DataFrame(step_columns(scope, steps) | {"share_of_movers": steps.share_of_movers} | needs)
@@ -80,71 +84,65 @@ def _titles(question: Plan) -> list[str]:
 
 def _ways(planner: Planner, person: Person, steps: TimedSteps) -> list[tuple[float, str]]:
     """Per post: how reachable it is, and the best way there in words."""
-    scope, places = planner.scope, planner.jobs
-    own = Outlook.of(scope, [person.origin]).destinations
-    own = own.take(own.is_seen & (own.target != person.origin))
-    weight = dict(zip(own.target.tolist(), (_BY_A_DETOUR * own.share_of_movers).tolist(), strict=True))
-    through = Outlook.of(scope, sorted({*weight, *person.earlier})).destinations
-    through = through.take(through.is_seen)
-    kin = np.flatnonzero((places.family == places.family[person.origin]) & (places.moved > 0))
-    of_kin = Outlook.of(scope, kin).destinations
-    from_kin = sum_by(of_kin.target, of_kin.people * of_kin.is_seen, len(places)) / max(places.moved[kin].sum(), 1)
+    scope, places, origin = planner.scope, planner.jobs, person.origin
+    own = Outlook.of(scope, [origin]).destinations
+    own = own.take(own.is_seen & (own.target != origin))
+    detours = dict(zip(own.target.tolist(), (_BY_A_DETOUR * own.share_of_movers).tolist(), strict=True))
+    onward = Outlook.of(scope, sorted({*detours, *person.earlier})).destinations
+    from_the_family = _shares_from_the_family(scope, origin)
 
-    ways = []
-    for target, share, is_seen, is_lead in zip(
-        steps.target.tolist(), steps.share_of_movers, steps.is_seen, steps.is_lead, strict=True
-    ):
-        is_kin = places.family[target] == places.family[person.origin]
-        known = [
-            (_SAME_FAMILY, "It is in your job family, but few are seen to go there")
-            if is_kin
-            else (_UNKNOWN_WAY, "Hardly anybody is seen to go there from your job")
-        ]
-        if places.title_id[target] == places.title_id[person.origin]:
-            known.append((_SAME_JOB, "It is the job that you have"))
-        elif is_seen:
-            known.append(
-                (
-                    share,
-                    f"{'A usual' if share >= _USUAL else 'A rare'} move: {percent_text(share)} of movers from your "
-                    "job go there",
-                )
-            )
-        elif is_lead:
-            known.append((share, "People in jobs like yours go there"))
-        known.append((_FROM_THE_FAMILY * from_kin[target], "People go there from other jobs in your family"))
+    def every_way(post: int) -> Iterator[tuple[float, str]]:
+        target, share = int(steps.target[post]), steps.share_of_movers[post]
+        yield _UNKNOWN_WAY, "Hardly anybody is seen to go there from your job"
+        yield _FROM_THE_FAMILY * from_the_family[target], "People go there from other jobs in your family"
+        if places.family[target] == places.family[origin]:
+            yield _SAME_FAMILY, "It is in your job family, but few are seen to go there"
+        if places.title_id[target] == places.title_id[origin]:
+            yield _SAME_JOB, "It is the job that you have"
+        elif steps.is_seen[post]:
+            kind = "A usual" if share >= _USUAL else "A rare"
+            yield share, f"{kind} move: {percent_text(share)} of movers from your job go there"
+        elif steps.is_lead[post]:
+            yield share, "People in jobs like yours go there"
         if target in person.earlier:
-            known.append((GOING_BACK * person.earlier[target], "You have done this work before"))
-        for source, onward in zip(
-            *(column[through.target == target].tolist() for column in (through.source, through.share_of_movers)),
-            strict=True,
-        ):
+            yield GOING_BACK * person.earlier[target], "You have done this work before"
+        arriving = onward.take(onward.is_seen & (onward.target == target))
+        for source, of_movers in zip(arriving.source.tolist(), arriving.share_of_movers, strict=True):
+            title = places.title[source]
             if source in person.earlier:
-                known.append(
-                    (person.earlier[source] * onward, f"People go there from your earlier job, {places.title[source]}")
-                )
-            if source in weight:
-                known.append((weight[source] * onward, f"People mostly get there by way of {places.title[source]}"))
-        ways.append(max(known))
-    return ways
+                yield person.earlier[source] * of_movers, f"People go there from your earlier job, {title}"
+            if source in detours:
+                yield detours[source] * of_movers, f"People mostly get there by way of {title}"
+
+    return [max(every_way(post)) for post in range(len(steps))]
+
+
+def _shares_from_the_family(scope: Scope, origin: int) -> Array:
+    """Per place, its share of all the movers from the origin's family."""
+    places = scope.places
+    kin = np.flatnonzero((places.family == places.family[origin]) & (places.moved > 0))
+    moves = Outlook.of(scope, kin).destinations
+    shares: Array = sum_by(moves.target, moves.people * moves.is_seen, len(places)) / max(places.moved[kin].sum(), 1)
+    return shares
 
 
 def _reasons(found: Match, way: str, row: Mapping[Any, Any]) -> str:
     if found.place < 0:
         return "It matches no job here, so it cannot be judged."
-    step = {"up": "a step up", "sideways": "a sideways move", "down": "a step down"}.get(row["direction"])
-    gap = row["pay_gap"] or 0
-    by_pay = "up" if gap > _CLEAR_PAY_GAP else "down" if gap < -_CLEAR_PAY_GAP else row["direction"]
-    step = step if by_pay == row["direction"] else None
-    pay = (
-        None
-        if row["pay_gap"] is None
-        else f"typical pay is {abs(row['pay_gap']):.0%} {'lower' if row['pay_gap'] < 0 else 'higher'}"
-    )
     sentences = [
         way,
-        " and ".join(filter(None, [step and f"It is {step}", pay if step else pay and pay.capitalize()])),
+        _what_it_brings(row["direction"], row["pay_gap"]),
         row["leads_to"] and f"It leads on to {row['leads_to']}",
         row.get("needs_study") and f"It usually takes {row['preparation']}, which means years of study",
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _what_it_brings(direction: str | None, pay_gap: float | None) -> str | None:
+    """The direction is left unsaid where pay clearly says otherwise."""
+    step = _STEPS.get(direction or "")
+    if pay_gap is None:
+        return step and f"It is {step}"
+    pay = f"pay is {abs(pay_gap):.0%} {'lower' if pay_gap < 0 else 'higher'}"
+    disagrees = abs(pay_gap) > _CLEAR_PAY_GAP and direction != ("up" if pay_gap > 0 else "down")
+    return f"It is {step} and typical {pay}" if step and not disagrees else f"Typical {pay}"

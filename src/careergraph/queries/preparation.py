@@ -85,7 +85,8 @@ def preparation_columns(scope: Scope, source: Array, target: Array, education: s
     }
     if not record.has(OccupationTable):
         return columns
-    known, names = record.derived(_occupations), np.array(record.facts["occupations"]["needs"], object)
+    known = record.derived(_occupations)
+    names = np.array(record.facts["occupations"]["needs"], object)
     before, after = (scope.derived(occupations_of)[end] for end in (source, target))
     more: list[str | None] = [None] * len(source)
     for step in np.flatnonzero((before >= 0) & (after >= 0)).tolist():

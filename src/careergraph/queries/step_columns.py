@@ -61,8 +61,7 @@ def levels_note(record: Record) -> str | None:
         return None
     cause = (
         f"People move both ways about equally here: only {record.facts['level_test']:.0%} of held-out moves went up "
-        "the "
-        "ladder that the others gave, where chance is 50%."
+        "the ladder that the others gave, where chance is 50%."
     )
     if source == "pay":
         return f"{cause} So levels are by pay: a level is a fifth more, and 0 is the median."

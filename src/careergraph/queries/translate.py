@@ -86,7 +86,8 @@ def _checked_links(record: Record, own: OrgTitleTable, there: OrgTitleTable, nam
 def linking_movers(record: Record, ladder: int, others: Array) -> Array:
     """Per other ladder, those who moved between it and this one, plus the weaker half of each link through a third."""
     wanted = np.unique(others)
-    upwards, downwards = record.read(Links, low=np.r_[ladder, wanted]), record.read(Links, high=np.r_[ladder, wanted])
+    upwards = record.read(Links, low=np.r_[ladder, wanted])
+    downwards = record.read(Links, high=np.r_[ladder, wanted])
     links = Pairs.some(
         source=np.r_[upwards.low, downwards.high],
         target=np.r_[upwards.high, downwards.low],

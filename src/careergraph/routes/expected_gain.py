@@ -11,7 +11,8 @@ LONGEST_ROUTE = 12
 
 def best_for_the_average_person(graph: StepGraph, share: Array, gain: Array) -> Array:
     """Steps with no gain are never taken."""
-    source, value = np.repeat(np.arange(graph.jobs), np.diff(graph.starts)), np.zeros(graph.jobs)
+    source = np.repeat(np.arange(graph.jobs), np.diff(graph.starts))
+    value = np.zeros(graph.jobs)
     worth = np.zeros(len(gain))
     for _ in range(LONGEST_ROUTE):
         worth = np.where(gain > 0, share * (gain + value[graph.target]), 0)

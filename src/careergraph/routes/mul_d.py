@@ -84,7 +84,9 @@ def _laid_out(graph: StepGraph, payoffs: Array) -> tuple[Array, Array, StepArray
     """
     order, bounds = _components(graph.starts, graph.target)
     counts = np.diff(graph.starts)[order]
-    jobs, bounds, counts = order[counts > 0], np.unique(np.r_[0, np.cumsum(counts > 0)][bounds]), counts[counts > 0]
+    jobs = order[counts > 0]
+    bounds = np.unique(np.r_[0, np.cumsum(counts > 0)][bounds])
+    counts = counts[counts > 0]
     number = np.full(graph.jobs, len(jobs), np.uint32)
     number[jobs] = np.arange(len(jobs))
     starts = np.r_[0, np.cumsum(counts)]

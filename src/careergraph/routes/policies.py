@@ -35,7 +35,8 @@ def follow(graph: StepGraph, policy: Array, origins: Array) -> tuple[Array, Arra
 
 @kernel
 def _follow(target: Array, policy: Array, origins: Array) -> tuple[Array, Array]:
-    visitor, bounds = np.full(len(policy), -1, np.int64), np.zeros(len(origins) + 1, np.int64)
+    visitor = np.full(len(policy), -1, np.int64)
+    bounds = np.zeros(len(origins) + 1, np.int64)
     steps = []
     for route, job in enumerate(origins):
         visitor[job] = route

@@ -65,7 +65,9 @@ def _rises(gap: Array) -> Array:
 
 
 def _ladders(trial: Trial) -> Figures:
-    org_titles, pairs, spells = trial.fitted.read(OrgTitleTable), trial.fitted.read(OrgTitlePairs), trial.spells
+    org_titles = trial.fitted.read(OrgTitleTable)
+    pairs = trial.fitted.read(OrgTitlePairs)
+    spells = trial.spells
     ladder = look_up(org_titles.ladder, spells.org_title)
     move = trial.move[(ladder[trial.move] >= 0) & (ladder[trial.move] == ladder[trial.move + 1])]
     move = move[spells.org_title[move] != spells.org_title[move + 1]]
@@ -132,7 +134,9 @@ def _next_jobs(trial: Trial) -> Figures:
 
 def _routes(trial: Trial) -> Figures:
     """Each judged mover is offered the route from the job that they first moved from."""
-    spells, jobs, unseen = trial.spells, trial.fitted.derived(all_jobs), trial.unseen.derived(all_jobs)
+    spells = trial.spells
+    jobs = trial.fitted.derived(all_jobs)
+    unseen = trial.unseen.derived(all_jobs)
     first = trial.move[run_starts(spells.person[trial.move])]
     origin, person = spells.job[first], spells.person[first]
     taken = pair_key(spells.job[trial.move], spells.job[trial.move + 1])
@@ -161,7 +165,8 @@ def _routes(trial: Trial) -> Figures:
     commonest[pairs.source] = pairs.target  # the last of each source's pairs stays
     gain, simple = (unseen_gap(unseen.rank, ends) for ends in (end, commonest[origin]))
     known = ~np.isnan(gain + simple) & (unseen_gap(unseen.ladder.astype(float), end) == 0)
-    promised, baseline = (jobs.rank[end] - jobs.rank[origin])[known], "the most common move"
+    promised = (jobs.rank[end] - jobs.rank[origin])[known]
+    baseline = "the most common move"
     figures += trial.figure(
         "routes", "promised level gain that remains", person[known], gain[known], out_of=promised, ideal=1
     )
@@ -232,7 +237,8 @@ def _verdict(trial: Trial, figures: Figures, data: str) -> list[str]:
         f"{part}: {' '.join(filter(None, sentences)) or 'too few people to judge.'}"
         for part, sentences in parts.items()
     ]
-    moves, remains = rows.get("moves seen, out of those predicted"), rows.get("promised level gain that remains")
+    moves = rows.get("moves seen, out of those predicted")
+    remains = rows.get("promised level gain that remains")
     outcomes = {
         "ladders": _judged(direction, 0.7, np.inf),
         "shares": _judged(moves, 0.85, 1.15),

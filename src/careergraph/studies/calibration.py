@@ -40,7 +40,8 @@ def calibration(trial: Trial) -> tuple[list[dict[str, Any]], pd.DataFrame]:
     first_listed = outlook.destinations.take(run_starts(outlook.destinations.source))
     main_target = np.full(len(outlook.sources), OTHER_MOVES)
     main_target[first_listed.source] = np.where(first_listed.is_seen, first_listed.target, OTHER_MOVES)
-    main_exit, has_main = outlook.exit_of(job, main_target[job]), main_target[job] >= 0
+    main_exit = outlook.exit_of(job, main_target[job])
+    has_main = main_target[job] >= 0
     outcomes = {
         "moved": (moving.value[job], ended & moved),
         "left": (leaving.value[job], ended & ~moved),
@@ -100,15 +101,14 @@ def _waits(trial: Trial, exit: Array, curves: Curves) -> list[dict[str, Any]]:
     timed = judged.is_new & judged.moved & (judged.job >= 0) & (judged.entry >= 0) & (judged.months <= _LONGEST_WAIT)
     exit, months, person = exit[timed], judged.months[timed], judged.person[timed]
     gone = np.cumsum(np.pad(curves.by_month(_LONGEST_WAIT), ((0, 0), (1, 0))), axis=1)
-    first, last = (
-        gone[exit, judged.entry[timed]],
-        gone[exit, np.clip(judged.months_in_view[timed], months, _LONGEST_WAIT)],
-    )
+    first = gone[exit, judged.entry[timed]]
+    last = gone[exit, np.clip(judged.months_in_view[timed], months, _LONGEST_WAIT)]
     # A wait that is known only to a month, or to the time between rosters, takes a seeded place within that.
     within = np.random.default_rng(trial.fitted.settings.seed).random(len(exit))
     earliest = np.maximum(months - np.maximum(judged.end_within[timed], 1), judged.entry[timed])
     reached = gone[exit, earliest] * (1 - within) + gone[exit, months] * within
-    place, person = (reached - first)[last > first] / (last - first)[last > first], person[last > first]
+    place = (reached - first)[last > first] / (last - first)[last > first]
+    person = person[last > first]
     return [
         *trial.figure(_PART, "waits shorter than the typical one", person, place < 0.5, ideal=0.5),
         *trial.figure(_PART, "waits within the range shown", person, np.abs(place - 0.5) < 0.25, ideal=0.5),

@@ -44,6 +44,7 @@ def with_a_cv(trial: Trial) -> list[dict[str, Any]]:
 
 def _places(shares: sp.csr_matrix, present: Array, taken: Array) -> Array:
     """Where the job that was taken stands in each row, from 1. The present job is no rival."""
-    cells, own = shares.tocoo(), cells_at(shares, np.arange(len(taken)), np.maximum(taken, 0)) * (taken >= 0)
+    cells = shares.tocoo()
+    own = cells_at(shares, np.arange(len(taken)), np.maximum(taken, 0)) * (taken >= 0)
     is_ahead = (cells.data >= own[cells.row]) & (cells.col != present[cells.row]) & (cells.col != taken[cells.row])
     return np.where(own > 0, 1 + np.bincount(cells.row, is_ahead, len(taken)), np.inf)

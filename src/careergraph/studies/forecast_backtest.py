@@ -26,7 +26,8 @@ FORECAST, NO_CHANGE, ONE_RATE = "the forecast", "no change", "one rate for all j
 
 def forecast_backtest(sample: Sample, settings: Settings) -> Findings:
     with sample.read() as reading:
-        window, spells = reading.rules.window, gather(reading, partial(plain_spells, rules=reading.rules))
+        window = reading.rules.window
+        spells = gather(reading, partial(plain_spells, rules=reading.rules))
         first_day = max(window.observed_from, int(spells.start.min()))
         years = 2 if window.as_of - first_day >= 4 * _YEAR else 1
         # A day on which somebody was seen to have left is a roster's, if there are rosters.

@@ -90,7 +90,9 @@ def hierarchy_study(paper: PaperModel, people: int, references: References) -> F
         found += _against_ladders(record, levels, references.ladders)
 
     if references.waits:
-        truth, fitted, against = _given_waits(record, references.waits), studied, "the reference waits"
+        truth = _given_waits(record, references.waits)
+        fitted = studied
+        against = "the reference waits"
     else:
         truth = _mean_months(moves.take(studied & (ticket >= 0.5)).timed_once_each())
         truth = truth.take(truth.moves >= record.settings.min_people)
@@ -160,7 +162,8 @@ def _side_by_side(
 
 def _org_titles_by_organization(record: Record, titles: list[str], organization: str) -> list[list[int]]:
     """For the named organization, or else for each that has any of them, the org title of each title or -1."""
-    keys, known = [title_key(title) for title in titles], record.read(OrganizationTable)
+    keys = [title_key(title) for title in titles]
+    known = record.read(OrganizationTable)
     names = record.read(NameTable, key=keys)
     places = known.id[known.key == name_key(organization)] if organization else np.unique(names.organization)
     found = resolve(names, keys * len(places), np.repeat(places, len(keys)))
@@ -210,7 +213,9 @@ def _implied_months(moves: PersonMoves, truth: TimedMoves, size: int, settings: 
         own.months, position_in(pair_key(own.source, own.target), pair_key(source, target)), overall
     )
     rmse = {method: float(np.sqrt(np.mean((months - truth.months)[known] ** 2))) for method, months in implied.items()}
-    pairs, paper, plain = int(known.sum()), rmse["gbn-online, log"], rmse["the pair's own mean"]
+    pairs = int(known.sum())
+    paper = rmse["gbn-online, log"]
+    plain = rmse["the pair's own mean"]
     table = pd.DataFrame({"method": list(rmse), "pairs": pairs, "rmse_months": list(rmse.values())})
     verdict = (
         f"Implied months: the paper's level gaps miss {against} by {paper:.0f} months (RMSE). "

@@ -25,7 +25,8 @@ EXAMPLES = 3
 
 def jobcomposer_study(paper: PaperModel) -> Findings:
     record, spells = paper.record, paper.spells
-    planner, support = Scope.of(record).derived(Planner.of), record.settings.min_title_support
+    planner = Scope.of(record).derived(Planner.of)
+    support = record.settings.min_title_support
     moves = np.flatnonzero(spells.is_step)
     first = np.flatnonzero(spells.begins_path[moves])
     if len(np.unique(spells.person[moves])) < max(LEAST_PATHS, record.settings.min_people):
@@ -114,7 +115,8 @@ def _examples(
     number_of = {
         (tuple(path.tolist()), owner): i for i, (path, owner) in enumerate(zip(paths, person.tolist(), strict=True))
     }
-    people, example = Counter(path for path, _ in number_of), {path: i for (path, _), i in number_of.items()}
+    people = Counter(path for path, _ in number_of)
+    example = {path: i for (path, _), i in number_of.items()}
     shared = sorted(
         (path for path in people if people[path] >= floor), key=lambda path: (-pim(gains["mul-d"][example[path]]), path)
     )

@@ -143,7 +143,8 @@ def plain_spells(cells: pa.RecordBatch, rules: Rules) -> SampleSpells:
 
 def gather(reading: Reading, make: Callable[[pa.RecordBatch], SampleSpells]) -> SampleSpells:
     """What `make` gives for each batch, as one table. Any column that it leaves out is 0."""
-    names, flags = list(SampleSpells.names()), ("moved", "ongoing", "is_step", "begins_path")
+    names = list(SampleSpells.names())
+    flags = ("moved", "ongoing", "is_step", "begins_path")
     schema = pa.schema([(name, pa.bool_() if name in flags else pa.int64()) for name in (*names, "turn")])
 
     def work(cells: pa.RecordBatch) -> pa.RecordBatch:

@@ -54,7 +54,8 @@ class Trial:
         lower_is_better: bool = False,
     ) -> list[dict[str, Any]]:
         """A mean (or a ratio of sums) with its 90% interval, and how it compares with a baseline on the same people."""
-        people, out_of = len(np.unique(person)), np.ones(len(person)) if out_of is None else out_of
+        people = len(np.unique(person))
+        out_of = np.ones(len(person)) if out_of is None else out_of
         if people < max(LEAST_JUDGED, self.fitted.settings.min_people) or not out_of.sum():
             return []
         tops = [value] if baseline is None else [value, baseline[1]]
@@ -89,14 +90,15 @@ def fit_sample(sample: Sample, settings: Settings) -> Record:
 def set_up_trial(sample: Sample, settings: Settings, until: str | date | None) -> Trial:
     if until is None:
         known, judged, first_day = sample.part(0, 0.5), sample.part(0.5, 1), -np.inf
-        later, description = judged, "fitted on half of the people and judged on the other half"
+        later = judged
+        description = "fitted on half of the people and judged on the other half"
     else:
         last_day = option_date("until", until, sample.options.day_first, date.today()).last
-        known, judged, first_day = sample.having(as_of=iso_date(last_day)), sample, last_day + 1
-        later, description = (
-            sample.having(observed_from=iso_date(last_day + 1)),
-            f"fitted up to {iso_date(last_day)} and judged on what followed",
-        )
+        known = sample.having(as_of=iso_date(last_day))
+        judged = sample
+        first_day = last_day + 1
+        later = sample.having(observed_from=iso_date(last_day + 1))
+        description = f"fitted up to {iso_date(last_day)} and judged on what followed"
     try:
         fitted, unseen = fit_sample(known.without("salary", "grade"), settings), fit_sample(later, settings)
     except InputError as error:

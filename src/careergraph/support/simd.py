@@ -87,10 +87,8 @@ def prefetch(_: Any, table: Any, row: Any) -> Any:
     """Start fetching a row that will soon be loaded."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address, flag = (
-            builder.bitcast(_row_address(context, builder, signature, arguments), cgutils.voidptr_t),
-            ir.IntType(32),
-        )
+        address = builder.bitcast(_row_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        flag = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for offset in range(0, SIMD_WIDTH * table.dtype.bitwidth // 8, _CACHE_LINE):

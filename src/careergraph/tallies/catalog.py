@@ -74,7 +74,8 @@ def make_catalog(reading: Reading, settings: Settings, pooled: Array | None = No
 
     # Where only graduates are routed, every org title gets one more org job, with no job.
     copies = 1 + settings.choices.routes_graduates_only
-    job, its_org_title = np.concatenate([job, *[np.full_like(job, -1)] * (copies - 1)]), np.tile(org_title, copies)
+    job = np.concatenate([job, *[np.full_like(job, -1)] * (copies - 1)])
+    its_org_title = np.tile(org_title, copies)
     number, member = group_ids_in_ranges(np.tile(np.where(is_held, title, -1), copies), job, its_org_title)
     org_jobs = OrgJobTable(
         org_job=np.arange(len(member), dtype=np.int32), job=job[member], org_title=its_org_title[member]
@@ -112,7 +113,9 @@ def _jobs(reading: Reading, title: Array, settings: Settings) -> tuple[JobKeys, 
             f"No title has {settings.min_title_support} holders, so there are no jobs to plan routes over.",
             Cure("Lower {}.", "min_title_support"),
         )
-    job_of_kind, job, keys = np.full(len(member), -1, np.int32), np.full(len(title), -1, np.int32), keys.take(supported)
+    job_of_kind = np.full(len(member), -1, np.int32)
+    job = np.full(len(title), -1, np.int32)
+    keys = keys.take(supported)
     job_of_kind[supported], member = group_ids(*keys.columns.values())
     job[held] = job_of_kind[kind]
     return keys.take(member), job

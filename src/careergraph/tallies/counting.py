@@ -195,10 +195,12 @@ def timing(spells: Spells, rules: Rules) -> tuple[Array, Array]:
 
 
 def _pay_rises(batch: Batch, careers: Careers, catalog: Catalog) -> tuple[Array, Array]:
-    """From the last pay before each move to the first after, and whether that is fresh. If not, general raises are
-    taken off.
+    """From the last pay before each move to the first after, and whether that is fresh.
+
+    General raises are taken off one that is not.
     """
-    spells, first = careers.spells, np.r_[0, careers.last[:-1] + 1][: len(careers.last)]
+    spells = careers.spells
+    first = np.r_[0, careers.last[:-1] + 1][: len(careers.last)]
     if "salary" not in batch.cells.schema.names:
         return np.full(len(first), NO_PAY, np.int32), np.zeros(len(first), bool)
     (after, paid_on), index = (following(values[first]) for values in batch.first_pay()), catalog.pay_index
@@ -222,7 +224,8 @@ def _count_spells(batch: Batch, careers: Careers, catalog: Catalog, recipe: Reci
         return upcoming
 
     every = np.ones(len(person), bool)
-    title, titles = careers.title, pair_key(careers.title, next_or_ending(careers.title))
+    title = careers.title
+    titles = pair_key(careers.title, next_or_ending(careers.title))
     next_job = next_or_ending(careers.job + 1)
     firsts = {
         Mark.ORG_TITLE_PAIR: (pair_key(spells.org_title, next_or_ending(spells.org_title)), every),

@@ -45,7 +45,8 @@ def tally_pooled(reading: Reading, settings: Settings, pool: Pooling | None = No
     if pool is None:
         return tally_reading(reading, make_catalog(reading, settings), settings)
     titles = reading.names.titles
-    wider, shown = pool(titles.shown), dict(zip(titles.keys, titles.shown, strict=True))
+    wider = pool(titles.shown)
+    shown = dict(zip(titles.keys, titles.shown, strict=True))
     shown |= {title_key(title): title for title in wider}
     pooled = pd.Index(list(shown)).get_indexer(pd.Index(list(map(title_key, wider))))
     reading = replace(
@@ -56,10 +57,8 @@ def tally_pooled(reading: Reading, settings: Settings, pool: Pooling | None = No
 
 def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tallies:
     # The names come first, while there is most room.
-    names, named = (
-        PackedTable.of_chunks(naming.name_tables(reading, catalog)),
-        naming.named_org_titles(reading, catalog),
-    )
+    names = PackedTable.of_chunks(naming.name_tables(reading, catalog))
+    named = naming.named_org_titles(reading, catalog)
     named_jobs = naming.named_jobs(reading, catalog)
     release_memory()
     count = partial(count_batch, rules=reading.rules, catalog=catalog, recipe=settings.choices)

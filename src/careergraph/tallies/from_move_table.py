@@ -84,10 +84,12 @@ def _spells(origin: Array, target: Array, amount: Array, months: Array, has_coun
             )
         rest = np.flatnonzero((total > 0) & (total < whole))
         origin, target = np.r_[origin, rest], np.r_[target, np.full(len(rest), _ELSEWHERE)]
-        amount, months = np.r_[amount, whole - total[rest]] * _NOMINAL_PEOPLE / whole, np.r_[months, rest * np.nan]
+        amount = np.r_[amount, whole - total[rest]] * _NOMINAL_PEOPLE / whole
+        months = np.r_[months, rest * np.nan]
     if amount.sum() > _MOST_PEOPLE:
         raise InputError(f"A table of moves may count at most {_MOST_PEOPLE:,} people.")
-    is_timed, zeros = (months > 0) & (origin != target), np.zeros(len(origin), np.int32)
+    is_timed = (months > 0) & (origin != target)
+    zeros = np.zeros(len(origin), np.int32)
     spells = SpellCounts(
         org_job=origin,
         outcome=np.where(origin == target, ONGOING, target),
@@ -138,7 +140,9 @@ def _tallies(
 ) -> Tallies:
     """Each title is a job, and a title of the one nameless organization."""
     count, moves = len(titles.keys), spells.take(spells.outcome >= 0)
-    ids, zeros, blank = np.arange(count, dtype=np.int32), np.zeros(count, np.int32), pa.nulls(count, pa.string())
+    ids = np.arange(count, dtype=np.int32)
+    zeros = np.zeros(count, np.int32)
+    blank = pa.nulls(count, pa.string())
     departures, arrivals = (sum_by(end, moves.spells, count) for end in (moves.org_job, moves.outcome))
     people = np.maximum(sum_by(spells.org_job, spells.spells, count), arrivals)
     written = add_up({"title": titles.id[titles.id >= 0], "spelling": titles.spelling[titles.id >= 0]})

@@ -46,7 +46,10 @@ def name_tables(reading: Reading, catalog: Catalog) -> Iterator[NameTable]:
     """In chunks. Each org title has its own name, and then any that was renamed or pooled into it."""
     own, renamed, title = reading.names.titles.id, reading.rules.raw_jobs.title, catalog.title
     rows = np.flatnonzero((catalog.org_title >= 0) & ((own != title) | (renamed != title)))
-    own, renamed, title, keys = own[rows], renamed[rows], title[rows], reading.names.titles.keys
+    own = own[rows]
+    renamed = renamed[rows]
+    title = title[rows]
+    keys = reading.names.titles.keys
     key = np.r_[catalog.org_titles.title, own, renamed]
     org_title = np.r_[np.arange(len(catalog.org_titles), dtype=np.int32), np.tile(catalog.org_title[rows], 2)]
     kind = np.concatenate(
@@ -107,7 +110,8 @@ def organization_table(reading: Reading, org_titles: DescribedOrgTitles) -> Orga
 
 def given_families(reading: Reading, catalog: Catalog) -> GivenFamilies:
     """Each org title's commonest family in the export."""
-    families, given = reading.names.families, GivenFamilies.none(len(catalog.org_titles))
+    families = reading.names.families
+    given = GivenFamilies.none(len(catalog.org_titles))
     if not families.keys:
         return given
     named = (catalog.org_title >= 0) & (families.id >= 0)

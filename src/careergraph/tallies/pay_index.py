@@ -41,7 +41,9 @@ def fit_pay_index(cells: YearlyPay) -> PayIndex:
     """
     if cells.spells[cells.spells >= _SPELLS_PER_YEAR].sum() >= 0.5 * cells.spells.sum():
         cells = cells.take(cells.spells >= _SPELLS_PER_YEAR)  # so that no one person's pay moves the index
-    log_pay, spells, year = cells.log_pay / cells.spells / LOG_UNITS, cells.spells, cells.year
+    log_pay = cells.log_pay / cells.spells / LOG_UNITS
+    spells = cells.spells
+    year = cells.year
     totals = add_up({"year": year}, spells=spells)
     years = totals["year"][totals["spells"] >= _SPELLS_PER_YEAR]
     if not len(years):

@@ -15,7 +15,8 @@ _TWO_MIDDLES = np.array([[0.5], [0.5 + 2e-8]])  # an even number of people has t
 
 def median_pay(chunks: Iterable[PayCounts], catalog: Catalog, floor: int) -> tuple[Array, Array]:
     """Of the org titles and of the jobs. Pay that rests on fewer people than the floor is NaN."""
-    of_org_titles, of_jobs = np.full(len(catalog.org_titles), np.nan), np.full(len(catalog.jobs), np.nan)
+    of_org_titles = np.full(len(catalog.org_titles), np.nan)
+    of_jobs = np.full(len(catalog.jobs), np.nan)
 
     def fill(medians: Array, place: Array, pay_bin: Array, people: Array) -> None:
         group, member = group_ids(place)

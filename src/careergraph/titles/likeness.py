@@ -40,7 +40,8 @@ def spelling_likeness(old: str, new: str) -> float:
 
 def likely_duplicates(titles: Sequence[str], people: Array, family: Array) -> Array:
     """For each title, a commoner one of its family that may be the same job spelled otherwise, or -1."""
-    found, words = np.full(len(titles), -1), [" ".join(title_words(title)) for title in titles]
+    found = np.full(len(titles), -1)
+    words = [" ".join(title_words(title)) for title in titles]
     order = np.lexsort((-people, family))
     for members in np.split(order, run_starts(family[order])[1:]):
         for rank, title in enumerate(members.tolist()):

@@ -17,7 +17,8 @@ _EXIT = int(Action.EXIT)
 
 def give_ends(rows: Rows, cells: pa.RecordBatch, rules: Rules) -> Array:
     """Set each row's end. Returns the last day on which each row could have been seen."""
-    seen_until, dates = np.full(len(rows.start), rules.window.as_of, np.int32), rules.cells.dates
+    seen_until = np.full(len(rows.start), rules.window.as_of, np.int32)
+    dates = rules.cells.dates
     if not len(rows.start):
         return seen_until
     if rules.layout == "snapshots":
@@ -118,10 +119,8 @@ def _end_at_next_roster(rows: Rows, rules: Rules, seen_until: Array) -> None:
     """A sighting lasts until its organization's next roster. On the last roster, the job is ongoing."""
     key = pair_key(rows.organization, rows.start)
     rosters = np.r_[-(2**62), rules.rosters, 2**62]
-    to_next, from_previous = (
-        rosters[np.searchsorted(rosters, key, "right")] - key,
-        key - rosters[np.searchsorted(rosters, key) - 1],
-    )
+    to_next = rosters[np.searchsorted(rosters, key, "right")] - key
+    from_previous = key - rosters[np.searchsorted(rosters, key) - 1]
     has_next = to_next <= rules.window.as_of - rows.start
     rows.end[:] = rows.end_from[:] = np.where(has_next, rows.start + to_next, RUNNING)
     seen_until[~has_next] = rows.start[~has_next]

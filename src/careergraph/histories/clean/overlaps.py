@@ -48,7 +48,12 @@ def set_aside_jobs_left_open(rows: Rows, as_of: int) -> None:
     for row in range(len(person)):
         if end[row] != OPEN or status[row] != USED:
             continue
-        later, jobs, first, until, filled, reached = row + 1, 0, OPEN, as_of, 0, start[row]
+        later = row + 1
+        jobs = 0
+        first = OPEN
+        until = as_of
+        filled = 0
+        reached = start[row]
         while later < len(person) and person[later] == person[row]:
             if status[later] == USED and rows.precedence[later] <= rows.precedence[row]:
                 jobs, first = jobs + 1, min(first, start[later])

@@ -46,13 +46,17 @@ class Rows(NamedTuple):
 def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     """The readable rows, and the status so far of every row in the batch."""
     person = np.cumsum(new_person(batch["person"]), dtype=np.int32) - 1
-    raw_job, window, start_code = codes(batch, "raw_job"), rules.window, codes(batch, rules.start_role)
+    raw_job = codes(batch, "raw_job")
+    window = rules.window
+    start_code = codes(batch, rules.start_role)
     start = rules.cells.dates[rules.start_role].first[start_code]
     if "hired" in rules.cells.dates and rules.layout == "events":
         start = np.where(start == OPEN, rules.cells.dates["hired"].first[codes(batch, "hired")], start)
     implied = cell_values(batch, rules, "implied", False)
     end_from, end = _ends(batch, rules, start)
-    action, org_title, start_known = _actions(batch, rules, end), rules.raw_jobs.org_title[raw_job], start != OPEN
+    action = _actions(batch, rules, end)
+    org_title = rules.raw_jobs.org_title[raw_job]
+    start_known = start != OPEN
     no_person, misshapen = (
         flag.to_numpy(zero_copy_only=False) for flag in (batch["person"].is_null(), batch["misshapen"])
     )
@@ -68,7 +72,8 @@ def read_rows(batch: pa.RecordBatch, rules: Rules) -> tuple[Rows, Array]:
     precedence[action == Action.SECOND_JOB] = 255
     when = _place_in_window(start, end_from, end, precedence, status, window.as_of, window.last_day_is_open)
 
-    priority, pay = _priority(batch, rules, start_code, action), _yearly_pay(batch, rules)
+    priority = _priority(batch, rules, start_code, action)
+    pay = _yearly_pay(batch, rules)
     source = np.flatnonzero(status == row_status.USED)
     ties = (
         priority,
@@ -178,12 +183,12 @@ def _place_in_window(
     """Cut the dates to what was known on the as-of date. Returns a key for each row's order in time."""
     when = np.empty(len(start), np.int64)
     for row in range(len(start)):
-        first, closing, last = start[row] if start[row] != OPEN else end_from[row], end_from[row], end[row]
+        first = start[row] if start[row] != OPEN else end_from[row]
+        closing = end_from[row]
+        last = end[row]
         running = (last != OPEN) & (last >= as_of if last_day_is_open else closing > as_of)
-        closing, last = (
-            RUNNING if running else closing,
-            RUNNING if running else last if last == OPEN else min(last, as_of),
-        )
+        closing = RUNNING if running else closing
+        last = RUNNING if running else last if last == OPEN else min(last, as_of)
         status[row] = row_status.TOO_LATE if (status[row] == row_status.USED) & (first > as_of) else status[row]
         start[row], end_from[row], end[row] = first, closing, last
         # A job that starts and ends in one period comes before the others of that period; then the longest comes first.

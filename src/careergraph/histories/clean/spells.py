@@ -197,7 +197,8 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
 
 
 def _reclassified(rules: Rules, changed: Array, last_raw_job: Array, first_raw_job: Array, start: Array) -> Array:
-    reclassified, written = np.zeros(len(changed), bool), rules.raw_jobs.written_org_title
+    reclassified = np.zeros(len(changed), bool)
+    written = rules.raw_jobs.written_org_title
     if len(rules.reclassifications):
         spell = np.flatnonzero(changed & np.isin(following(start), rules.reclassifications["day"]))
         switches = switch_key(written[last_raw_job[spell]], written[first_raw_job[spell + 1]], start[spell + 1])

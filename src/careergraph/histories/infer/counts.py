@@ -91,7 +91,8 @@ FIRST_PASS = (StatusCounts, Entries, EntryTitles, Activity, CareerLengths, Switc
 def count_first_pass(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
     batch = read_batch(cells, rules)
     spells = batch.spells
-    organization, next_start = rules.raw_jobs.organization[spells.raw_job], following(spells.start)
+    organization = rules.raw_jobs.organization[spells.raw_job]
+    next_start = following(spells.start)
     entering, ended, left = (np.flatnonzero(which) for which in (spells.entering, ~spells.ongoing, spells.left))
     switching = switches_in(batch)
     by_year = entering if rules.cells.dates[rules.start_role].are_years else entering[:0]
@@ -116,16 +117,15 @@ def count_first_pass(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
 def switches_in(batch: Batch) -> Array:
     """The spells that lead straight to another title in the same organization."""
     spells = batch.spells
-    organization, is_straight = (
-        batch.rules.raw_jobs.organization[spells.raw_job],
-        following(spells.start) - spells.end <= ADJACENT_DAYS,
-    )
+    organization = batch.rules.raw_jobs.organization[spells.raw_job]
+    is_straight = following(spells.start) - spells.end <= ADJACENT_DAYS
     return np.flatnonzero(spells.moved & (organization == following(organization)) & is_straight)
 
 
 def count_census(batch: Batch) -> list[Tally]:
     spells = batch.spells
-    every, title = np.ones(len(spells.raw_job), bool), batch.rules.raw_jobs.title[spells.raw_job]
+    every = np.ones(len(spells.raw_job), bool)
+    title = batch.rules.raw_jobs.title[spells.raw_job]
     holders = Holders(
         raw_job=spells.raw_job,
         spells=every,
@@ -140,7 +140,8 @@ def count_census(batch: Batch) -> list[Tally]:
 
 
 def _by_day(**days: Array) -> Columns:
-    first, last = int(days["starts"].min(initial=0)), max(int(day.max(initial=0)) for day in days.values())
+    first = int(days["starts"].min(initial=0))
+    last = max(int(day.max(initial=0)) for day in days.values())
     counts = {name: np.bincount(day - first, minlength=last - first + 1) for name, day in days.items()}
     active = np.flatnonzero(sum(counts.values()))
     return {"day": active + first} | {name: count[active] for name, count in counts.items()}

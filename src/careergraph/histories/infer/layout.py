@@ -40,7 +40,8 @@ def stated_layout(table: InputTable, chosen: str | None) -> tuple[str | None, st
     roles = set(table.roles)
     if {"start", "date"} <= roles and len(table.distinct["date"]) == 1:
         roles.remove("date")  # only the day of the export
-    by_start, by_date = ("start" if "start" in roles else "date"), ("date" if "date" in roles else "start")
+    by_start = "start" if "start" in roles else "date"
+    by_date = "date" if "date" in roles else "start"
     if chosen:
         return chosen, by_start if chosen == "spells" else by_date
     date_header = header_key(table.header(by_date))

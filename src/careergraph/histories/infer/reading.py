@@ -65,7 +65,9 @@ def infer_reading(table: InputTable, options: ReadOptions, find_renames: bool = 
     names = with_alias_titles(read_names(table), aliases)
     rules, doubts = _first_rules(table, names, options)
     totals = table.engine.tally("Looking over the histories", partial(count_first_pass, rules=rules), FIRST_PASS)
-    statuses, entries, holders = totals.whole(StatusCounts), totals.whole(Entries), totals.whole_narrowed(Holders)
+    statuses = totals.whole(StatusCounts)
+    entries = totals.whole(Entries)
+    holders = totals.whole_narrowed(Holders)
     people = int(entries.people.sum())
     refuse_unreadable(table, rules, statuses)
     if "person" not in options.column and not table.earlier:
@@ -86,7 +88,8 @@ def infer_reading(table: InputTable, options: ReadOptions, find_renames: bool = 
             table.engine, rules, switches, entries.first_days(rules), names.titles.shown
         )
     else:
-        found, reclassified = [], named_in(table.earlier.get("reclassifications", ()), names)
+        found = []
+        reclassified = named_in(table.earlier.get("reclassifications", ()), names)
     in_force, unmatched = apply_aliases(found, aliases, names)
     reclassified = without_aliased(reclassified, aliases, names)
     rules = with_renames(rules, in_force, reclassified)

@@ -72,7 +72,8 @@ def find_renames(
 def log_odds_of_no_move(seen: Evidence, is_step: Array, likeness: Array, organization: Array, as_of: int) -> Array:
     people = seen.people
     together = people / (seen.changers + seen.keepers)
-    old_dies, new_is_born = (seen.keepers <= 0.25 * seen.changers) & _takes_over_the_intake(seen), _is_born(seen)
+    old_dies = (seen.keepers <= 0.25 * seen.changers) & _takes_over_the_intake(seen)
+    new_is_born = _is_born(seen)
     birth = np.minimum(1.5 + 1.5 * np.log10(people / 5), 3.5) * np.where(seen.new_holders_long_before, 0.6, 1)
     joins_a_larger_title = seen.new_holders_long_before + seen.new_holders_lately > people
     is_the_usual_step = ~old_dies & (seen.same_switch_otherwise > 0.5 * seen.changes_otherwise)

@@ -97,7 +97,9 @@ def gather_evidence(
     totals = engine.tally("Looking for renamed titles", count, [_Events, _PairDays])
     titles, of_pairs = Timelines(totals.whole(_Events)), Timelines(totals.whole(_PairDays))
 
-    began, before, after = titles.first_day(old), day - ROLL_OUT_DAYS, day + ROLL_OUT_DAYS
+    began = titles.first_day(old)
+    before = day - ROLL_OUT_DAYS
+    after = day + ROLL_OUT_DAYS
     organization = rules.raw_jobs.per_org_title()[0][old]
     first_day = first_day[organization]
     began_unseen = (began == rules.unknown_start[organization]) | ((began <= first_day) & (rules.layout == "snapshots"))

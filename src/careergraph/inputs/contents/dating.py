@@ -14,7 +14,8 @@ _MOST_ROWS_ON_A_ROSTER = 1.25  # per person
 
 def find_named_rosters(found: RoleDraft, dates: Sequence[str]) -> None:
     """Dated files are rosters if they list the same people, and the same job with the same date, again and again."""
-    sample, role = found.sample, "date" if "date" in found.roles else found.row_date()
+    sample = found.sample
+    role = "date" if "date" in found.roles else found.row_date()
     rows = pd.DataFrame({"person": sample.person, "title": sample.title, "roster": np.array(dates)[sample.part]})
     rows = rows.dropna(subset="person")
     if role is None:

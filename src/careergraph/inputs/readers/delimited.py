@@ -121,8 +121,7 @@ def _tables(
     if len(short) == 1 and short[0] > last_row > header_row and not ending.endswith((b"\n", b"\r")):
         raise InputError(
             f"{file.path} stops in the middle of line {lines.line(short[0]):,}, so it looks truncated. Export it "
-            "again, "
-            "or, if that line is whole, end it with a line break."
+            "again, or, if that line is whole, end it with a line break."
         )
     yield text_rows(list(cells.values()), lines.of(np.array(list(cells), np.int64)), width)
 

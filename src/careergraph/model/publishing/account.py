@@ -12,15 +12,8 @@ from careergraph.model.workforce.units import why_undated
 
 _KEPT = (
     *("layout", "columns", "ignored_columns", "headers", "encodings", "day_first", "last_day_means_ongoing"),
-    *(
-        "ongoing_tenure_known",
-        "has_counts",
-        "unknown_start_dates",
-        "ladder_coverage",
-        "enough_for_ladders",
-        "route_coverage",
-        "enough_for_routes",
-    ),
+    *("ongoing_tenure_known", "has_counts", "unknown_start_dates"),
+    *("ladder_coverage", "enough_for_ladders", "route_coverage", "enough_for_routes"),
 )
 COUNTS = (
     *("rows", "rows_used", "rows_merged", "rows_set_aside", "people", "spells", "moves", "ongoing", "left"),
@@ -63,14 +56,11 @@ def facts(kept: Selection) -> dict[str, Any]:
     shown = {name: whole[name] for name in ("balanced_weights", "pim_is_positive", "pay_year", "estimates")}
     shown |= {name: whole[name] for name in ("occupations", "levels_from", "level_test") if name in whole}
     rough = {name: whole[name] and float(f"{whole[name]:.2g}") for name in ("mean_months", "premium", "residual")}
-    return (
-        shown
-        | rough
-        | {
-            "is_published": True,
-            "jobs_are_org_titles": kept.record.derived(jobs_are_org_titles),
-            "market_families": int((kept.family[: whole["market_families"]] >= 0).sum()),
-            "no_summaries": why_undated(kept.record),
-            "groups": list(group_columns(kept.record)),
-        }
-    )
+    added = {
+        "is_published": True,
+        "jobs_are_org_titles": kept.record.derived(jobs_are_org_titles),
+        "market_families": int((kept.family[: whole["market_families"]] >= 0).sum()),
+        "no_summaries": why_undated(kept.record),
+        "groups": list(group_columns(kept.record)),
+    }
+    return shown | rough | added

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from careergraph.errors import QueryError
 from careergraph.estimates.lead_table import Leads
 from careergraph.model.publishing import account, moves, titles
@@ -29,10 +27,8 @@ from careergraph.model.schema import (
     Turnover,
     WeightTable,
 )
-from careergraph.model.scope import all_jobs
 from careergraph.options.questions import is_an_id
 from careergraph.support import progress
-from careergraph.support.arrays import look_up, position_in
 from careergraph.support.packed import LazyTables
 from careergraph.support.tables import Table
 from careergraph.tallies.schema import GroupTable, OrganizationTable, OrgJobTable, SpellCounts
@@ -81,12 +77,8 @@ def published_job(record: Record, job: str | int | None) -> str | int | None:
     """A title as it is, and a job's id as the published model has it."""
     if job is None or record.is_published or not is_an_id(job):
         return job
-    if (
-        new := look_up(
-            Selection.of(record).job, position_in(record.derived(all_jobs).job, np.array([int(str(job).lstrip("#"))]))
-        )[0]
-    ) < 0:
-        raise QueryError(
-            f"No job with the id {job} was held by {record.settings.min_people} people, so it cannot be shared."
-        )
-    return int(new)
+    new_ids, number = Selection.of(record).job, int(str(job).lstrip("#"))
+    if not 0 <= number < len(new_ids) or new_ids[number] < 0:
+        floor = record.settings.min_people
+        raise QueryError(f"No job with the id {job} was held by {floor} people, so it cannot be shared.")
+    return int(new_ids[number])

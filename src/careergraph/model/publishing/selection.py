@@ -31,7 +31,8 @@ class Selection:
     def of(record: Record) -> "Selection":
         floor, jobs = record.settings.min_people, record.derived(all_jobs)
         org_titles = record.read(OrgTitleTable, "people", "movers", "title_id", "organization_id", "ladder")
-        common_jobs, common = jobs.take(jobs.people >= floor), org_titles.take(org_titles.people >= floor)
+        common_jobs = jobs.take(jobs.people >= floor)
+        common = org_titles.take(org_titles.people >= floor)
         if not len(common_jobs):
             raise QueryError(f"No job was held by {floor} people, so there is nothing that may be shared.")
         return Selection(

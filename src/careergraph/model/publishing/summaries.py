@@ -23,7 +23,8 @@ _PEOPLE_FOR_SUMMARIES = 4  # times the floor
 
 def summaries(kept: Selection) -> dict[str, Callable[[], Table]]:
     """By name, how to make each. That is left until one is wanted, as a report needs only its own scope's."""
-    record, organizations = kept.record, kept.record.read(OrganizationTable, "id", "holders")
+    record = kept.record
+    organizations = kept.record.read(OrganizationTable, "id", "holders")
     organizations = organizations.take(
         (kept.organization[organizations.id] >= 0) & (organizations.holders >= _PEOPLE_FOR_SUMMARIES * kept.floor)
     )
@@ -47,7 +48,8 @@ def summaries(kept: Selection) -> dict[str, Callable[[], Table]]:
 def _new_units(kept: Selection, scope: Scope, by: Array, unit: Array) -> Array:
     """-1 for a job or family that is not published."""
     is_common = scope.places.people >= kept.floor
-    place, family = np.where(is_common, np.cumsum(is_common) - 1, -1), _families(kept, scope)
+    place = np.where(is_common, np.cumsum(is_common) - 1, -1)
+    family = _families(kept, scope)
     unit = unit.astype(np.int64)
     return np.where(
         by == "job", place[unit * (by == "job")], np.where(by == "family", family[unit * (by == "family")], unit)

@@ -105,10 +105,8 @@ def org_titles(kept: Selection) -> OrgTitleTable:
 
 
 def organizations(kept: Selection) -> OrganizationTable:
-    rows, employer = (
-        kept.record.read(OrganizationTable),
-        kept.record.read(OrgTitleTable, "organization_id").organization_id,
-    )
+    rows = kept.record.read(OrganizationTable)
+    employer = kept.record.read(OrgTitleTable, "organization_id").organization_id
     rows = rows.take(kept.organization[rows.id] >= 0)
     return OrganizationTable(
         id=kept.organization[rows.id],
@@ -155,7 +153,8 @@ def families(kept: Selection) -> FamilyTable:
 
 
 def membership(kept: Selection, kind: type[Membership], of: type[Described], new_id: Array) -> Membership:
-    rows, movers = kept.record.read(kind).take(new_id >= 0), kept.record.read(of, "movers").movers[new_id >= 0]
+    rows = kept.record.read(kind).take(new_id >= 0)
+    movers = kept.record.read(of, "movers").movers[new_id >= 0]
     return rows.replace(
         family=kept.family[rows.family],
         suggested=look_up(kept.family, rows.suggested),

@@ -73,11 +73,9 @@ def _cells(scope: Scope, group_of_combination: Array | None, column: int) -> _Ce
         # A change that was noticed on a roster is shared among the pieces of the time since the one before.
         noticed = np.clip(own.end_within, 1, np.maximum(own.end_month - np.maximum(began[spell], watched_from), 1))
         ending = own.spells * np.maximum(high - np.maximum(low, own.end_month - noticed), 0) / noticed
-        served, year, is_first = (
-            np.searchsorted(_TENURE_EDGES, (low - began[spell]) // 12, "right"),
-            low // 12 + 1970,
-            np.diff(spell, prepend=-1) != 0,
-        )
+        served = np.searchsorted(_TENURE_EDGES, (low - began[spell]) // 12, "right")
+        year = low // 12 + 1970
+        is_first = np.diff(spell, prepend=-1) != 0
         is_new_year = is_first | (np.diff(year, prepend=0) != 0)
         cells = _Cells(
             place=own.source,
@@ -185,7 +183,9 @@ def _ratios(
         shown = np.flatnonzero(
             (np.minimum(events, reference_events) >= floor - 1e-6) & (people >= floor) & ~np.isnan(variance)
         )
-        log_ratio, variance, stands_out = log_ratio[shown], variance[shown], np.zeros(len(shown), bool)
+        log_ratio = log_ratio[shown]
+        variance = variance[shown]
+        stands_out = np.zeros(len(shown), bool)
         if kind == "all":
             if not len(shown):
                 return

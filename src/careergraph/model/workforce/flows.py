@@ -80,7 +80,8 @@ def count_flows(scope: Scope) -> FlowCounts:
             sums[name] += sum_by(spells.source, 1.0 * amount * spells.spells, places)
         moved = spells.take(spells.target >= 0)
         moves.append(add_up({"source": moved.source, "target": moved.target}, moves=moved.spells))
-    pairs, others = concatenate(moves), sums.pop("arrivals") - sums["reclassified_in"]
+    pairs = concatenate(moves)
+    others = sums.pop("arrivals") - sums["reclassified_in"]
     sums["moved_in"] = np.minimum(sum_by(pairs["target"], pairs["moves"], places), others)
     return FlowCounts(max(months, 1), sums | {"hired": others - sums["moved_in"]}, pairs)
 
@@ -130,10 +131,8 @@ def _findings(sums: Columns, peers: Array, can_rise: Array, floor: int) -> Array
         others, their_years = (np.bincount(among, values)[among] - values for values in (events, sums["years"]))
         return np.where(others >= floor, sums["years"] * ratio(others, their_years, 0), 0)
 
-    up, left = (
-        np.where(sums["moved_up"] < floor, floor - 1, sums["moved_up"]),
-        sums["leavers"] * (sums["leavers"] >= floor),
-    )
+    up = np.where(sums["moved_up"] < floor, floor - 1, sums["moved_up"])
+    left = sums["leavers"] * (sums["leavers"] >= floor)
     usual_up = np.minimum(expected(sums["moved_up"], peers), expected(sums["moved_up"], everybody))
     usual_left = np.maximum(expected(sums["leavers"], peers), expected(sums["leavers"], everybody))
     looked_at = (sums["people_now"] >= floor) & (sums["years"] >= 2 * floor)

@@ -33,7 +33,9 @@ class ForecastTable(Table):
 
 
 def workforce(scope: Scope) -> Workforce:
-    outlook, places, flows = scope.derived(whole_outlook), scope.places, scope.derived(count_flows)
+    outlook = scope.derived(whole_outlook)
+    places = scope.places
+    flows = scope.derived(count_flows)
     staff, at_least = np.zeros((2, len(places), TENURES))
     for spells in dated_spells(scope):
         held = spells.take(spells.target == ONGOING)

@@ -17,7 +17,9 @@ class FamilyLinks(Ends):
 
 
 def family_links(scope: Scope) -> FamilyLinks:
-    kind, first, family = Pairs if scope.organization is None else OrgTitlePairs, scope.first_id, scope.places.family
+    kind = Pairs if scope.organization is None else OrgTitlePairs
+    first = scope.first_id
+    family = scope.places.family
     pairs = scope.record.read(
         kind, "source", "target", "people", **({} if scope.organization is None else {"source": scope.places.org_title})
     )

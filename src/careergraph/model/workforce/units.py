@@ -28,14 +28,10 @@ def why_undated(record: Record) -> str | None:
     if record.audit["layout"] == "moves":
         return "This needs tenures and dates, and a table of moves has none."
     if "end_month" not in record.packed(SpellCounts).column_names:
-        return (
-            "This model was saved before careergraph kept the dates that this needs. Fit it again from the histories."
-        )
-    return (
-        None
-        if record.audit["ongoing_tenure_known"]
-        else "This needs to know who is in each job now, and these histories do not say."
-    )
+        return "This model was saved before careergraph kept the dates that this needs. Fit it again."
+    if not record.audit["ongoing_tenure_known"]:
+        return "This needs to know who is in each job now, and these histories do not say."
+    return None
 
 
 def dated_spells(scope: Scope) -> Iterator[PlacedSpells]:

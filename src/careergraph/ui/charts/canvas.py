@@ -25,7 +25,8 @@ def _design() -> Any:
         )
 
     fill, size = alt.Fill("colour:N", scale=None), alt.Size("size:Q", scale=None)
-    stroke, thickness = alt.Stroke("colour:N", scale=None), alt.StrokeWidth("thickness:Q", scale=None)
+    stroke = alt.Stroke("colour:N", scale=None)
+    thickness = alt.StrokeWidth("thickness:Q", scale=None)
     own = {name: alt.ExprRef(f"datum.{name}") for name in ("align", "weight", "dash")}
     return alt.layer(
         marks("boxes").mark_rect(cornerRadius=4, aria=False).encode(fill, x2="x2:Q", y2="y2:Q", href="link:N"),

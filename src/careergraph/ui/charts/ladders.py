@@ -27,7 +27,8 @@ def ladder_drawing(
     rows = words.plain_rows(titles.dropna(subset="level").sort_values("level", ascending=False, kind="stable"))
     if len(rows) < 2:
         return None
-    is_narrow, place = canvas.width <= PHONE_WIDTH, {row["title"]: i for i, row in enumerate(rows)}
+    is_narrow = canvas.width <= PHONE_WIDTH
+    place = {row["title"]: i for i, row in enumerate(rows)}
     arrows = [
         step
         for step in _main_steps(words.plain_rows(steps[steps["direction"] == "up"]))
@@ -41,7 +42,8 @@ def ladder_drawing(
 
     edges, top = [], 0.0 if is_narrow else 20.0
     for row in rows:
-        name, figures = wrapped(row["title"], right - left - 24), wrapped(_figures(row), right - left - 12, 11)
+        name = wrapped(row["title"], right - left - 24)
+        figures = wrapped(_figures(row), right - left - 12, 11)
         height, address = LINE * (len(name) + len(figures)) + 8, link and link(row)
         canvas.box((left, top), (right - left, height), "#fdebd7" if row["title"] == focus else PALE, link=address)
         canvas.text((left + 8, top + 12), name, bold=True, link=address)
@@ -52,11 +54,9 @@ def ladder_drawing(
     busiest = max((step["people"] for step in arrows), default=1)
     for step, lane in zip(arrows, lanes, strict=True):
         if lane is not None:
-            x, start, end = (
-                left - _LANE * (lane + 0.7),
-                edges[place[step["from_title"]]][0],
-                edges[place[step["to_title"]]][1],
-            )
+            x = left - _LANE * (lane + 0.7)
+            start = edges[place[step["from_title"]]][0]
+            end = edges[place[step["to_title"]]][1]
             about = f"{step['from_title']} to {step['to_title']}: {words.count(step['people'])} people"
             path = [(left, start + 11), (x, start + 11), (x, end - 11), (left, end - 11)]
             canvas.arrow(path, "#6d9fd1", 1 + 3 * (step["people"] / busiest) ** 0.5, about)

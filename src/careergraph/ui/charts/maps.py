@@ -94,7 +94,8 @@ def _draw_bridges(canvas: Canvas, bridges: pd.DataFrame, column: dict[str, int],
     for row, (first, last), lane in zip(rows, spans, assign_lanes(spans, _BRIDGE_LANES), strict=True):
         if lane is not None:
             inset, y = width * (0.35 - 0.09 * lane), top + 14 + 20 * lane
-            start, end = _BAND_LABELS + width * (first + 0.5) + inset, _BAND_LABELS + width * (last + 0.5) - inset
+            start = _BAND_LABELS + width * (first + 0.5) + inset
+            end = _BAND_LABELS + width * (last + 0.5) - inset
             about = f"{words.count(row['moves'])} moves between {row['family']} and {row['other']}"
             canvas.line([(start, top), (start, y), (end, y), (end, top)], ORANGE, 1.5, about)
             canvas.tag(((start + end) / 2, y), f"{words.count(row['moves'])} moves", ORANGE, about)
@@ -109,7 +110,8 @@ def flow_drawing(canvas: Canvas, bands: pd.DataFrame) -> Drawing | None:
     if not rows:
         return None
     side, middle = (58 if canvas.width <= PHONE_WIDTH else 120), canvas.width / 2
-    most_people, span = max(row["people_now"] for row in rows) or 1, years_text(round(12 * rows[0]["years"]))
+    most_people = max(row["people_now"] for row in rows) or 1
+    span = years_text(round(12 * rows[0]["years"]))
     most_flow = max(row[name] or 1 for row in rows for name in ("hired", "leavers", "moved_up"))
 
     def thickness(people: int) -> float:
@@ -119,7 +121,8 @@ def flow_drawing(canvas: Canvas, bands: pd.DataFrame) -> Drawing | None:
     canvas.text((middle, 8), f"In {span}", MUTED, align="center")
     canvas.text((canvas.width, 8), "Left", ORANGE, align="right", bold=True)
     for number, row in enumerate(rows):
-        y, reach = 68 + 60 * number, max((middle - side) * row["people_now"] / most_people, 2)
+        y = 68 + 60 * number
+        reach = max((middle - side) * row["people_now"] / most_people, 2)
         canvas.box((middle - reach, y - 13), (2 * reach, 26), "#a9cbea", f"{words.count(row['people_now'])} people now")
         canvas.text((middle, y), f"{words.unit(row)}: {words.count(row['people_now'])} now", align="center", bold=True)
         if row["hired"]:

@@ -40,7 +40,8 @@ def ranges_drawing(
         (at_neutral, 8), neutral_name, MUTED, size=11, align="left" if at_neutral < pixels[0] + 50 else "center"
     )
     for row in rows:
-        name, colour = wrapped(row.name, names_width), ORANGE if row.stands_out else BLUE
+        name = wrapped(row.name, names_width)
+        colour = ORANGE if row.stands_out else BLUE
         y, height = top + LINE * len(name) * is_narrow, LINE * (len(name) + is_narrow) + 10
         low, value, high = np.interp([row.low, row.value, row.high], ends, pixels).tolist()
         canvas.text((0, top), name)

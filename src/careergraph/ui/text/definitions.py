@@ -5,30 +5,40 @@ from careergraph.model.record import Record
 from careergraph.queries.preparation import credit_note
 from careergraph.queries.step_columns import levels_note
 
+_LEVEL = (
+    "A level comes from how people moved between titles, not from pay or an organization chart. A typical promotion "
+    "is 1, and 0 is a typical first job. A gap smaller than its ± is a tie."
+)
+_FAMILY_AND_BAND = (
+    "A family is a set of titles that people move among, or that are worded alike, unless it was given. A band is a "
+    "whole-numbered level that cuts across families."
+)
+_SHARE_OVER_TIME = (
+    "Of everyone in a job, those who had made a move by a stated time. People who left, or are still waiting, count "
+    "too. It describes what people did, and is not one person's chance."
+)
+_SHARE_OF_MOVERS = (
+    "Of the people who moved on from a job, those who went that way. The data does not say how many never move."
+)
+_PAY = "The median of what people were last paid in the job, in {} money. A raise is what the movers themselves got."
+_PRIVACY = (
+    "Titles and moves of fewer than {floor} people are not named, and counts are rounded to {floor}. A dash is a "
+    "figure that is unknown, or rests on too few."
+)
+
 
 def definitions(record: Record) -> dict[str, str]:
-    audit, settings, facts = record.audit, record.settings, record.facts
-    has_waits = facts["estimates"]["has_waits"] or (audit["layout"] == "moves" and "months" in audit["columns"])
+    audit, floor = record.audit, record.settings.min_people
+    has_waits = record.facts["estimates"]["has_waits"] or (audit["layout"] == "moves" and "months" in audit["columns"])
     terms = {
         "Level": _level(record),
-        "Family and band": "A family is a set of titles that people move among, or that are worded alike, unless "
-        "it was "
-        "given. A band is a whole-numbered level that cuts across families.",
-        "Share": "Of everyone in a job, those who had made a move by a stated time. People who left, or are still "
-        "waiting, count too. It describes what people did, and is not one person's chance."
-        if audit["ongoing_tenure_known"]
-        else "Of the people who moved on from a job, those who went that way. The data does not say how many never "
-        "move.",
+        "Family and band": _FAMILY_AND_BAND,
+        "Share": _SHARE_OVER_TIME if audit["ongoing_tenure_known"] else _SHARE_OF_MOVERS,
         "Wait": _wait(record) if has_waits else None,
         "Estimates": "Figures for rare jobs and moves lean on similar jobs, and ~ marks them. Ranges are 90%.",
         "Routes": _routes(record),
-        "Pay": f"The median of what people were last paid in the job, in {facts['pay_year']} money. A raise is what "
-        "the "
-        "movers themselves got."
-        if facts["pay_year"]
-        else None,
-        "Privacy": f"Titles and moves of fewer than {settings.min_people} people are not named, and counts are rounded "
-        f"to {settings.min_people}. A dash is a figure that is unknown, or rests on too few.",
+        "Pay": _PAY.format(year) if (year := record.facts["pay_year"]) else None,
+        "Privacy": _PRIVACY.format(floor=floor),
         "Occupations": credit_note(record),
     }
     return {term: text for term, text in terms.items() if text}
@@ -37,17 +47,9 @@ def definitions(record: Record) -> dict[str, str]:
 def _level(record: Record) -> str:
     if note := levels_note(record):
         return Message(note).worded({})
-    by_moves = (
-        "A level comes from how people moved between titles, not from pay or an organization chart. A typical "
-        "promotion "
-        "is 1, and 0 is a typical first job. A gap smaller than its ± is a tie."
-    )
     if record.settings.choices.job_level == "experience":
-        return (
-            "In routes, a job's level is its holders' mean work experience, in months. On ladders it is "
-            f"otherwise. {by_moves}"
-        )
-    return by_moves
+        return f"In routes, a job's level is its holders' mean work experience, in months. Not so on ladders. {_LEVEL}"
+    return _LEVEL
 
 
 def _wait(record: Record) -> str:

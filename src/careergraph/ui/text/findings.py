@@ -22,15 +22,13 @@ def of_families(families: pd.DataFrame) -> list[str]:
 
 
 def of_all_flows(whole: pd.DataFrame) -> list[str]:
-    return [
-        f"Each year, {words.percent(row['up'])} of the people move up and {words.percent(row['left'])} leave."
-        + (
-            ""
-            if row["filled_inside"] is None
-            else f" {words.percent(row['filled_inside'])} of openings are filled from inside."
-        )
-        for row in words.plain_rows(whole)
-    ]
+    sentences = []
+    for row in words.plain_rows(whole):
+        up, left, inside = (words.percent(row[name]) for name in ("up", "left", "filled_inside"))
+        sentences.append(f"Each year, {up} of the people move up and {left} leave.")
+        if row["filled_inside"] is not None:
+            sentences.append(f"{inside} of openings are filled from inside.")
+    return sentences
 
 
 def of_flows(flows: pd.DataFrame) -> list[str]:
@@ -53,7 +51,8 @@ def of_forecast(whole: pd.DataFrame, units: pd.DataFrame) -> list[str]:
     """Both are from `forecast_by_unit`."""
     sentences = []
     for row in words.plain_rows(whole):
-        span, leavers = years_text(12 * row["year"]), words.count_with_range(row, "leavers")
+        span = years_text(12 * row["year"])
+        leavers = words.count_with_range(row, "leavers")
         sentences.append(f"Of {words.count(row['people_now'])} people now, expect {leavers} to leave next year.")
         if row["people_low"] == row["people_now"] == row["people_high"]:
             sentences.append(
@@ -87,7 +86,8 @@ def of_groups(comparison: pd.DataFrame) -> list[str]:
 
 
 def _job_mix(row: words.Row) -> str:
-    crude, part = f"The crude ratio is {row['crude_ratio']:.2f}", row["from_job_mix"]
+    crude = f"The crude ratio is {row['crude_ratio']:.2f}"
+    part = row["from_job_mix"]
     if part is None or abs(part) < 0.05:
         return f"{crude}."
     if part < 0:
@@ -98,14 +98,11 @@ def _job_mix(row: words.Row) -> str:
 def of_years(comparison: pd.DataFrame) -> list[str]:
     sentences = []
     for outcome, subject in (("up", "moving up"), ("left", "leaving")):
-        if (trend := yearly_trend(comparison, outcome)) is not None:
-            change, low, high = (f"{factor - 1:+.1%}" for factor in trend)
-            verdict = (
-                "shows no clear trend"
-                if trend.low <= 1 <= trend.high
-                else "is growing commoner"
-                if trend.low > 1
-                else "is growing rarer"
-            )
-            sentences.append(f"From the same job and tenure, {subject} {verdict}: {change} a year ({low} to {high}).")
+        if (trend := yearly_trend(comparison, outcome)) is None:
+            continue
+        change, low, high = (f"{factor - 1:+.1%}" for factor in trend)
+        verdict = "shows no clear trend"
+        if not trend.low <= 1 <= trend.high:
+            verdict = "is growing commoner" if trend.low > 1 else "is growing rarer"
+        sentences.append(f"From the same job and tenure, {subject} {verdict}: {change} a year ({low} to {high}).")
     return sentences

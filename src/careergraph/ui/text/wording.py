@@ -13,6 +13,10 @@ from careergraph.queries.answers import percent_text
 Row = Mapping[Any, Any]
 DASH = "-"
 OUTCOMES = {"up": "moved up", "left": "left"}
+_ENDINGS = {"other": "Other jobs", "hired": "Hired from outside", "left": "Left", "still there": "Still there"}
+_ESTIMATE_MARK = "~ marks an estimate: too few people made that very move, so it borrows from similar jobs."
+_UNSURE_WAIT = "A wait such as “3 to 9 y” is unsure, because people were not watched for that long."
+_THIN_MARK = "? marks a level that rests on fewer than ten people's moves."
 
 
 def plain_rows(frame: pd.DataFrame) -> list[Row]:
@@ -60,20 +64,12 @@ def wait(row: Row) -> str:
 
 def marks(frame: pd.DataFrame) -> list[str]:
     """What the marks in a table mean, for those that it has."""
-    has = {
-        "~ marks an estimate: too few people made that very move, so it borrows from similar jobs.": frame.get(
-            "basis", pd.Series()
-        )
-        .eq("estimated")
-        .any(),
-        "A wait such as “3 to 9 y” is unsure, because people were not watched for that long.": frame.filter(
-            like="cut_short"
-        )
-        .eq(True)
-        .any(axis=None),
-        "? marks a level that rests on fewer than ten people's moves.": frame.get("level_is_thin", pd.Series()).any(),
+    applies = {
+        _ESTIMATE_MARK: "basis" in frame and frame["basis"].eq("estimated").any(),
+        _UNSURE_WAIT: frame.filter(like="cut_short").eq(True).any(axis=None),
+        _THIN_MARK: "level_is_thin" in frame and frame["level_is_thin"].any(),
     }
-    return [text for text, applies in has.items() if applies]
+    return [text for text in applies if applies[text]]
 
 
 def share(row: Row, name: str = "share") -> str:
@@ -134,9 +130,7 @@ def most_held(frame: pd.DataFrame, most: int) -> pd.DataFrame:
 def destination(row: Row, beside: Row | None = None) -> str:
     """What a row of `next` is."""
     if row["outcome"] != "moved":
-        return {"other": "Other jobs", "hired": "Hired from outside", "left": "Left", "still there": "Still there"}[
-            row["outcome"]
-        ]
+        return _ENDINGS[row["outcome"]]
     return job(row, beside) + (", at another employer" if row["same_title"] else "")
 
 

@@ -57,11 +57,13 @@ def make_app(site: Site, hosts: Sequence[str] = (), workshop: Workshop | None = 
         return response
 
     def explain(request: Request, error: Exception) -> Response:
-        status, message = 400, error.message if isinstance(error, CareerGraphError) else str(error)
+        status = 400
+        message = error.message if isinstance(error, CareerGraphError) else str(error)
         if isinstance(error, RequestValidationError):
             message = " ".join(f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors())
         elif isinstance(error, HTTPException):
-            status, message = error.status_code, "There is no such page." if error.status_code == 404 else error.detail
+            status = error.status_code
+            message = "There is no such page." if error.status_code == 404 else error.detail
         if request.url.path.startswith("/api/"):
             return JSONResponse({"error": Message(message).worded(api.OPTION_NAMES)}, status)
         if request.method != "GET":

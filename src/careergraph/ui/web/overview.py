@@ -86,7 +86,8 @@ def forecast(record: Record, question: Forecast, rows: int) -> Topic:
     )
     units.attrs = frame.attrs
     query = {"by": question.by, "years": str(question.years), "hiring": question.hiring}
-    drawing, table = ranges.forecast_drawing(units, question.hiring), tables.forecast(units.head(rows))
+    drawing = ranges.forecast_drawing(units, question.hiring)
+    table = tables.forecast(units.head(rows))
     return Topic(
         "The years ahead", findings.of_forecast(whole, by_job), drawing, table, _notes(units, rows), "/forecast", query
     )

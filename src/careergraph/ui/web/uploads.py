@@ -122,7 +122,8 @@ def workshop_routes(site: Site, workshop: Workshop) -> APIRouter:
 
     @guarded.get("/{form}.cg")
     def model(form: Literal["confidential", "published"]) -> Response:
-        record, file = site.record if form == "published" or site.original is None else site.original, io.BytesIO()
+        record = site.record if form == "published" or site.original is None else site.original
+        file = io.BytesIO()
         storage.write(record, file)
         return Response(file.getvalue(), media_type="application/zip", headers=attachment(f"{form}.cg"))
 

@@ -37,7 +37,8 @@ def search(visit: Visit) -> dict[str, Any]:
 
 
 def organizations(visit: Visit) -> dict[str, Any]:
-    every, rows = ask(visit.record, Organizations()).dropna(subset="organization"), _page_of(visit)
+    every = ask(visit.record, Organizations()).dropna(subset="organization")
+    rows = _page_of(visit)
     found = every[every["organization"].map(name_key).str.contains(name_key(visit.text("q")), regex=False)]
     return {"organizations": found.iloc[rows], "rows": rows, "found": len(found)}
 
