@@ -160,6 +160,12 @@ def test_earlier_jobs_open_steps_and_say_whose_they_are(market):
     assert (step["basis"], step["borrowed_from"]) == ("estimated", "Senior Accountant")
 
 
+def test_a_bare_title_with_no_movers_gives_way_to_its_numbered_kin():
+    model = cg.fit(careers((6, [("Clerk", 30)]), (40, [("Clerk II", 30), ("Supervisor", None)])))
+    plan = model.plan(cv=pd.DataFrame({"title": ["Clerk"], "start": [date.today()]}))
+    assert plan["origin_title"].iloc[0] == "Clerk II" and "most similar job" in plan.attrs["notes"][0]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

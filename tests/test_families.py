@@ -67,7 +67,7 @@ def test_a_pay_finding_names_both_sides(hospital):
     model = cg.fit(hospital)
     porter, cook = (f"{model.jobs(title)['pay'].item():,.0f}" for title in ("Porter", "Cook"))
     findings = model.ladder(disagreements=True)["finding"].tolist()
-    assert f"30 people moved up from Porter ({porter}) to Cook ({cook})." in findings
+    assert f"30 people moved up in level from Porter ({porter}) to Cook ({cook})." in findings
 
 
 def test_label_gives_the_ladders_family_band_and_error(market, simulated):

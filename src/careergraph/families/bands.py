@@ -7,10 +7,10 @@ from careergraph.support.arrays import Array, quantile_by, sum_by
 _RARE_ENDS = np.array([[0.01], [0.995]])
 
 
-def bands(level: Array, people: Array, group: Array, groups: int) -> Array:
-    """From 1 within each group, and 0 for no level. The cuts fall where fewest people stand."""
+def bands(level: Array, weight: Array, group: Array, groups: int) -> Array:
+    """From 1 within each group, and 0 for no level. The cuts fall where least weight stands."""
     placed = ~np.isnan(level)
-    level, weight = np.nan_to_num(level), np.sqrt(people) * placed
+    level, weight = np.nan_to_num(level), weight * placed
     sine, cosine = (sum_by(group, weight * part(2 * np.pi * level), groups) for part in (np.sin, np.cos))
     whole = np.rint(level - (np.arctan2(sine, cosine) / (2 * np.pi))[group]).astype(np.int32)
     lowest, highest = np.nan_to_num(quantile_by(group, whole, weight, groups, _RARE_ENDS))[:, group]

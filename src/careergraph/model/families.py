@@ -25,7 +25,7 @@ from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, add_up, heaviest_by, look_up, position_in, sum_by
 from careergraph.support.sparse import cells_at, most_alike
 from careergraph.support.tables import Table, Texts
-from careergraph.tallies.schema import GivenFamilies
+from careergraph.tallies.schema import Described, GivenFamilies
 from careergraph.titles.family_names import name_families
 from careergraph.titles.spelling import title_words
 from careergraph.titles.vectors import letter_vectors, word_vectors, work_words
@@ -56,8 +56,8 @@ class Sorting:
 
 
 def with_families(record: Record, given: GivenFamilies | None = None) -> Record:
-    jobs = record.read(JobTable, "title_id", "title", "people", "rank")
-    org_titles = record.read(OrgTitleTable, "organization_id", "title_id", "people", "level")
+    jobs = record.read(JobTable, "title_id", "title", "people", "movers", "rank")
+    org_titles = record.read(OrgTitleTable, "organization_id", "title_id", "people", "movers", "level")
     given = given or GivenFamilies.none(len(org_titles))
     with progress.stage("Finding job families"):
         market = _sort_market(record, jobs, org_titles, given)
@@ -71,13 +71,11 @@ def with_families(record: Record, given: GivenFamilies | None = None) -> Record:
                 for name, column in _columns(sorting, np.arange(len(rows)), first).items():
                     own.columns[name][rows] = column
                 sortings.append(sorting)
-    employer = org_titles.organization_id
-    org_band = np.where(
-        given.band > 0, given.band, bands(org_titles.level, org_titles.people, employer, employer.max() + 1)
-    )
-    job_band = (
-        org_band if record.derived(jobs_are_org_titles) else bands(jobs.rank, jobs.people, np.zeros(len(jobs), int), 1)
-    )
+    org_band = _bands(record, org_titles, org_titles.level, org_titles.organization_id)
+    org_band = np.where(given.band > 0, given.band, org_band)
+    job_band = org_band
+    if not record.derived(jobs_are_org_titles):
+        job_band = _bands(record, jobs, jobs.rank, np.zeros(len(jobs), int))
     names, bases = ([text for each in sortings for text in getattr(each, part)] for part in ("names", "bases"))
     record = replace(record, facts={**record.facts, "market_families": len(market.names)})
     return record.having(
@@ -85,6 +83,12 @@ def with_families(record: Record, given: GivenFamilies | None = None) -> Record:
         own.replace(band=org_band),
         FamilyTable(name=pa.array(names, pa.string()), basis=pa.array(bases, pa.string())),
     )
+
+
+def _bands(record: Record, titles: Described, level: Array, group: Array) -> Array:
+    """Levels that rest on few people set the cuts only where there are no others."""
+    weight = np.sqrt(titles.people) * np.where(titles.movers >= record.settings.min_people, 1, 1e-6)
+    return bands(level, weight, group, group.max() + 1)
 
 
 def _columns(sorting: Sorting, rows: Array, first: int = 0) -> Columns:

@@ -282,7 +282,7 @@ class Compare(Question):
     by: Annotated[str, Option("A column that fit was given as a group, or year.", "HEADER")] = "year"
     _: KW_ONLY
     reference: Annotated[
-        str | int | None, Option("The group to compare with. By default the largest, or the first full year.", "VALUE")
+        str | int | None, Option("The group to compare with. By default the largest, or an early year.", "VALUE")
     ] = None
     org: Org = None
 

@@ -133,9 +133,9 @@ def _pay_findings(record: Record, org_titles: OrgTitleTable) -> Any:
             continue
         move = own[pairs.people[own].argmax()]
         who = f"{pairs.people[move]:,} people" if pairs.people[move] >= record.settings.min_people else "A few people"
-        findings[row] = (
-            f"{who} moved {'up' if rise[move] > 0 else 'down'} from {source.title[move]} ({source.pay[move]:,.0f}) "
-            f"to {target.title[move]} ({target.pay[move]:,.0f})."
+        ends_paid = (f"{end.title[move]} ({end.pay[move]:,.0f})" for end in (source, target))
+        findings[row] = "{} moved {} in level from {} to {}.".format(
+            who, "up" if rise[move] > 0 else "down", *ends_paid
         )
     return text_column(findings)
 

@@ -9,10 +9,12 @@ from careergraph.model.schema import OccupationTable
 from careergraph.model.scope import Scope
 from careergraph.options.questions import JobName
 from careergraph.queries.answers import describe_job
-from careergraph.queries.lookup import find_places, spellings_of
+from careergraph.queries.lookup import find_places, spellings_of, title_index
 from careergraph.queries.preparation import occupations_of
 from careergraph.support.arrays import Array
+from careergraph.titles.lexicon import without_level_suffix
 from careergraph.titles.matching import LEAST_LIKENESS, Matcher
+from careergraph.titles.spelling import title_words
 
 _MOST_PLACES = 20_000
 _OF_A_LAY_TITLE = 0.9  # which names an occupation, and not this very job
@@ -61,6 +63,20 @@ def match(scope: Scope, title: str) -> Match:
     if likeness[best] < LEAST_LIKENESS:
         return Match(title, -1)
     return Match(title, int(place[best]), 1.0 if place[best] in known else min(round(float(likeness[best]), 2), 0.99))
+
+
+def match_as_origin(scope: Scope, title: str) -> Match:
+    """A bare "Clerk" that hardly anybody moved on from gives way to the commonest of Clerk I, Clerk II and so on."""
+    found, places = match(scope, title), scope.places
+    if found.place < 0 or places.moved[found.place] >= scope.record.settings.min_people:
+        return found
+    words = title_words(places.title[found.place])
+    alike = scope.derived(title_index).find(places.title[found.place])
+    alike = alike[places.moved[alike] >= scope.record.settings.min_people]
+    numbered = [place for place in alike.tolist() if without_level_suffix(title_words(places.title[place])) == words]
+    if not numbered:
+        return found
+    return Match(title, max(numbered, key=lambda place: places.people[place]), min(found.likeness, 0.99))
 
 
 def _spellings(scope: Scope) -> tuple[Matcher, Array, Array]:

@@ -9,7 +9,7 @@ from careergraph.options.declaring import text_list
 from careergraph.options.questions import Plan
 from careergraph.queries.answers import years_text
 from careergraph.queries.lookup import find_place, other_name_note
-from careergraph.queries.matches import match
+from careergraph.queries.matches import match_as_origin
 from careergraph.queries.step_columns import check_tenure
 
 MOST_EARLIER_JOBS = 4
@@ -39,7 +39,7 @@ def person_of(scope: Scope, question: Plan) -> Person:
         from careergraph.histories.cv import read_cv
 
         latest, *others = read_cv(question.cv)
-        if (found := match(scope, latest.title)).place < 0:
+        if (found := match_as_origin(scope, latest.title)).place < 0:
             raise QueryError(
                 f"The CV's latest job, {found.worded(scope)}.", Cure("Give the nearest TITLE in place of {}.", "cv")
             )
@@ -48,7 +48,7 @@ def person_of(scope: Scope, question: Plan) -> Person:
         held = f", held for {years_text(latest.months)}" * bool(latest.months)
         notes = [f"{'The present' if latest.is_ongoing else 'The last'} job{held}: {found.worded(scope)}."]
         titles = [*(job.title for job in others), *text_list(question.earlier)]
-    matches = [match(scope, title) for title in dict.fromkeys(titles)]
+    matches = [match_as_origin(scope, title) for title in dict.fromkeys(titles)]
     places = list(dict.fromkeys(each.place for each in matches if each.place not in (-1, origin)))[:MOST_EARLIER_JOBS]
     notes += [f"Earlier jobs: {'; '.join(each.worded(scope) for each in matches)}."] * bool(matches)
     return Person(origin, served, {place: weight_of_earlier(back) for back, place in enumerate(places, 1)}, notes)

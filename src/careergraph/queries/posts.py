@@ -8,7 +8,7 @@ import pandas as pd
 
 from careergraph.errors import QueryError
 from careergraph.model.outlook import Outlook, TimedSteps
-from careergraph.model.pay_and_grades import PAY_PER_LEVEL
+from careergraph.model.pay_and_grades import PAY_GAP, PAY_PER_LEVEL
 from careergraph.model.scope import Scope
 from careergraph.options.declaring import text_list
 from careergraph.options.questions import Plan
@@ -144,5 +144,6 @@ def _what_it_brings(direction: str | None, pay_gap: float | None) -> str | None:
     if pay_gap is None:
         return step and f"It is {step}"
     pay = f"pay is {abs(pay_gap):.0%} {'lower' if pay_gap < 0 else 'higher'}"
-    disagrees = abs(pay_gap) > _CLEAR_PAY_GAP and direction != ("up" if pay_gap > 0 else "down")
+    pay = "pay is about the same" if abs(pay_gap) < PAY_GAP else pay
+    disagrees = {"up": pay_gap < 0, "down": pay_gap > 0}.get(direction or "", abs(pay_gap) > _CLEAR_PAY_GAP)
     return f"It is {step} and typical {pay}" if step and not disagrees else f"Typical {pay}"

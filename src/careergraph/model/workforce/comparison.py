@@ -116,11 +116,13 @@ def comparison_table(scope: Scope) -> ComparisonTable:
 
 
 def compare(scope: Scope, by: str, reference: str | None = None) -> ComparisonTable:
-    """Against the largest group or the first full year, and against the given reference, or any if they are few."""
+    """Against the largest group or the first well-filled year, the given reference, and any other if they are few."""
     columns = group_columns(scope.record)
     group, values = pd.factorize(columns[by], sort=True) if by in columns else (None, None)
     cells = _cells(scope, group, list(columns).index(by) if by in columns else 0)
-    present, months = add_up({"group": cells.group}, months=cells.months).values()
+    # Time from an unknown start is in no other year's strata, so it cannot make a year a good reference.
+    is_comparable = (cells.tenure >= 0) | (values is not None)
+    present, months = add_up({"group": cells.group}, months=cells.months * is_comparable).values()
     names = {number: str(number if values is None else values[number]) for number in present.tolist()}
     usual = present[np.argmax(months >= 0.5 * months.max() if values is None else months)] if len(present) else -1
     has_few = len(present) <= _MOST_GROUPS_FOR_EVERY_REFERENCE and values is not None
@@ -180,9 +182,9 @@ def _ratios(
         )
         people = np.rint(sum_by(unit_of_place[cells.place[ours]], 1.0 * counted[ours], size))
         log_ratio, variance = mantel_haenszel(strata, unit, size)
-        shown = np.flatnonzero(
-            (np.minimum(events, reference_events) >= floor - 1e-6) & (people >= floor) & ~np.isnan(variance)
-        )
+        has_enough = (np.minimum(events, reference_events) >= floor - 1e-6) & (people >= floor)
+        # Enough events must also lie in strata that both groups share. The floor in each gives about 2 / floor.
+        shown = np.flatnonzero(has_enough & (variance <= 2.5 / floor))
         log_ratio = log_ratio[shown]
         variance = variance[shown]
         stands_out = np.zeros(len(shown), bool)

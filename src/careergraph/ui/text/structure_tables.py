@@ -64,7 +64,7 @@ def ladder(frame: pd.DataFrame) -> TextTable:
 
 
 def pay_findings(frame: pd.DataFrame) -> TextTable:
-    frame = frame.sort_values("contrary_moves", ascending=False, kind="stable")
+    frame = frame.sort_values("contrary_moves", ascending=False, kind="stable").drop(columns="level_is_thin")
     return text_table(
         frame,
         {

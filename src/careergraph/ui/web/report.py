@@ -29,7 +29,7 @@ from careergraph.ui.web.rendering import render
 MOST_LADDERS = 3
 MOST_ROUTES = 10
 _TITLES_IN_PRINT = 8  # a taller ladder would leave much of a page blank before it
-_ROUTES_FOR_A_CLIENT, _POSTS_FOR_A_CLIENT = 3, 10
+_ROUTES_FOR_A_CLIENT, _MOVES_FOR_A_CLIENT, _POSTS_FOR_A_CLIENT = 3, 6, 10
 
 
 def report(record: Record, org: str | None = None, job: JobName | None = None, note: str | None = None) -> str:
@@ -121,4 +121,4 @@ def handout(record: Record, question: Plan, posts: Any = None, note: str | None 
 
 def _usual_moves(record: Record, origin: words.Row, org: str | None) -> pd.DataFrame:
     moves = ask(record, Next(origin["title"] if org else origin["job"], org=org, years="2,5"))
-    return moves[(moves["outcome"] == "moved").cumsum().le(6) | (moves["outcome"] != "moved")]
+    return moves[moves["outcome"] == "moved"].head(_MOVES_FOR_A_CLIENT)
