@@ -43,7 +43,8 @@ def test_an_organization_with_few_moves_borrows_its_families_and_says_so(simulat
     model = cg.fit(simulated[~simulated["person_id"].isin(people[60:])], job_by="title")
     borrowed = model.families("Oak Stores")
     assert "other employers" in borrowed.attrs["notes"][0]
-    assert set(borrowed["family"]) <= set(model.families()["family"])
+    both = model.jobs(org="Oak Stores").merge(model.jobs(), on="title")
+    assert adjusted_mutual_info_score(both["family_x"], both["family_y"]) == pytest.approx(1)
 
 
 def test_the_exports_own_families_win_and_misfits_are_listed(hospital):

@@ -27,6 +27,7 @@ def test_nypd(real):
     waits = step(model, "police officer", "sergeant")[["months_low", "months", "months_high"]] / 12
     assert waits.tolist() == pytest.approx([8.2, 9.4, 11.1], abs=0.2)
     assert routes_of(model.plan("police officer", to="captain"))["recommended"] == RANKS[1:4]
+    assert not model.plan("police officer", to="captain", within=19)["step"].any()  # no short cut is made up
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A model of each released format must open, whole, with all that it stored. Its estimates may have improved.
 
-`format-1.cg` was fitted on `careergraph simulate --people 600 --seed 1`, with `--job-by title`. Never make it anew.
+Each was fitted on `careergraph simulate --people 600 --seed 1`, with `--job-by title`, and format 2 also with
+`--group parity`, a column of whether the id is odd. Each JSON file has its model's answers then. Never make them anew.
 """
 
 import json
@@ -13,39 +14,34 @@ import careergraph as cg
 from careergraph.ui.text.wording import plain_rows
 
 MODELS = Path(__file__).parent / "models"
+QUESTIONS = {
+    "jobs": (lambda model: model.jobs(), "job title people level pay"),
+    "ladder": (lambda model: model.ladder("Alder Systems"), "title ladder level level_sd market_level people pay"),
+    "gbn": (lambda model: model.ladder("Alder Systems", method="gbn"), "title level"),
+    "next": (
+        lambda model: model.next("Junior Developer").query("basis == 'seen' and job.notna()"),
+        "outcome title people",
+    ),
+    "plan": (lambda model: model.plan("Junior Developer", to="Staff Engineer", method="most-likely"), "title people"),
+    "translate": (lambda model: model.translate("Accountant", "Alder Systems", "Birch Bank"), "title gap"),
+    "families": (lambda model: model.families(), "family people people_now"),
+    "flows": (lambda model: model.flows(by="band"), "band people_now hired leavers"),
+    "compare": (lambda model: model.compare("parity").query("scope == 'all'"), "group outcome people crude_ratio"),
+}
 
 
-def answers(model):
-    asked = {
-        "jobs": (model.jobs(), "job title people level pay"),
-        "ladder": (model.ladder("Alder Systems"), "title ladder level level_sd market_level people pay"),
-        "gbn": (model.ladder("Alder Systems", method="gbn"), "title level"),
-        "next": (
-            model.next("Junior Developer").query("basis == 'seen' and outcome == 'moved'"),
-            "outcome title people",
-        ),
-        "plan": (
-            model.plan("Junior Developer", to="Staff Engineer", method="most-likely"),
-            "title people",
-        ),
-        "translate": (model.translate("Accountant", "Alder Systems", "Birch Bank"), "title gap"),
-    }
-    return {name: plain_rows(frame[columns.split()]) for name, (frame, columns) in asked.items()}
-
-
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("name", ["format-1", "format-2", "format-2-published"])
 @pytest.mark.parametrize("saved_again", [False, True])
-def test_a_released_model_opens_and_answers_as_it_did(version, saved_again, tmp_path):
-    model = cg.load(MODELS / f"format-{version}.cg")
+def test_a_released_model_opens_and_answers_as_it_did(name, saved_again, tmp_path):
+    model = cg.load(MODELS / f"{name}.cg")
     if saved_again:
         model.save(tmp_path / "migrated.cg")
         model = cg.load(tmp_path / "migrated.cg")
-    found = answers(model)
-    for name, rows in json.loads((MODELS / f"format-{version}.json").read_text("utf-8")).items():
-        then = [
-            {column: row[column] for column in found[name][0]} for row in rows if row.get("outcome", "moved") == "moved"
-        ]
-        assert found[name] == [pytest.approx(row, abs=2e-4) for row in then]
+    for question, rows in json.loads((MODELS / f"{name}.json").read_text("utf-8")).items():
+        ask, columns = QUESTIONS[question]
+        rows = [row for row in rows if question != "next" or row["outcome"] == "moved"]
+        then = [pytest.approx({column: row[column] for column in columns.split()}, abs=2e-4) for row in rows]
+        assert plain_rows(ask(model)[columns.split()]) == then
     assert model.publish().next("Junior Developer")["share_5y"].sum() == pytest.approx(1, abs=1e-3)
     assert model.label(cg.simulate(50, seed=1))["level"].notna().any()
     model.report(tmp_path / "report.html")
@@ -58,3 +54,10 @@ def test_a_migration_keeps_the_bytes_of_every_table(tmp_path):
 
     cg.load(MODELS / "format-1.cg").save(tmp_path / "migrated.cg")
     assert tables(tmp_path / "migrated.cg") >= tables(MODELS / "format-1.cg")
+
+
+def test_format_1_says_to_fit_again_for_what_it_lacks():
+    model = cg.load(MODELS / "format-1.cg")
+    for ask in (model.flows, model.forecast, model.compare, model.publish().flows):
+        with pytest.raises(cg.QueryError, match="Fit it again"):
+            ask()

@@ -1,5 +1,6 @@
 """Adding families and bands to a model: for the market, and for each organization that has enough moves of its own."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,9 @@ from careergraph.families.bands import bands
 from careergraph.families.communities import communities, confidence, filled_in, pull_of_families, ties_between
 from careergraph.model.record import Record
 from careergraph.model.schema import (
+    BORROWED,
+    FOUND,
+    GIVEN,
     FamilyTable,
     JobTable,
     Membership,
@@ -25,7 +29,7 @@ from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, add_up, heaviest_by, look_up, position_in, sum_by
 from careergraph.support.sparse import cells_at, most_alike
 from careergraph.support.tables import Table, Texts
-from careergraph.tallies.schema import Described, GivenFamilies
+from careergraph.tallies.schema import Described, GivenFamilies, OrganizationTable
 from careergraph.titles.family_names import name_families
 from careergraph.titles.spelling import title_words
 from careergraph.titles.vectors import letter_vectors, word_vectors, work_words
@@ -33,7 +37,7 @@ from careergraph.titles.vectors import letter_vectors, word_vectors, work_words
 MOST_TITLES = 5000  # the rarer ones join the family of the title most like them
 MOST_ORGANIZATIONS, MOST_OF_THEIR_TITLES = 30, 6000  # that get families of their own
 MOVES_FOR_OWN_FAMILIES = 300
-FOUND, GIVEN = "moves and words", "given"
+_MOST_RENAMING, _MOST_RENAMED_TITLES = 200, 20_000  # of the other organizations, which borrow the market's
 _TITLES_TO_HIDE_AMONG = 200
 _UNSORTED = "Other titles"
 
@@ -63,14 +67,11 @@ def with_families(record: Record, given: GivenFamilies | None = None) -> Record:
         market = _sort_market(record, jobs, org_titles, given)
         sortings = [market]
         own = OrgMembership.some(**_columns(market, org_titles.title_id))
-        if not record.derived(jobs_are_org_titles):
-            for organization in _with_own_families(record, org_titles, given):
-                rows = np.flatnonzero(org_titles.organization_id == organization)
-                sorting = _sort_organization(record, rows, given)
-                first = sum(len(earlier.names) for earlier in sortings)
-                for name, column in _columns(sorting, np.arange(len(rows)), first).items():
-                    own.columns[name][rows] = column
-                sortings.append(sorting)
+        for rows, sorting in _sort_organizations(record, org_titles, given, market):
+            first = sum(len(earlier.names) for earlier in sortings)
+            for name, column in _columns(sorting, np.arange(len(rows)), first).items():
+                own.columns[name][rows] = column
+            sortings.append(sorting)
     org_band = _bands(record, org_titles, org_titles.level, org_titles.organization_id)
     org_band = np.where(given.band > 0, given.band, org_band)
     job_band = org_band
@@ -115,12 +116,38 @@ def _sort_market(record: Record, jobs: JobTable, org_titles: OrgTitleTable, give
     return _sort(record, members, pairs.replace(source=jobs.title_id[pairs.source], target=jobs.title_id[pairs.target]))
 
 
+def _sort_organizations(
+    record: Record, org_titles: OrgTitleTable, given: GivenFamilies, market: Sorting
+) -> Iterator[tuple[Array, Sorting]]:
+    """With each one's org titles. Those left out keep the market's families, under the market's names."""
+    if record.derived(jobs_are_org_titles) or record.packed(OrganizationTable).rows == 1:
+        return
+    employer, with_their_own = org_titles.organization_id, _with_own_families(record, org_titles, given)
+    sizes = np.bincount(employer)
+    largest = np.argsort(-sizes, kind="stable")[: min(_MOST_RENAMING, np.count_nonzero(sizes))]
+    renaming = [] if given.names else largest[np.cumsum(sizes[largest]) <= _MOST_RENAMED_TITLES].tolist()
+    for organization in sorted({*with_their_own, *renaming}):
+        rows = np.arange(*np.searchsorted(employer, [organization, organization + 1]))
+        if organization in with_their_own:
+            yield rows, _sort_organization(record, rows, given)
+        else:
+            yield rows, _borrowed(record, rows, market)
+
+
+def _borrowed(record: Record, rows: Array, market: Sorting) -> Sorting:
+    """The market's families, named from one organization's own titles."""
+    titles = record.read(OrgTitleTable, "title_id", "title", "people", org_title=rows)
+    family = np.unique(market.family[titles.title_id], return_inverse=True)[1]
+    names = name_families(titles.title.tolist(), titles.people, family, record.settings.min_people)
+    return Sorting(family, market.confidence[titles.title_id], np.full(len(rows), -1), names, [BORROWED] * len(names))
+
+
 def _with_own_families(record: Record, org_titles: OrgTitleTable, given: GivenFamilies) -> list[int]:
     employer = org_titles.organization_id
     moves = np.bincount(employer, record.read(OrgTurnover, "moved").moved)
     largest = np.argsort(-moves, kind="stable")[:MOST_ORGANIZATIONS]
     largest = largest[np.cumsum(np.bincount(employer)[largest]) <= MOST_OF_THEIR_TITLES]
-    found = largest[moves[largest] >= MOVES_FOR_OWN_FAMILIES] if len(moves) > 1 else largest[:0]
+    found = largest[moves[largest] >= MOVES_FOR_OWN_FAMILIES]
     named = add_up({"title": org_titles.title_id[given.family >= 0], "family": given.family[given.family >= 0]})
     differ = np.isin(org_titles.title_id, named["title"][1:][np.diff(named["title"]) == 0]) & (given.family >= 0)
     return sorted({*found.tolist(), *employer[differ].tolist()})

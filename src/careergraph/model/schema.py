@@ -15,6 +15,7 @@ from careergraph.titles.resolver import NameTable
 
 VALUE_PREFIX = "value:"
 OTHER_MOVES = -1  # the target of the exit for all the moves that have none of their own
+FOUND, BORROWED, GIVEN = "moves and words", "words and other employers", "given"  # what a family rests on
 
 
 class JobTable(DescribedJobs):

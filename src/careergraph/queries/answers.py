@@ -28,13 +28,19 @@ def list_column(column: Any) -> Any:
 def job_names(places: JobTable, place: Any) -> dict[str, Any]:
     """The job's id, the title and the other labels of some places. A place of -1 gives blanks."""
     place = np.asarray(place, np.int64)
-    names = {name: text_column(look_up(places.columns[name], place, None)) for name in ("title", *JOB_ATTRIBUTES)}
+    names = {name: text_column(np.full(len(place), None)) for name in ("title", *JOB_ATTRIBUTES)}
+    names |= {name: text_column(look_up(places.columns[name], place, None)) for name in ("title", *_labels(places))}
     job = look_up(places.job, place).astype(np.int64)
     return {"job": pd.arrays.IntegerArray(job, job < 0), **names}
 
 
+def _labels(places: JobTable) -> tuple[str, ...]:
+    """Within one organization, the title alone tells places apart."""
+    return () if "org_title" in places.columns else JOB_ATTRIBUTES
+
+
 def describe_job(jobs: JobTable, job: int) -> str:
-    details = [jobs.columns[label][job] for label in JOB_ATTRIBUTES if jobs.columns[label][job]]
+    details = [jobs.columns[label][job] for label in _labels(jobs) if jobs.columns[label][job]]
     return f"{jobs.title[job]} ({', '.join(details)})" if details else str(jobs.title[job])
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from careergraph.model.outlook import Outlook
 from careergraph.model.record import Record
+from careergraph.model.schema import BORROWED, FOUND
 from careergraph.model.scope import Scope, family_names
 from careergraph.model.workforce.structure import ALL_BANDS, FamilyLinks, Headcounts
 from careergraph.model.workforce.summaries import summary
@@ -31,10 +32,9 @@ def answer(record: Record, question: Families) -> pd.DataFrame:
 
 def _is_borrowed(scope: Scope) -> bool:
     record, first = scope.record, scope.places.family[0]
-    is_the_markets = (
-        scope.organization is not None and first < record.facts["market_families"] and record.audit["organizations"] > 1
-    )
-    return bool(is_the_markets and record.derived(family_names).basis[first] != "given")
+    basis = record.derived(family_names).basis[first]
+    is_one_of_several = scope.organization is not None and record.audit["organizations"] > 1
+    return bool(basis == BORROWED or (basis == FOUND and is_one_of_several and first < record.facts["market_families"]))
 
 
 def whole_families(scope: Scope) -> Headcounts:
@@ -64,12 +64,12 @@ def _families(scope: Scope) -> pd.DataFrame:
     bands = [[band for band in places.band[own].tolist() if band] for own in members]
     linked_to = [list(known.name[close.target[close.source == family]]) for family in counts.family]
     own_tracks = [[" > ".join(places.title[chain]) for chain in chains.get(family, [])] for family in counts.family]
-    basis = np.where(_is_borrowed(scope), "words and other employers", known.basis[counts.family])
+    basis = np.where(_is_borrowed(scope), BORROWED, known.basis[counts.family])
     return pd.DataFrame(
         {
             "family": text_column(known.name[counts.family]),
             "people": shown_counts(record, counts.holders),
-            "people_now": shown_now(record, counts.people_now),
+            "people_now": shown_counts(record, counts.people_now * record.audit["ongoing_tenure_known"]),
             "titles": [len(set(places.title_id[own])) for own in members],
             "lowest_band": pd.array([min(own, default=None) for own in bands], "Int64"),
             "highest_band": pd.array([max(own, default=None) for own in bands], "Int64"),

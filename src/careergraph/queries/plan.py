@@ -91,7 +91,7 @@ def _narrowed(planner: Planner, question: Plan, origin: int | None = None, goals
     if origin is None or goals is None:
         return usual
     allowed = planner.keeping(is_allowed)
-    choices = (usual, allowed.without_needless_guesses(), within_reach)
+    choices = (within_reach.without_guesses(), usual, allowed.without_needless_guesses(), within_reach)
     return next((choice for choice in choices if reachable(choice.graph, origin)[goals].any()), allowed)
 
 

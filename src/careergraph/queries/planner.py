@@ -80,11 +80,18 @@ class Planner:
     def keeping(self, kept: Array) -> "Planner":
         return replace(self, steps=self.steps.take(kept))
 
+    @property
+    def _was_taken(self) -> Array:
+        was_taken: Array = self.steps.people >= self.record.settings.min_evidence
+        return was_taken
+
+    def without_guesses(self) -> "Planner":
+        return self.keeping(self._was_taken | self.is_opened_by_an_earlier_job)
+
     def without_needless_guesses(self) -> "Planner":
         """A place has estimated steps only where no step that people took leads up."""
-        was_taken = self.steps.people >= self.record.settings.min_evidence
-        can_rise = np.isin(self.steps.source, self.steps.source[was_taken & (self.steps.direction == "up")])
-        return self.keeping(was_taken | ~can_rise | self.is_opened_by_an_earlier_job)
+        can_rise = np.isin(self.steps.source, self.steps.source[self._was_taken & (self.steps.direction == "up")])
+        return self.keeping(self._was_taken | ~can_rise | self.is_opened_by_an_earlier_job)
 
     @cached_property
     def graph(self) -> StepGraph:

@@ -121,5 +121,9 @@ def _phrase(stem: str, titles: Sequence[Sequence[str]], weight: Array) -> str:
 
 
 def _cased(word: str, title: str) -> str:
+    """A known abbreviation of one word is spelled out."""
+    (*as_first, _), (_, *as_last) = title_words(f"{word} job"), title_words(f"job {word}")
+    if len(as_first) == 1 and as_first == as_last != [word.casefold()]:
+        return as_first[0].capitalize()
     is_initials = len(word) == 2 or (word.isupper() and len(word) <= 4 and not title.isupper())
     return word.upper() if is_initials else word.capitalize()

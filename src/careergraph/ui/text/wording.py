@@ -134,9 +134,13 @@ def destination(row: Row, beside: Row | None = None) -> str:
     return job(row, beside) + (", at another employer" if row["same_title"] else "")
 
 
+def route_names(steps: list[Row]) -> list[str]:
+    return [steps[0]["route"], *(steps[0]["also"].split(", ") if steps[0]["also"] else ())]
+
+
 def route_name(steps: list[Row]) -> str:
-    names = [steps[0]["route"], *(steps[0]["also"] or "").split(", ")]
-    name, *others = [name for name in names if name and name != "long shot"]
+    names = route_names(steps)
+    name, *others = [name for name in names if name != "long shot"]
     title = name + (f" (also {', '.join(others)})" if others else "")
     return f"Long shot: {title}" if "long shot" in names else str(title[0].upper() + title[1:])
 

@@ -47,7 +47,7 @@ def planner(visit: Visit) -> dict[str, Any]:
     is_trade_off = aim == "trade-off" and question.to is None
     plan = ask(record, replace(question, frontier=True, criteria="duration,level") if is_trade_off else question)
     *routes, (origin,) = words.routes_of(plan)
-    wanted = [route for route in routes if aim in (route[0]["route"], *(route[0]["also"] or "").split(", "))]
+    wanted = [route for route in routes if aim in words.route_names(route)]
     shown = wanted or routes
     posts = visit.lines("posts")
     asked = {name: getattr(question, name) for name in ("within", "earlier", "avoid", "education")}
