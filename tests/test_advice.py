@@ -205,6 +205,8 @@ LADDER = """
     Cook;Baker;20;12
     Chef;Owner;30;50
     Chef;Cook;2;
+    Cook;Total;1000;
+    Total;;1032;
 """
 
 
@@ -226,6 +228,12 @@ def test_a_table_of_shares_shows_no_counts_or_ranges(shares):
     table = pd.DataFrame({"from_title": "Cook", "to_title": ["Cook", "Chef", "Baker"], "share": shares})
     moves = cg.fit(table).next("Cook")
     assert moves["share"].iloc[:2].tolist() == [0.75, 0.15] and moves[["people", "share_low"]].isna().all(axis=None)
+
+
+def test_a_table_of_moves_in_which_nobody_moved_is_refused():
+    for people in (0, 9):
+        with pytest.raises(cg.InputError, match="two different titles"):
+            cg.fit(pd.DataFrame({"from_title": ["Cook"], "to_title": "Cook", "people": people}))
 
 
 def test_flows_that_run_both_ways_are_ranked_by_pay_or_not_at_all():

@@ -64,6 +64,13 @@ def test_an_edited_workbook_can_be_given_back(hospital, tmp_path):
     assert cg.fit(hospital, families=book).jobs("chef")[["family", "band"]].values.tolist() == [["Leaders", 7]]
 
 
+def test_bands_may_be_written_as_a_spreadsheet_leaves_them(hospital, saved):
+    model = cg.fit(hospital, families=saved("Title;Family;Band\nCook;Food;4.0\nChef;Food;#N/A\n", "families.csv"))
+    assert model.jobs("cook")["band"].item() == 4
+    with pytest.raises(cg.InputError, match="whole number"):
+        cg.fit(hospital, families=saved("title,family,band\nCook,Food,1.5\n", "families.csv"))
+
+
 def test_a_pay_finding_names_both_sides(hospital):
     model = cg.fit(hospital)
     porter, cook = (f"{model.jobs(title)['pay'].item():,.0f}" for title in ("Porter", "Cook"))

@@ -3,13 +3,15 @@
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from careergraph.errors import InputError, under
+from careergraph.inputs.amounts import read_amounts
 from careergraph.inputs.lists import read_list
 from careergraph.inputs.roles import ROLES, Role
 from careergraph.support.arrays import offsets
 from careergraph.tallies.schema import GivenFamilies, Tallies
-from careergraph.titles.spelling import name_key
+from careergraph.titles.spelling import name_key, title_key
 
 _COLUMNS = {
     "title": ROLES["title"],
@@ -22,10 +24,13 @@ FamilyFile = dict[str, list[str]]
 
 
 def read_families(source: Any) -> FamilyFile:
+    """Each band is then digits, or blank."""
     known = read_list(source, _COLUMNS, required=("title", "family"), option="families")[0]
-    if bad := [text for text in known.get("band", ()) if text and not (text.isdecimal() and 0 < int(text) < 100)]:
+    texts = known.get("band", [""] * len(known["title"]))
+    bands = read_amounts(pa.chunked_array([texts], pa.string()), "band", marks_are_decimal=True).tolist()
+    if bad := [text for text, band in zip(texts, bands, strict=True) if title_key(text) and band not in range(1, 100)]:
         raise InputError(under("families"), f"a band is a whole number from 1 to 99, not {bad[0]!r}.")
-    return known
+    return known | {"band": ["" if np.isnan(band) else str(int(band)) for band in bands]}
 
 
 def with_family_file(tallies: Tallies, rows: FamilyFile) -> GivenFamilies:
@@ -39,7 +44,7 @@ def with_family_file(tallies: Tallies, rows: FamilyFile) -> GivenFamilies:
     number = {name_key(name): i for i, name in enumerate(names)}
     by_title = np.argsort(org_titles.title_id, kind="stable")
     bounds = offsets(org_titles.title_id[by_title], org_titles.title_id.max() + 1)
-    listed = zip(rows.get("organization", blank), titles.tolist(), rows["family"], rows.get("band", blank), strict=True)
+    listed = zip(rows.get("organization", blank), titles.tolist(), rows["family"], rows["band"], strict=True)
     matched = 0
     for organization, title, name, own_band in sorted(listed, key=lambda row: bool(row[0])):
         if title < 0 or not name_key(name):

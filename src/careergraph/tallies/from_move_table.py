@@ -1,6 +1,7 @@
 """From a table of moves to tallies. A row with one title at both ends counts those who stayed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ from careergraph.titles.spelling import MAX_TITLE_LENGTH, title_key
 _NOMINAL_PEOPLE = 1000  # in each job, where the table gives only shares. They are never shown
 _MOST_PEOPLE = 2_000_000_000
 _ELSEWHERE = -1
+_NO_JOBS = ("", "total", "totals", "subtotal", "grandtotal", "all", "alloccupations", "alljobs")
 _EACH_IS_ANOTHER_PERSON = Mark.ORG_TITLE_PAIR | Mark.JOB_PAIR | Mark.DEPARTURE
 
 
@@ -49,22 +51,27 @@ def tally_move_table(source: Any, options: ReadOptions, settings: Settings) -> T
     if len(input_paths(source)) > 1:
         raise InputError("Put the tables of moves in one file. Rows for the same move are added up.")
     cells, others = read_list(source, MOVE_COLUMNS, ("from_title", "to_title"), "source", options)
-    texts = [*cells["from_title"], *cells["to_title"]]
-    if max(map(len, texts), default=0) > MAX_TITLE_LENGTH:
+    if max(map(len, [*cells["from_title"], *cells["to_title"]]), default=0) > MAX_TITLE_LENGTH:
         raise InputError(f"A title has at most {MAX_TITLE_LENGTH} characters.")
-    titles = vocabulary(texts, np.arange(len(texts)), np.ones(len(texts), int), title_key)
-    (origin, target), has_counts = np.split(titles.id, 2), "people" in cells
+    has_counts = "people" in cells
     amount = _numbers(cells, "people" if has_counts else "share")
-    is_used = (origin >= 0) & (target >= 0) & (amount > 0)
-    if not (is_used & (origin != target)).any():
+    is_used = (amount > 0) & _name_jobs(cells["from_title"]) & _name_jobs(cells["to_title"])
+    texts = [text for end in ("from_title", "to_title") for text in compress(cells[end], is_used)]
+    titles = vocabulary(texts, np.arange(len(texts)), np.ones(len(texts), int), title_key)
+    origin, target = np.split(titles.id, 2)
+    if (origin == target).all():
         raise InputError("No row of this table has two different titles and a number above 0.")
-    months = _numbers(cells, "months") if "months" in cells else np.full(len(origin), np.nan)
-    spells = _spells(origin[is_used], target[is_used], amount[is_used], months[is_used], has_counts)
+    months = _numbers(cells, "months") if "months" in cells else np.full(len(amount), np.nan)
+    spells = _spells(origin, target, amount[is_used], months[is_used], has_counts)
     audit = _audit(spells, is_used, len(titles.keys), has_counts) | {
         "columns": {name: name for name in cells},
         "ignored_columns": list(others),
     }
     return _tallies(spells, titles, audit, settings, options.memory_bytes)
+
+
+def _name_jobs(texts: Sequence[str]) -> Array:
+    return np.array([title_key(text) not in _NO_JOBS for text in texts], bool)
 
 
 def _numbers(cells: Mapping[str, list[str]], name: str) -> Array:
@@ -118,7 +125,7 @@ def _audit(spells: SpellCounts, is_used: Array, titles: int, has_counts: bool) -
         "rows": len(is_used),
         "rows_used": int(is_used.sum()),
         "rows_set_aside": set_aside,
-        "reasons": {"no title or nobody": set_aside} if set_aside else {},
+        "reasons": {"no title, a total, or nobody": set_aside} if set_aside else {},
         "people": people(spells.spells > 0),
         "spells": people(spells.spells > 0),
         "moves": people(moved),
