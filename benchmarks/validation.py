@@ -21,6 +21,7 @@ from careergraph.options.settings import Settings
 from careergraph.simulation.market import FAMILIES
 from careergraph.studies.forecast_backtest import forecast_backtest
 from careergraph.studies.sample import take_sample
+from careergraph.titles.spelling import title_key
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("CAREERGRAPH_DATA", ROOT.parent / "shared" / "data"))
@@ -177,8 +178,9 @@ def families():
         }
         if (known := DATA / f"{name}.groups.csv").exists():
             groups = pd.read_csv(known, keep_default_na=False)
-            jobs = cg.fit(histories).jobs().explode("spellings").drop_duplicates("spellings").set_index("spellings")
-            ours = groups["title"].map(jobs["family"]).fillna(groups["title"])
+            jobs = cg.fit(histories).jobs().explode("spellings")
+            family = dict(zip(jobs["spellings"].map(title_key), jobs["family"], strict=True))
+            ours = groups["title"].map(title_key).map(family).fillna(groups["title"])
             rows[name]["agreement with its own groups"] = f"{adjusted_mutual_info_score(groups['group'], ours):.2f}"
     return markdown(rows)
 
@@ -222,7 +224,9 @@ def backtests(found):
     for name, tables in found.items():
         for row in tables["backtest"].drop_duplicates("measure").itertuples():
             baseline = "" if pd.isna(row.baseline_value) else f" ({row.baseline_value:.2f})"
-            rows.setdefault(row.measure.capitalize(), dict.fromkeys(found))[name] = f"{row.value:.2f}{baseline}"
+            rows.setdefault(row.measure[0].upper() + row.measure[1:], dict.fromkeys(found))[name] = (
+                f"{row.value:.2f}{baseline}"
+            )
     return markdown(rows)
 
 

@@ -97,12 +97,14 @@ def messy(layout):
 @pytest.mark.parametrize("layout", ["spells", "events", "snapshots"])
 def test_both_engines_give_the_same_tables(layout, session, tmp_path):
     path = tmp_path / "histories.csv"
-    messy(layout).to_csv(path, index=False)
-    expected = cg.fit(path)
+    rows = messy(layout)
+    rows.assign(Team=np.where(rows.index % 3, "a", "b")).to_csv(path, index=False)
+    expected = cg.fit(path, group="Team")
     assert expected.audit["layout"] == layout and expected.audit["renames"] and expected.record.audit["rows_set_aside"]
     with mock.patch.object(spark_engine, "ROWS_PER_COLLECT", 1500):
-        on_spark = cg.fit(path, engine="spark")
+        on_spark = cg.fit(path, group="Team", engine="spark")
     assert (contents(on_spark), on_spark.record.audit) == (contents(expected), expected.record.audit)
+    pd.testing.assert_frame_equal(on_spark.compare("Team"), expected.compare("Team"))
     pd.testing.assert_frame_equal(cg.moves(path, engine="spark"), cg.moves(path))
     pd.testing.assert_frame_equal(expected.label(path, engine="spark"), expected.label(path))
 

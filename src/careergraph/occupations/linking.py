@@ -23,12 +23,12 @@ from careergraph.titles.spelling import plain_title
 
 CANDIDATES = 40
 # The least likeness to a likely occupation's titles, and the least confidence. Either pair will do.
-_SURE_ENOUGH = ((0.6, 0.08), (0.45, 0.25))
+_SURE_ENOUGH = ((0.55, 0.05), (0.45, 0.25))
 _TITLES_AT_ONCE = 10_000
 _REPORTED_WEIGHT = 4  # in an occupation's mean meaning, beside its other titles
-_OF_THE_WHOLE = {"words": 3.5, "name": 1.2, "mean meaning": 5.0, "description": 1.7}
-_OF_ITS_TITLES = {"letters": 1.6, "reported letters": 1.1, "meaning": 3.4, "reported meaning": 1.0, "many alike": 3.5}
-_PER_LOG_OF_TITLES, _IS_NO_SPECIALITY = 0.2, 0.35
+_OF_THE_WHOLE = {"words": 3.8, "name": 1.5, "mean meaning": 3.9, "description": 1.5, "group meaning": 3.0}
+_OF_ITS_TITLES = {"letters": 0.7, "reported letters": 1.0, "meaning": 4.1, "reported meaning": 1.0, "many alike": 3.3}
+_PER_LOG_OF_TITLES, _IS_NO_SPECIALITY = 0.24, 0.49
 _SPELLING_ALONE = 2.0  # by which its weights grow where there is no language model
 
 
@@ -48,6 +48,7 @@ class Candidates(Table):
 class Linker:
     def __init__(self, source: PathName, language_model: str) -> None:
         from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.preprocessing import normalize
 
         self.onet = Onet.at(source)
         self._language = None if language_model.casefold() == "none" else LanguageModel(language_model)
@@ -74,7 +75,9 @@ class Linker:
             sums = np.add.reduceat(
                 self._meanings * np.where(self._is_reported, _REPORTED_WEIGHT, 1)[:, None], self._bounds[:-1]
             )
-            self._mean_meanings = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+            self._mean_meanings = normalize(sums)
+            of_group = pd.DataFrame(self._mean_meanings).groupby(self.occupations["code"].str[:4]).transform("mean")
+            self._group_meanings = normalize(of_group.to_numpy())
             self._descriptions = self._language.public_vectors(
                 (self.occupations["title"] + ": " + self.occupations["description"]).tolist()
             )
@@ -96,7 +99,9 @@ class Linker:
             "name": (letters @ self._names.T).toarray(),
         }
         if meaning is not None:
-            whole |= {"mean meaning": meaning @ self._mean_meanings.T, "description": meaning @ self._descriptions.T}
+            whole["mean meaning"] = meaning @ self._mean_meanings.T
+            whole["group meaning"] = meaning @ self._group_meanings.T  # of its minor group, such as all engineers
+            whole["description"] = meaning @ self._descriptions.T
         odds = np.sum([_OF_THE_WHOLE[name] * likeness for name, likeness in whole.items()], axis=0)
         occupation = np.argsort(-odds, axis=1, kind="stable")[:, :CANDIDATES]
         odds = np.take_along_axis(odds, occupation, 1)

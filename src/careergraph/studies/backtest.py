@@ -164,11 +164,11 @@ def _routes(trial: Trial) -> Figures:
     commonest = jobs.job.copy()
     commonest[pairs.source] = pairs.target  # the last of each source's pairs stays
     gain, simple = (unseen_gap(unseen.rank, ends) for ends in (end, commonest[origin]))
-    known = ~np.isnan(gain + simple) & (unseen_gap(unseen.ladder.astype(float), end) == 0)
-    promised = (jobs.rank[end] - jobs.rank[origin])[known]
+    promised = jobs.rank[end] - jobs.rank[origin]
+    known = ~np.isnan(gain + simple + promised) & (unseen_gap(unseen.ladder.astype(float), end) == 0)
     baseline = "the most common move"
     figures += trial.figure(
-        "routes", "promised level gain that remains", person[known], gain[known], out_of=promised, ideal=1
+        "routes", "promised level gain that remains", person[known], gain[known], out_of=promised[known], ideal=1
     )
     figures += trial.figure(
         "routes", "levels gained, by unseen people's ladder", person[known], gain[known], (baseline, simple[known])

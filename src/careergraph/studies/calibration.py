@@ -36,7 +36,7 @@ def calibration(trial: Trial) -> tuple[list[dict[str, Any]], pd.DataFrame]:
     # Only spells that could be watched for the whole two years, so that no censoring needs correcting.
     watched = judged.is_new & (judged.job >= 0) & (judged.entry == 0) & (judged.months_in_view >= MONTHS)
     job, person, moved = judged.job[watched], judged.person[watched], judged.moved[watched]
-    ended = (judged.months <= MONTHS)[watched] & ~judged.ongoing[watched]
+    ended = (_likely_months(trial) <= MONTHS)[watched] & ~judged.ongoing[watched]
     first_listed = outlook.destinations.take(run_starts(outlook.destinations.source))
     main_target = np.full(len(outlook.sources), OTHER_MOVES)
     main_target[first_listed.source] = np.where(first_listed.is_seen, first_listed.target, OTHER_MOVES)
@@ -63,6 +63,16 @@ def calibration(trial: Trial) -> tuple[list[dict[str, Any]], pd.DataFrame]:
         bins = pd.concat([_binned(name, *pair, floor) for name, pair in outcomes.items()], ignore_index=True)
         figures += _coverage(trial, job, [(moving, ended & moved), (leaving, ended & ~moved)])
     return figures + _waits(trial, exit, curves), bins
+
+
+def _likely_months(trial: Trial) -> Array:
+    """A start or an end that was noticed on a roster takes a seeded place in the time since the roster before."""
+    spells = trial.spells
+    early_start, early_end = np.random.default_rng(trial.fitted.settings.seed).random((2, len(spells)))
+    months: Array = (
+        spells.months + early_start * spells.start_within - early_end * np.minimum(spells.end_within, spells.months)
+    )
+    return months
 
 
 def _coverage(trial: Trial, job: Array, shares: Sequence[tuple[Range, Array]]) -> list[dict[str, Any]]:

@@ -109,6 +109,7 @@ class SampleSpells(Table):
     end: Array
     months: Array
     entry: Array
+    start_within: Array
     end_within: Array
     months_to_next: Array
     months_in_view: Array
@@ -121,6 +122,7 @@ class SampleSpells(Table):
 def sample_spells(rules: Rules, spells: Spells, people: pa.Array) -> SampleSpells:
     months, entry = timing(spells, rules)
     until_next = np.maximum(whole_months(following(spells.start) - spells.start), 1)
+    organization = rules.raw_jobs.organization[spells.raw_job]
     return SampleSpells.some(
         person=people.cast(pa.int64()).to_numpy(),
         raw_job=spells.raw_job,
@@ -128,7 +130,8 @@ def sample_spells(rules: Rules, spells: Spells, people: pa.Array) -> SampleSpell
         end=spells.end,
         months=months,
         entry=entry,
-        end_within=rules.noticed.within(rules.raw_jobs.organization[spells.raw_job], spells.end),
+        start_within=rules.noticed.within(organization, spells.start),
+        end_within=rules.noticed.within(organization, spells.end),
         months_to_next=np.where(months >= 0, until_next, -1),
         months_in_view=whole_months(np.where(spells.censored, spells.end, rules.window.as_of) - spells.start),
         moved=spells.moved,
