@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammainc, ndtr
 
 from careergraph.estimates.shrinkage import level_ratio
 from careergraph.support.arrays import Array, ratio, sum_by
@@ -31,6 +30,8 @@ def discoveries(p_values: Array) -> Array:
 
 
 def chance_of_as_many(events: Array, expected: Array) -> Array:
+    from scipy.special import gammainc
+
     return np.where(events > 0, gammainc(np.maximum(events, 1), np.maximum(expected, 1e-9)), 1)
 
 
@@ -60,6 +61,8 @@ def mantel_haenszel(strata: Strata, unit: Array, units: int) -> tuple[Array, Arr
 
 def shrunk_towards(overall: float, overall_variance: float, own: Array, variance: Array) -> tuple[Array, Array, Array]:
     """The units' values and variances, shrunk by how much units truly differ, and each one's own p-value against 0."""
+    from scipy.special import ndtr
+
     weight = 1 / variance
     differing = max(float((weight @ (own - overall) ** 2 - len(own)) / max(weight.sum(), 1e-9)), 0.0)
     trust = differing / (differing + variance)

@@ -13,6 +13,10 @@ from careergraph.tallies.schema import (
 )
 from careergraph.titles.resolver import NameTable
 
+AUDIT_COUNTS = (
+    *("rows", "rows_used", "rows_merged", "rows_set_aside", "people", "spells", "moves", "ongoing", "left"),
+    *("reclassified", "unknown_starts", "moves_with_unknown_wait"),
+)
 VALUE_PREFIX = "value:"
 OTHER_MOVES = -1  # the target of the exit for all the moves that have none of their own
 FOUND, BORROWED, GIVEN = "moves and words", "words and other employers", "given"  # what a family rests on

@@ -7,7 +7,7 @@ import numpy as np
 from careergraph.model.schema import Ends, TimedPairs
 from careergraph.support.arrays import Array, add_up
 from careergraph.support.packed import PackedTable
-from careergraph.tallies.catalog import whole_titles
+from careergraph.tallies.chunks import whole_titles
 from careergraph.tallies.outcomes import LEFT, NO_PAY, Mark
 from careergraph.tallies.schema import SpellCounts
 

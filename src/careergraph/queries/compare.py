@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from careergraph.errors import Cure, QueryError, quoted, under
 from careergraph.estimates.curves import Z_90, Range
@@ -93,6 +92,8 @@ def _find_column(record: Record, wanted: str) -> str:
 
 def yearly_trend(table: pd.DataFrame, outcome: str) -> Range | None:
     """From a comparison by year: the change each year, as a factor. Its range allows for how much years scatter."""
+    from scipy.special import stdtrit
+
     rows = table[(table["scope"] == "all") & (table["outcome"] == outcome) & (table["ratio_low"] > 0)]
     if len(rows) < 3:
         return None

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.model.publishing.account import COUNTS
 from careergraph.model.record import Record
+from careergraph.model.schema import AUDIT_COUNTS
 from careergraph.support.arrays import Array
 
 
@@ -22,7 +22,7 @@ def shown_audit(record: Record) -> dict[str, Any]:
 
     audit = record.audit
     reasons = {reason: shown(rows) for reason, rows in audit["reasons"].items()}
-    return {**audit, **{name: shown(audit[name]) for name in COUNTS if name in audit}, "reasons": reasons}
+    return {**audit, **{name: shown(audit[name]) for name in AUDIT_COUNTS if name in audit}, "reasons": reasons}
 
 
 def shown_now(record: Record, people_now: Array) -> Any:

@@ -1,11 +1,10 @@
 """The org titles, jobs and org jobs of a model, settled by counting each title's holders."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from careergraph.engines.protocol import Counted
 from careergraph.errors import Cure, InputError
 from careergraph.histories.infer.reading import Reading
 from careergraph.options.settings import Settings
@@ -119,19 +118,6 @@ def _jobs(reading: Reading, title: Array, settings: Settings) -> tuple[JobKeys, 
     job_of_kind[supported], member = group_ids(*keys.columns.values())
     job[held] = job_of_kind[kind]
     return keys.take(member), job
-
-
-def whole_titles(chunks: Iterable[Counted], title_of_org_job: Array) -> Iterator[Counted]:
-    """A tally by org job, cut so that no title spans two chunks. Then no job or org title does."""
-    held: list[Counted] = []
-    for chunk in chunks:
-        title = title_of_org_job[chunk.columns["org_job"]]
-        last = int(np.searchsorted(title, title[-1])) if len(title) else 0
-        if last:
-            yield chunk.concatenated([*held, chunk.take(slice(last))])
-            held = []
-        held.append(chunk.take(slice(last, None)))
-    yield held[0].concatenated(held)
 
 
 def _pooled(jobs: JobKeys, holders: Array, enough: int) -> JobKeys:

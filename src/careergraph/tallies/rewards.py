@@ -6,7 +6,8 @@ import numpy as np
 
 from careergraph.support.arrays import Array, add_up, constant, group_ids, heaviest_by, look_up, quantile_by, sum_by
 from careergraph.support.threads import working_ahead
-from careergraph.tallies.catalog import Catalog, whole_titles
+from careergraph.tallies.catalog import Catalog
+from careergraph.tallies.chunks import whole_titles
 from careergraph.tallies.counting import GradeCounts, PayCounts
 from careergraph.tallies.pay_index import BINS_PER_LOG
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from careergraph.model.publishing.selection import Selection
+from careergraph.model.schema import AUDIT_COUNTS
 from careergraph.model.scope import jobs_are_org_titles
 from careergraph.model.workforce.comparison import group_columns
 from careergraph.model.workforce.units import why_undated
@@ -15,10 +16,6 @@ _KEPT = (
     *("ongoing_tenure_known", "has_counts", "unknown_start_dates"),
     *("ladder_coverage", "enough_for_ladders", "route_coverage", "enough_for_routes"),
 )
-COUNTS = (
-    *("rows", "rows_used", "rows_merged", "rows_set_aside", "people", "spells", "moves", "ongoing", "left"),
-    *("reclassified", "unknown_starts", "moves_with_unknown_wait"),
-)
 _SIZES = ("titles_placed", "route_steps", "jobs_with_a_step")
 _SWITCHES = ("renames", "reclassifications", "possible_renames")
 
@@ -26,7 +23,7 @@ _SWITCHES = ("renames", "reclassifications", "possible_renames")
 def audit(kept: Selection) -> dict[str, Any]:
     whole = kept.record.audit
     shown = {name: whole[name] for name in _KEPT if name in whole}
-    shown |= {name: int(kept.rounded(whole[name])) or None for name in (*COUNTS, *_SIZES) if name in whole}
+    shown |= {name: int(kept.rounded(whole[name])) or None for name in (*AUDIT_COUNTS, *_SIZES) if name in whole}
     for name in _SWITCHES:
         switches = (each | {"people": int(kept.rounded(each["people"] or 0))} for each in whole.get(name, ()))
         shown[name] = [each for each in switches if each["people"]]
