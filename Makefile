@@ -6,13 +6,16 @@ LOWEST := $(VENV)/lowest/bin/python
 LOWEST_TOOLS := httpx hypothesis polars pytest pytest-xdist
 LOWEST_TESTS := command_line families files plans released_models spells views
 
+# Tests start many Pythons, and without bytecode each would compile pandas anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-lowest lint bench validation
 
 demo: $(VENV)/installed
 	$(BIN)/careergraph demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 # The quick tests that need no peers, with each dependency at the oldest release that pyproject.toml allows.
 test-lowest:

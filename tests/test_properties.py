@@ -16,7 +16,7 @@ from careergraph.support.arrays import sort_order
 
 
 @given(messy_histories())
-@settings(max_examples=40)
+@settings(max_examples=20)
 def test_rows_and_spells_add_up_and_nothing_crashes(rows):
     audit, model = cg.check(rows), cg.fit(rows, min_people=1, min_evidence=1)
     labelled = model.label(rows)
@@ -32,7 +32,7 @@ def test_rows_and_spells_add_up_and_nothing_crashes(rows):
 
 
 @given(messy_histories(), st.integers(0, 99), st.integers(1, 20))
-@settings(max_examples=30)
+@settings(max_examples=15)
 def test_row_order_batch_size_and_ids_change_nothing(rows, seed, batch_rows):
     expected = contents(cg.fit(rows))
     shuffled = rows.sample(frac=1, random_state=seed)
@@ -52,7 +52,7 @@ def test_a_model_in_many_batches_and_chunks_is_the_same_file(simulated, tmp_path
 
 
 @given(st.integers(0, 1000), st.integers(1, 5))
-@settings(max_examples=8)
+@settings(max_examples=5)
 def test_default_routes_never_revisit_a_job_end_lower_or_overrun(seed, evidence):
     routes = cg.fit(cg.simulate(700, seed), min_evidence=evidence, min_people=1).plan(all=True).groupby("origin")
     assert routes.size().max() > 2

@@ -21,6 +21,13 @@ HAS_SPARK = importlib.util.find_spec("pyspark") and shutil.which("java")
 pytestmark = pytest.mark.skipif(not HAS_SPARK and not os.environ.get("CI"), reason="needs PySpark and Java")
 
 
+@pytest.fixture(scope="module", autouse=True)
+def quick_starting_java():
+    """On so few rows, Java's optimising compiler costs more than it saves."""
+    with mock.patch.dict(os.environ, JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"):
+        yield
+
+
 @pytest.fixture(scope="module")
 def session():
     from pyspark.sql import SparkSession
@@ -32,6 +39,7 @@ def session():
         "spark.ui.enabled": "false",
         "spark.sql.session.timeZone": "America/New_York",
         "spark.sql.shuffle.partitions": "3",
+        "spark.sql.codegen.wholeStage": "false",
         "spark.sql.execution.arrow.maxRecordsPerBatch": "97",
     }
     with (
@@ -136,7 +144,9 @@ import careergraph as cg
 from pyspark.sql import SparkSession
 from support import contents
 
-settings = {"spark.connect.grpc.binding.address": "127.0.0.1", "spark.ui.enabled": "false"}
+settings = {
+    "spark.connect.grpc.binding.address": "127.0.0.1", "spark.ui.enabled": "false", "spark.sql.shuffle.partitions": "3"
+}
 session = SparkSession.builder.remote("local[2]").config(map=settings).getOrCreate()
 rows = cg.simulate(200, seed=6)[["person_id", "title", "start_date", "end_date"]]
 frame = session.createDataFrame(rows)

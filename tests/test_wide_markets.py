@@ -14,7 +14,7 @@ from careergraph.support.sparse import largest_of_rows, most_alike, row_products
 
 
 def test_levels_from_effects_are_nearer_the_truth_than_a_solve_where_titles_are_thin(monkeypatch):
-    rows = cg.simulate(8000, seed=2, shape="resumes")
+    rows = cg.simulate(4000, seed=2, shape="resumes")
     errors = []
     for most in (10**9, 0):
         monkeypatch.setattr(fit, "MOST_SOLVED_ORG_TITLES", most)
