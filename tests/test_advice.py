@@ -245,3 +245,16 @@ def test_flows_that_run_both_ways_are_ranked_by_pay_or_not_at_all():
     assert unranked["level"].isna().all() and "both ways" in unranked.attrs["notes"][0]
     paid = cg.fit(table, job_values=pd.DataFrame({"title": jobs, "pay": [30e3, 36e3, 45e3, 70e3]}))
     assert paid.ladder()["title"].tolist() == jobs[::-1] and paid.plan("Teller").query("step > 0")["pay_gap"].min() > 0
+
+
+@pytest.mark.parametrize(
+    ("side", "origin"), [("Volunteer soccer coach", "Cashier"), ("Office Manager", "Office Manager")]
+)
+def test_volunteering_is_not_the_present_job(side, origin, histories, saved):
+    cv = saved(f"title,start_date,end_date\nCashier,2018-04,\n{side},2023-01,\n", "cv.csv")
+    assert cg.fit(histories).plan(cv=cv)["title"].iloc[0] == origin
+
+
+def test_a_shift_or_hours_do_not_change_a_match(histories):
+    posts = cg.fit(histories).plan("Office Manager", post=["Cashier 2nd shift", "Cashier part-time"])
+    assert set(posts["title"]) == {"Cashier"} and posts["likeness"].min() > 0.9

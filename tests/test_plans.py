@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -222,3 +224,23 @@ def test_rare_jobs_lose_their_size_first_and_then_their_industry():
         ("Hotels", ""): 60,
         ("", ""): 7,
     }
+
+
+def test_a_leap_that_nobody_made_is_no_short_cut_to_a_goal():
+    ladder = ["Junior Engineer", "Engineer", "Senior Engineer", "Lead Engineer", "Principal Engineer"]
+    groups = [(20, [(low, 24), (high, 30)]) for low, high in pairwise(ladder)]
+    rows = careers(*groups, (2, [(ladder[-1], 30), ("Chief Engineer", 20)]))
+    steps = cg.fit(rows).plan(ladder[0], to="Chief Engineer")
+    assert not (steps["level_change"] > 2).any()
+
+
+def test_what_label_says_of_today_is_on_a_persons_latest_roster_alone():
+    rows = pd.DataFrame(
+        (f"p{i}", "Cook" if year < 2015 + i % 8 else "Chef", f"{year}-01-01")
+        for i in range(30)
+        for year in range(2014, 2021)
+    ).set_axis(["person_id", "title", "as_of"], axis=1)
+    model = cg.fit(rows)
+    labelled = model.label(rows)
+    assert set(labelled.dropna(subset="months_in_job")["as_of"]) == {"2020-01-01"}
+    assert set(labelled["ladder"]) == set(model.ladder()["ladder"])

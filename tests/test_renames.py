@@ -1,7 +1,7 @@
 from itertools import product
 
 import pytest
-from support import HEADER, moves_of
+from support import HEADER, careers, moves_of
 
 import careergraph as cg
 
@@ -108,3 +108,33 @@ def test_pay_tells_a_reclassification_from_a_promotion_where_both_titles_live_on
         return saved("\n".join(rows) + "\n")
 
     assert (len(moves_of(rosters(30300))), len(moves_of(rosters(35000)))) == (0, 40)
+
+
+def test_a_numeral_glued_to_a_word_is_the_same_step(saved):
+    assert moves_of(saved(switch("MAINT TECH III", "Maintenance TechIII"))) == []
+
+
+def test_a_roll_out_over_several_rosters_that_ends_the_old_title_is_no_move(saved):
+    days = ["2017-07-01", "2017-10-01", "2018-01-01", "2018-04-01"]
+    rows = (f"{i},Jailer,{2008 + i % 7}-02-01,{days[i % 4]}\n{i},Custody Officer,{days[i % 4]},\n" for i in range(120))
+    assert moves_of(saved(HEADER + "".join(rows) + "x,Custody Officer,2021-01-01,\n")) == []
+
+
+def test_what_is_no_move_in_two_agencies_is_none_in_a_small_one(saved):
+    rows = (
+        f"{agency}{i},{agency},Typist,{2010 + i % 6}-02-01,2018-01-01\n{agency}{i},{agency},Word "
+        "Processor,2018-01-01,\n"
+        for agency, people in (("Roads", 12), ("Parks", 9), ("Museums", 2))
+        for i in range(people)
+    )
+    path = saved("person_id,organization,title,start_date,end_date\n" + "".join(rows))
+    assert moves_of(path) == [] and not cg.fit(path).label(path)["level_change"].notna().any()
+
+
+@pytest.mark.parametrize(
+    ("rare", "is_pooled"),
+    [("Site Enginer", True), ("Site Egnineer", True), ("Site Enggineer", True), ("Site Painter", False)],
+)
+def test_a_one_off_slip_in_a_long_word_is_pooled(rare, is_pooled):
+    rows = careers((6, [("Site Engineer", 30)]), (6, [("Site Printer", 30)]), (1, [(rare, 30)]))
+    assert (rare not in set(cg.fit(rows).jobs()["title"])) == is_pooled

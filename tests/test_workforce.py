@@ -163,3 +163,20 @@ def test_a_published_model_gives_the_same_rates(model):
         (lambda own: own.compare("team"), ["ratio", "ratio_low"]),
     ):
         pd.testing.assert_frame_equal(ask(model.publish())[columns], ask(model)[columns])
+
+
+def test_initials_and_whole_words_are_one_group(rows, model):
+    spelled = rows["Team"].map({"a": "Amber", "b": "Blue"})
+    mixed = fitted(rows.assign(Team=spelled.mask(rows.index % 3 == 0, spelled.str[0])))
+    assert mixed.audit["groups"] == {"Team": ["Amber", "Blue"]} and "groups" not in mixed.publish().audit
+    assert mixed.compare("team", reference="amber")["ratio"].iloc[0] == overall(model)["ratio"]
+
+
+def test_a_gap_that_is_the_same_everywhere_singles_out_no_job(model):
+    assert model.compare("team")["finding"].isna().all()
+
+
+def test_the_top_of_a_ladder_does_not_borrow_the_promotions_of_the_rest():
+    paths = [[(f"Junior {work}", 14), (work, 20), (f"Senior {work}", 24)] for work in ("Cook", "Welder", "Nurse")]
+    flows = cg.fit(careers(*((12, path) for path in paths))).flows().set_index("title")
+    assert flows.loc["Senior Cook", "up"] < 0.1 * flows.loc["Cook", "up"]

@@ -20,26 +20,26 @@ _NEIGHBOURS = 20
 _POPULAR = 15
 _PULL = 2.0
 _MOST_CANDIDATES_TO_LEARN_FROM = 200_000
-# Each feature, and its effect where there are no rare moves to learn from.
+# Each feature, and its effect where there are no rare moves to learn from: about the mean over six public data sets.
 _USUAL = {
-    "size": 0.0,
-    "arrivals": 0.5,
-    "words": 1.0,
-    "letters": 1.0,
-    "letters squared": 1.0,
-    "flow by words": 0.3,
-    "flow by letters": 0.3,
-    "two steps": 0.3,
-    "reverse": 0.3,
-    "shared feeders": 0.3,
-    "like a seen step": 0.5,
-    "next in series": 1.5,
-    "later in series": 0.0,
+    "size": 0.5,
+    "arrivals": -0.3,
+    "words": 0.7,
+    "letters": 0.2,
+    "letters squared": 1.3,
+    "flow by words": 0.1,
+    "flow by letters": 0.25,
+    "two steps": 0.25,
+    "reverse": 0.25,
+    "shared feeders": 0.5,
+    "like a seen step": 0.0,
+    "next in series": 1.0,
+    "later in series": -0.2,
     "earlier in series": -1.0,
     "more senior": 0.0,
-    "a level up": 0.5,
-    "lower": -0.5,
-    "far higher": 0.0,
+    "a level up": 0.4,
+    "lower": -1.2,
+    "far higher": -0.8,
     "same employers": 0.5,
 }
 

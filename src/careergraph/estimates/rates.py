@@ -10,15 +10,22 @@ from careergraph.support.arrays import Array, ratio, sum_by
 FALSE_DISCOVERIES = 0.1
 
 
-def shrunk_rates(events: Array, years: Array, floor: int) -> tuple[Array, Array]:
-    """Each unit's rate, and its relative variance. A count below the floor does not enter as itself."""
+def shrunk_rates(events: Array, years: Array, kind: Array, floor: int) -> tuple[Array, Array]:
+    """Each unit's rate, shrunk towards that of its kind, and its relative variance.
+
+    A count below the floor does not enter as itself.
+    """
+    of_kind, years_of_kind = (sum_by(kind, 1.0 * column, 0)[kind] for column in (events, years))
+    usual = np.where(of_kind >= floor, of_kind, floor / 2) / np.maximum(years_of_kind, 1e-9)
+    # A kind with few events and little time is no faster than all are.
     overall = max(events.sum(), floor / 2) / max(years.sum(), 1e-9)
-    expected = overall * years
+    usual = np.where(of_kind >= floor, usual, np.minimum(usual, overall))
+    expected = usual * years
     weight = 1 / (expected + 10) ** 2
     spread = (((events - expected) ** 2 - expected) @ weight + 0.5) / (expected**2 @ weight + 1)
     strength = float(f"{1 / np.clip(spread, 0.2, 3):.1g}")
     level = level_ratio(events, expected, events < floor, strength, floor)
-    return overall * level, 1 / (np.where(events < floor, level * expected / 2, events) + strength)
+    return usual * level, 1 / (np.where(events < floor, level * expected / 2, events) + strength)
 
 
 def discoveries(p_values: Array) -> Array:
@@ -60,14 +67,19 @@ def mantel_haenszel(strata: Strata, unit: Array, units: int) -> tuple[Array, Arr
 
 
 def shrunk_towards(overall: float, overall_variance: float, own: Array, variance: Array) -> tuple[Array, Array, Array]:
-    """The units' values and variances, shrunk by how much units truly differ, and each one's own p-value against 0."""
-    from scipy.special import ndtr
+    """The units' values and variances, shrunk by how much units truly differ, and each one's own p-value against 0.
+
+    Unless Cochran's test says that the units differ, none is singled out, and the p-values are 1.
+    """
+    from scipy.special import chdtrc, ndtr
 
     weight = 1 / variance
-    differing = max(float((weight @ (own - overall) ** 2 - len(own)) / max(weight.sum(), 1e-9)), 0.0)
+    scatter = weight @ (own - overall) ** 2
+    differing = max(float((scatter - len(own)) / max(weight.sum(), 1e-9)), 0.0)
     trust = differing / (differing + variance)
+    units_differ = chdtrc(max(len(own), 1), scatter) < FALSE_DISCOVERIES
     return (
         overall + trust * (own - overall),
         trust * variance + (1 - trust) ** 2 * overall_variance,
-        2 * ndtr(-np.abs(own) * np.sqrt(weight)),
+        np.where(units_differ, 2 * ndtr(-np.abs(own) * np.sqrt(weight)), 1),
     )

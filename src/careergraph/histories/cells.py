@@ -81,12 +81,24 @@ def _read_groups(table: InputTable, values: dict[str, Array]) -> dict[str, list[
         return {}
     distinct, columns = table.distinct["groups"], {}
     for name in table.groups:
-        columns[name] = vocabulary(*numbered_texts(distinct[name]), distinct["rows"].to_numpy(), name_key)
+        texts, numbers = numbered_texts(distinct[name])
+        columns[name] = vocabulary(_without_initials(texts), numbers, distinct["rows"].to_numpy(), name_key)
         refuse_too_many_groups(table.headers[name], len(columns[name].keys))
     values["groups"], member = group_ids(*(own.id for own in columns.values()))
     return {
         table.headers[name]: [own.shown[i] if i >= 0 else None for i in own.id[member]] for name, own in columns.items()
     }
+
+
+def _without_initials(texts: list[str]) -> list[str]:
+    """F and M beside Female and Male are the same groups, where nearly every lone letter begins one longer value."""
+    spelled = {name_key(text): text for text in sorted(texts)}
+    letters = [key for key in spelled if len(key) == 1 and key.isalpha()]
+    longer = {letter: [key for key in spelled if len(key) > 1 and key[0] == letter] for letter in letters}
+    if sum(len(keys) == 1 for keys in longer.values()) < max(2, len(letters) - 1):
+        return texts
+    whole = {letter: spelled[keys[0]] for letter, keys in longer.items() if len(keys) == 1}
+    return [whole.get(name_key(text), text) for text in texts]
 
 
 def _wanted(table: InputTable) -> Array:

@@ -28,7 +28,7 @@ def with_occupations(record: Record, linker: Linker) -> Record:
     occupations = linker.occupations.iloc[used].set_index("code")
     with progress.stage("Reading what the occupations need"):
         zones, needs = (_for_each(occupations.index, table) for table in (onet.job_zones().to_frame(), onet.needs()))
-    lay_titles = linker.lay_titles.groupby("code")["title"].agg("\n".join).reindex(occupations.index, fill_value="")
+    lay_titles = _lay_titles(occupations.index, linker.lay_titles)
     table = OccupationTable(
         code=occupations.index.to_numpy(object),
         title=occupations["title"].to_numpy(object),
@@ -40,6 +40,13 @@ def with_occupations(record: Record, linker: Linker) -> Record:
     return replace(record, facts=facts).having(
         table, JobOccupations(occupation=position_in(used, found).astype(np.int32))
     )
+
+
+def _lay_titles(codes: "pd.Index[str]", lay_titles: pd.DataFrame) -> "pd.Series[str]":
+    """A specialty that no job is linked to, such as Baristas, lends its titles to the occupation that it is part of."""
+    whole = {code[:7]: code for code in sorted(codes, reverse=True)}
+    owner = lay_titles["code"].where(lay_titles["code"].isin(codes), lay_titles["code"].str[:7].map(whole))
+    return lay_titles["title"].groupby(owner).agg("\n".join).reindex(codes, fill_value="")
 
 
 def _for_each(codes: "pd.Index[str]", table: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from careergraph.errors import Cure, QueryError, quoted, under
+from careergraph.errors import Cure, Message, QueryError, quoted, under
 from careergraph.estimates.curves import Z_90, Range
 from careergraph.inputs.columns import header_key
 from careergraph.model.record import Record
@@ -38,7 +38,10 @@ def answer(record: Record, question: Compare) -> pd.DataFrame:
     is_whole, is_job = rows.scope == "all", rows.scope == "job"
     order = (-np.abs(rows.shortfall) * ~is_whole, ~rows.stands_out, rows.outcome != "up", is_job, ~is_whole)
     rows = rows.take(np.lexsort(order))
-    empty = f"No two groups each have {record.settings.min_people} people who moved up, or left, from the same jobs."
+    empty = Message(
+        f"No two groups each have {record.settings.min_people} people who moved up, or left, from the same jobs.",
+        "Groups that share no jobs, as departments may not, can be set side by side as families in the flows.",
+    )
     return with_notes(_columns(scope, rows), [None if len(rows) else empty, scope_note(scope), DESCRIBES_ONLY])
 
 

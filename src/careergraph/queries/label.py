@@ -29,6 +29,7 @@ _LABELS = pa.schema(
         "level": pa.float64(),
         "level_sd": pa.float64(),
         "level_basis": pa.string(),
+        "ladder": pa.int32(),
         "market_level": pa.float64(),
         "family": pa.string(),
         "band": pa.int32(),
@@ -147,17 +148,23 @@ def _typical(scope: Scope, sources: Array, moves: _Moves) -> tuple[_Typical, _Mo
 
 
 def _labels(batch: Batch, known: _Known) -> dict[str, pa.Array]:
-    """What is said of a job goes on all its rows, and what is said of the move into it on the first."""
+    """What is said of a job goes on all its rows, of the move into it on the first, and of today on the last."""
     spells = batch.spells
     org_title, job = known.located.org_title[spells.raw_job], known.located.job[spells.raw_job]
-    spell_of_row, spell_begun = np.full((2, len(batch.cells)), -1)
+    spell_of_row, spell_begun, spell_ended = np.full((3, len(batch.cells)), -1)
     spell_of_row[batch.rows.source] = batch.spell_of_row
     spell_begun[batch.rows.source[batch.head]] = np.arange(len(batch.head))
-    about_job = _about_jobs(known, org_title, job) | _about_jobs_held(known, batch, org_title, job)
-    about_move = _about_moves(known, spells, org_title, job)
+    latest, is_used = batch.head.copy(), (batch.spell_of_row >= 0) & ~batch.rows.implied
+    np.maximum.at(latest, batch.spell_of_row[is_used], np.flatnonzero(is_used))
+    spell_ended[batch.rows.source[latest]] = np.arange(len(latest))
+    placed = (
+        (_about_jobs(known, org_title, job), spell_of_row),
+        (_about_moves(known, spells, org_title, job), spell_begun),
+        (_about_jobs_held(known, batch, org_title, job), spell_ended),
+    )
     labels = {
         name: pa.array(values, _LABELS.field(name).type, from_pandas=True).take(pa.array(spell, mask=spell < 0))
-        for columns, spell in ((about_job, spell_of_row), (about_move, spell_begun))
+        for columns, spell in placed
         for name, values in columns.items()
     }
     is_move = pa.array(look_up(preceding(spells.moved), spell_begun, False).astype(bool))
@@ -189,6 +196,7 @@ def _about_jobs(known: _Known, org_title: Array, job: Array) -> Columns:
         "level_basis": np.where(
             np.isnan(own_level), np.where(np.isnan(level), _NOTHING, "all employers"), "own ladder"
         ),
+        "ladder": np.where(np.isnan(own_level), np.nan, look_up(known.org_titles.ladder, org_title)),
         "market_level": look_up(known.org_titles.market_level, org_title, np.nan).round(4),
     }
 

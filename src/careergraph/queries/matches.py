@@ -19,6 +19,7 @@ from careergraph.titles.spelling import title_words
 _MOST_PLACES = 20_000
 _OF_A_LAY_TITLE = 0.9  # which names an occupation, and not this very job
 _PER_LOG_OF_PEOPLE = 0.03  # of two near matches, the commoner has more to tell
+_CLOSE = 0.6
 _WHEN_THIN = 0.2
 _FOR_ITS_OWN_TITLE = 0.4  # since one lay title may be listed under several occupations
 
@@ -33,11 +34,13 @@ class Match:
         if self.place < 0:
             return f"“{self.written}” is like no title here"
         job = describe_job(scope.places, self.place)
-        return (
-            f"“{self.written}” is {job}"
-            if self.likeness == 1
-            else f"“{self.written}” was matched to the most similar job, {job}"
-        )
+        if self.likeness == 1:
+            return f"“{self.written}” is {job}"
+        return f"“{self.written}” was {'only loosely ' * self.is_loose}matched to the most similar job, {job}"
+
+    @property
+    def is_loose(self) -> bool:
+        return self.likeness < _CLOSE
 
 
 def match(scope: Scope, title: str) -> Match:

@@ -82,7 +82,7 @@ def open_routes(planner: Planner, labels: Labels, advice: Route, months: float) 
         "recommended": advice,
         "from earlier work": _from_earlier_work(planner, months),
         "balanced": _while_travelled(planner, balanced, LEAST_LIKELY_OFFERED),
-        "fastest": best(labels, rising & offered, labels.months, labels.rarity),
+        "fastest": best(labels, rising & offered & (not np.isnan(steps.months).all()), labels.months, labels.rarity),
         "likeliest": likeliest(labels, rising),
         "highest": best(labels, rising & offered & (rank[labels.job] > -np.inf), -rank[labels.job], labels.rarity),
         "best paid": best(

@@ -19,7 +19,7 @@ from careergraph.queries import named_routes
 from careergraph.queries.answers import allow_time, describe_job, with_notes, years_text
 from careergraph.queries.dead_ends import dead_ends
 from careergraph.queries.lookup import find_places, find_scope
-from careergraph.queries.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best, likeliest
+from careergraph.queries.named_routes import CAREER_YEARS, LEAST_LIKELY_OFFERED, RECOMMENDED_YEARS, best, likeliest
 from careergraph.queries.person import Person, person_of
 from careergraph.queries.planner import Planner, Route, Weights
 from careergraph.queries.posts import rank_posts
@@ -65,8 +65,8 @@ def routes_for(scope: Scope, person: Person, question: Plan) -> pd.DataFrame:
         found = _goal_routes(planner, labels, ends, question)
 
     routes = _each_once(origin, found)
-    if goals is None and _is_default(scope.record, question):
-        routes = _with_long_shots(planner, routes)
+    if _is_default(scope.record, question):
+        routes = _with_long_shots(planner, routes, rename_rarest=goals is None)
     table = route_table(planner, [*routes, NamedRoute(origin, "stay", [])], question.education)
     if goals is not None:
         table, notes = _with_goal(table, notes, planner, everything, origin, goals, question)
@@ -76,14 +76,16 @@ def routes_for(scope: Scope, person: Person, question: Plan) -> pd.DataFrame:
 
 
 def _narrowed(planner: Planner, question: Plan, origin: int | None = None, goals: Array | None = None) -> Planner:
-    """Without what is avoided or takes a large pay cut, and without the estimated steps and years of study that
-    neither a rise nor the goal needs."""
+    """Without what is avoided, far-fetched or takes a large pay cut, and without the estimated steps and years of
+    study that neither a rise nor the goal needs."""
     is_advice = planner.record.settings.choices.estimates_steps and question.method not in BASELINES
     steps = planner.steps
     is_cut = (steps.pay_change <= LARGE_PAY_CUT) & is_advice & (not question.pay_cuts)
     if goals is not None:
         is_cut &= ~np.isin(steps.target, goals)  # naming the goal is asking for it
-    is_allowed = ~_avoided(planner, question)[steps.target] & ~is_cut
+    # A leap that nobody was seen to make would be a short cut to any goal.
+    is_far_fetched = planner.is_guessed_leap & ((steps.share < LEAST_LIKELY_OFFERED) | (goals is not None))
+    is_allowed = ~_avoided(planner, question)[steps.target] & ~is_cut & ~is_far_fetched
     within_reach = planner.keeping(
         is_allowed & ~(needs_study(planner.scope, steps.source, steps.target, question.education) & is_advice)
     )
@@ -95,14 +97,14 @@ def _narrowed(planner: Planner, question: Plan, origin: int | None = None, goals
     return next((choice for choice in choices if reachable(choice.graph, origin)[goals].any()), allowed)
 
 
-def _with_long_shots(planner: Planner, routes: Sequence[NamedRoute]) -> list[NamedRoute]:
-    """Each is marked. They come last, and the rarest goes by that name."""
+def _with_long_shots(planner: Planner, routes: Sequence[NamedRoute], rename_rarest: bool) -> list[NamedRoute]:
+    """Each is marked, and they come last."""
     usual = [route for route in routes if not named_routes.is_long_shot(planner, route.steps)]
     rare = sorted(
         (route for route in routes if route not in usual), key=lambda route: -planner.steps.share[route.steps].prod()
     )
     marked = [replace(route, also=", ".join(filter(None, [route.also, LONG_SHOT]))) for route in rare]
-    if rare and rare[-1].name != "recommended":
+    if rename_rarest and rare and rare[-1].name != "recommended":
         marked[-1] = replace(rare[-1], name=LONG_SHOT, also=", ".join(filter(None, [rare[-1].name, rare[-1].also])))
     return sorted([*usual, *marked], key=lambda route: route.name != "recommended")
 

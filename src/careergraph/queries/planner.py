@@ -20,6 +20,7 @@ Route = list[int]
 Weights = Mapping[str, float]
 
 _PAPER_DESIRABILITY_WEIGHT = 500
+_LEAP = 2.0  # levels
 _GREEDY = {"greedy-duration": "duration", "greedy-level": "level", "greedy-desirability": "desirability"}
 
 
@@ -87,6 +88,11 @@ class Planner:
 
     def without_guesses(self) -> "Planner":
         return self.keeping(self._was_taken | self.is_opened_by_an_earlier_job)
+
+    @property
+    def is_guessed_leap(self) -> Array:
+        is_leap: Array = ~self._was_taken & (self.steps.rise > _LEAP)
+        return is_leap
 
     def without_needless_guesses(self) -> "Planner":
         """A place has estimated steps only where no step that people took leads up."""

@@ -24,7 +24,7 @@ from careergraph.support.arrays import Array, look_up, sum_by
 MOST_POSTS = 500
 # How reachable a post is, as a share of movers, where no share says.
 _SAME_JOB, _SAME_FAMILY, _UNKNOWN_WAY = 0.1, 0.001, 0.00001
-_BY_A_DETOUR, _AFTER_STUDY = 0.5, 0.02
+_BY_A_DETOUR = 0.5
 _WORTH_OF_ANY_POST, _WORTH_OF_WHAT_FOLLOWS = 0.4, 0.3
 _USUAL = 0.03
 _FROM_THE_FAMILY = 0.5
@@ -41,7 +41,7 @@ def rank_posts(planner: Planner, person: Person, question: Plan) -> pd.DataFrame
     needs = preparation_columns(scope, steps.source, target, question.education)
 
     ways = _ways(planner, person, steps)
-    reach = np.array([share for share, _ in ways]) * np.where(needs.get("needs_study", False), _AFTER_STUDY, 1)
+    reach = np.where(needs.get("needs_study", False), _UNKNOWN_WAY, [share for share, _ in ways])
     routes = named_routes.recommended(planner, target, question.months(named_routes.RECOMMENDED_YEARS), np.inf)
     end = np.array([planner.steps.target[route[-1]] if route else -1 for route in routes])
     later = np.array([planner.steps.rise[route].clip(max=named_routes.MOST_GAIN_IN_A_STEP).sum() for route in routes])
@@ -94,11 +94,11 @@ def _ways(planner: Planner, person: Person, steps: TimedSteps) -> list[tuple[flo
     def every_way(post: int) -> Iterator[tuple[float, str]]:
         target, share = int(steps.target[post]), steps.share_of_movers[post]
         yield _UNKNOWN_WAY, "Hardly anybody is seen to go there from your job"
-        yield _FROM_THE_FAMILY * from_the_family[target], "People go there from other jobs in your family"
+        yield _FROM_THE_FAMILY * from_the_family[target], "People go there from other jobs in your line of work"
         if places.family[target] == places.family[origin]:
-            yield _SAME_FAMILY, "It is in your job family, but few are seen to go there"
+            yield _SAME_FAMILY, "It is in your line of work, but few are seen to go there"
         if places.title_id[target] == places.title_id[origin]:
-            yield _SAME_JOB, "It is the job that you have"
+            yield _SAME_JOB, "It counts here as the job that you have"
         elif steps.is_seen[post]:
             kind = "A usual" if share >= _USUAL else "A rare"
             yield share, f"{kind} move: {percent_text(share)} of movers from your job go there"
@@ -130,6 +130,7 @@ def _reasons(found: Match, way: str, row: Mapping[Any, Any]) -> str:
     if found.place < 0:
         return "It matches no job here, so it cannot be judged."
     sentences = [
+        found.is_loose and "The match is loose, so check it",
         way,
         _what_it_brings(row["direction"], row["pay_gap"]),
         row["leads_to"] and f"It leads on to {row['leads_to']}",

@@ -50,9 +50,7 @@ def scope_note(scope: Scope) -> str | None:
 
 def movers_only_note(record: Record) -> str | None:
     if record.audit["layout"] == "moves":
-        return (
-            "A table of moves holds no tenures, so shares are among those who moved, and any wait is the table's own."
-        )
+        return "This data does not say how long people stay in a job, so shares are among those who moved."
     return None if record.audit["ongoing_tenure_known"] else MOVERS_ONLY
 
 

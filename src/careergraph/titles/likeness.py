@@ -1,5 +1,6 @@
 """How the wording of two titles is related."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,11 +11,16 @@ from careergraph.titles.lexicon import SENIORITY, STAGE_WORDS, STEP_WORDS, is_le
 from careergraph.titles.spelling import title_words
 
 _BEGINNERS = {word for word in STAGE_WORDS if SENIORITY.get(word, -1) < 0}
+_GLUED_NUMERAL = re.compile(r"(?<=[a-z]{2})(?=(?:I{1,3}|I?V)\b)")  # as in "TechIII", where a field ran out of room
+
+
+def _words(title: str) -> tuple[str, ...]:
+    return title_words(_GLUED_NUMERAL.sub(" ", title))
 
 
 def is_another_step(old: str, new: str) -> bool:
     """Whether they are different steps of one job, as Clerk I and Clerk II are, or Fire Recruit and Firefighter."""
-    words = [title_words(title) for title in (old, new)]
+    words = [_words(title) for title in (old, new)]
     if _is_cut_short(*sorted(words, key=lambda own: len("".join(own)))):
         return False
     ranks = [
@@ -34,14 +40,14 @@ def _is_cut_short(short: Sequence[str], long: Sequence[str]) -> bool:
 
 def spelling_likeness(old: str, new: str) -> float:
     """From 0 to 1, whatever the order of the words."""
-    words = [" ".join(title_words(title)) for title in (old, new)]
+    words = [" ".join(_words(title)) for title in (old, new)]
     return max(fuzz.ratio(*words), fuzz.token_sort_ratio(*words)) / 100
 
 
 def likely_duplicates(titles: Sequence[str], people: Array, family: Array) -> Array:
     """For each title, a commoner one of its family that may be the same job spelled otherwise, or -1."""
     found = np.full(len(titles), -1)
-    words = [" ".join(title_words(title)) for title in titles]
+    words = [" ".join(_words(title)) for title in titles]
     order = np.lexsort((-people, family))
     for members in np.split(order, run_starts(family[order])[1:]):
         for rank, title in enumerate(members.tolist()):

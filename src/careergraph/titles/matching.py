@@ -1,5 +1,6 @@
 """The known titles that are most like one from a CV or a post, which has seldom been seen as it is written."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from careergraph.titles.spelling import plain_title
 LEAST_LIKENESS = 0.42
 _PER_STEP_OF_RANK = 0.08
 _OF_WHAT_FOLLOWS = 0.9  # in "Accountant, Payroll" or "Cashier at a bank", the first part is tried alone too
+_TERMS_OF_WORK = re.compile(r" (\w+ shift|(full|part) ?time|remote|hybrid|temp|temporary)\b")  # they name no job
 
 
 class Matcher:
@@ -33,7 +35,9 @@ class Matcher:
 
     def likeness(self, title: str) -> Array:
         """To each spelling, from 0 to 1."""
-        text, first_part = plain_title(title), plain_title(QUALIFIER_BREAK.split(title)[0].split("/")[0])
+        text, first_part = (
+            _TERMS_OF_WORK.sub("", plain_title(part)) for part in (title, QUALIFIER_BREAK.split(title)[0].split("/")[0])
+        )
         asked = sp.csr_matrix(self._to_vectors.transform([text, first_part]))
         terms = np.unique(asked.indices)
         whole, first = (self._vectors[:, terms] @ asked[:, terms].T).toarray().T / 2

@@ -1,7 +1,7 @@
-"""Pooling a title that is too rare to stand alone into a common one that it contains."""
+"""Pooling a title that is too rare to stand alone into a common one that it contains, or misspells."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from careergraph.titles.spelling import joined, title_words
 
 ONE_OFF_HOLDERS = 2
 COMMON_HOLDERS = 5
+_LONG_WORD = 8  # letters. A slip in a shorter word is often another word
 QUALIFIER_BREAK = re.compile(r"[,;:(|~–—]|\s-|-\s|\b(?:for|to|at|in|with)\b", re.IGNORECASE)
 
 
@@ -18,9 +19,27 @@ def pool_titles(shown: Sequence[str], keys: Sequence[str], holders: Array) -> Ar
     """For each title, itself, or the common title that a one-off title contains."""
     common = {keys[title]: title for title in np.flatnonzero(holders >= COMMON_HOLDERS).tolist()}
     pooled = np.arange(len(keys), dtype=np.int32)
-    for title in np.flatnonzero((holders > 0) & (holders <= ONE_OFF_HOLDERS)).tolist() if common else ():
-        pooled[title] = wider_title(shown[title], common, default=title)
+    one_offs = np.flatnonzero((holders > 0) & (holders <= ONE_OFF_HOLDERS)).tolist() if common else []
+    meant = _misspellings({word for title in common.values() for word in title_words(shown[title])} if one_offs else ())
+    for title in one_offs:
+        corrected = joined([meant.get(word, word) for word in title_words(shown[title])])
+        pooled[title] = common[corrected] if corrected in common else wider_title(shown[title], common, default=title)
     return pooled
+
+
+def _misspellings(words: Collection[str]) -> dict[str, str]:
+    """Each long word, by what it becomes when an inner letter is dropped, doubled or swapped with the next."""
+    return {
+        slip: word
+        for word in sorted(words)
+        for i in range(1, len(word) - 1)
+        for slip in (
+            word[:i] + word[i + 1 :],
+            word[: i + 1] + word[i:],
+            word[:i] + word[i + 1] + word[i] + word[i + 2 :],
+        )
+        if len(word) >= _LONG_WORD and word.isalpha() and slip not in words
+    }
 
 
 def wider_title(title: str, common: Mapping[str, int], default: int) -> int:

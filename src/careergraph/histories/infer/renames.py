@@ -30,7 +30,7 @@ class Rename:
     old: int
     new: int
     day: int | None = None
-    people: int = 0  # 0 where it follows a rename in another organization, or comes from --aliases
+    people: int = 0  # 0 where it follows another organization, or comes from --aliases
     is_doubtful: bool = False
 
 
@@ -41,7 +41,9 @@ def find_renames(
     if not len(switches):
         return [], []
     organization, title = rules.raw_jobs.per_org_title()
-    watched = np.isin(title, title[switches.old[switches.people >= PEOPLE_TO_APPLY_ELSEWHERE]])
+    same_switch = group_ids(title[switches.old], title[switches.new], switches.day)[0]
+    may_spread = (switches.people >= PEOPLE_TO_APPLY_ELSEWHERE) | (np.bincount(same_switch)[same_switch] > 1)
+    watched = np.isin(title, title[switches.old[may_spread]])
     watched[switches.old] = watched[switches.new] = True
     seen, timelines = gather_evidence(engine, rules, switches, watched, first_day)
     wordings = [(shown[old], shown[new]) for old, new in zip(title[seen.old], title[seen.new], strict=True)]
@@ -64,6 +66,7 @@ def find_renames(
     for org_title, each in _applied_elsewhere(list(renames.values()), timelines, organization, title).items():
         if became.get((each.organization, each.old), {each.new}) == {each.new}:
             renames.setdefault(org_title, each)
+    reclassified += _shared_by_organizations(reclassified, timelines, organization, title)
     merged = {(each.organization, frozenset((each.old, each.new))) for each in renames.values()}
     apart = [each for each in reclassified if (each.organization, frozenset((each.old, each.new))) not in merged]
     return list(renames.values()), apart
@@ -131,3 +134,20 @@ def _applied_elsewhere(
             for org_title in others[ends_there].tolist():
                 applied.setdefault(org_title, Rename(int(organization[org_title]), rename.old, rename.new, rename.day))
     return applied
+
+
+def _shared_by_organizations(
+    switches: Sequence[Rename], timelines: Timelines, organization: Array, title: Array
+) -> list[Rename]:
+    """What was no move in two organizations on one day is none in the rest, however few made it there."""
+    judged_in: dict[tuple[int, int, int], list[int]] = {}
+    for switch in switches:
+        judged_in.setdefault((switch.old, switch.new, switch.day or 0), []).append(switch.organization)
+    shared = []
+    for (old, new, day), places in judged_in.items():
+        if len(places) > 1:
+            others = np.flatnonzero(title == old)
+            changed_in = organization[others[timelines.between("changes", others, day - 1, day) > 0]]
+            rest = np.setdiff1d(np.intersect1d(changed_in, organization[title == new]), places)
+            shared += [Rename(place, old, new, day) for place in rest.tolist()]
+    return shared

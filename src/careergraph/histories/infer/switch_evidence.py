@@ -11,11 +11,12 @@ from careergraph.histories.clean.spells import Batch, read_batch
 from careergraph.histories.infer.counts import Holders, Switches, switches_in
 from careergraph.histories.rules import RawJobs, Rules
 from careergraph.inputs.dates import OPEN
-from careergraph.support.arrays import Array, pair_key, position_in, sum_by
+from careergraph.support.arrays import Array, heaviest_by, pair_key, position_in, sum_by
 from careergraph.support.tables import Key, Table, Tally
 
 ROLL_OUT_DAYS = 400  # a new name may reach some holders a roster later than others
 _LEAST_SHARE_OF_HOLDERS = 0.02  # of all who ever held the old title
+_NEARLY_ALL = 0.9
 _LATELY_DAYS = 548
 _ONE_INTAKE_DAYS = 120
 _PAY_WITHIN_DAYS = 800
@@ -105,9 +106,12 @@ def gather_evidence(
     began_unseen = (began == rules.unknown_start[organization]) | ((began <= first_day) & (rules.layout == "snapshots"))
     # Those who hold the new title when the data begins may have held it for years.
     long_before = np.maximum(day - _LATELY_DAYS, np.minimum(first_day, day - 1))
-    # A roll-out has one main day. A switch that is made on many is simply being made all the time.
-    is_main_day = 3 * switches.people >= of_pairs.between("people", pair, before, after)
-    since, until = np.where(is_main_day, before, day - 1), np.where(is_main_day, after, day)
+    # A roll-out has one main day, or a few that end the old title. Otherwise the switch is being made all the time.
+    around = of_pairs.between("people", pair, before, after)
+    ends_the_title = (titles.holders(old, after) == 0) & (around >= _NEARLY_ALL * of_pairs.between("people", pair))
+    on_the_largest_day = switches.people[heaviest_by(pair, switches.people, len(pairs))][pair]
+    is_roll_out = (3 * switches.people >= around) | (ends_the_title & (5 * on_the_largest_day >= around))
+    since, until = np.where(is_roll_out, before, day - 1), np.where(is_roll_out, after, day)
     evidence = Evidence(
         **switches.columns,
         changers=titles.between("changes", old, day - 1, day),

@@ -101,7 +101,11 @@ def _flows_by(scope: Scope, by: str) -> FlowTable:
     events = dict(
         zip(OUTCOMES, (sums[name] for name in ("moved_up", "moved_sideways", "moved_down", "leavers")), strict=True)
     )
-    rates = {outcome: shrunk_rates(seen, sums["years"], floor) for outcome, seen in events.items()}
+    is_top = _tops(scope, by, units).astype(int)
+    rates = {
+        outcome: shrunk_rates(seen, sums["years"], is_top * (outcome == "up"), floor)
+        for outcome, seen in events.items()
+    }
     total = sum((rate for rate, _ in rates.values()), np.zeros(len(units)))
     shares: Columns = {}
     for outcome, (rate, variance) in rates.items():
@@ -121,6 +125,18 @@ def _flows_by(scope: Scope, by: str) -> FlowTable:
         **{f"count:{name}": np.rint(sums[name]).astype(np.int64) for name in FLOW_COUNTS},
         **shares,
     )
+
+
+def _tops(scope: Scope, by: str, units: Array) -> Array:
+    """The units with nothing above them, whose few moves up should not be taken to be like other units'."""
+    places = scope.places
+    band = places.band * (places.people >= scope.record.settings.min_people)
+    if by != "job":
+        return np.isin(units, [band.max()] if by == "band" else [])
+    highest = np.zeros(places.family.max() + 2, band.dtype)
+    np.maximum.at(highest, places.family, band)
+    is_top: Array = (places.band > 0) & (places.band >= highest[places.family])
+    return is_top
 
 
 def _findings(sums: Columns, peers: Array, can_rise: Array, floor: int) -> Array:

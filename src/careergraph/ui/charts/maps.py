@@ -118,7 +118,7 @@ def flow_drawing(canvas: Canvas, bands: pd.DataFrame) -> Drawing | None:
         return float(1 + 6 * people / most_flow)
 
     canvas.text((0, 8), "Hired", GREEN, bold=True)
-    canvas.text((middle, 8), f"In {span}", MUTED, align="center")
+    canvas.text((middle, 8), f"Arrows: the last {span.removeprefix('a ')}", MUTED, align="center")
     canvas.text((canvas.width, 8), "Left", ORANGE, align="right", bold=True)
     for number, row in enumerate(rows):
         y = 68 + 60 * number

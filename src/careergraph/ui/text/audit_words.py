@@ -25,7 +25,10 @@ def _n(value: int | None, noun: str = "") -> str:
 def reading(audit: Audit) -> list[str]:
     order = {True: " Dates put the day first.", False: " Dates put the month first.", None: ""}[audit["day_first"]]
     encodings = f" The text is {', '.join(audit['encodings'])}." if audit.get("encodings") else ""
-    return [f"Read as {_LAYOUTS[audit['layout']]}.{order}{encodings}"]
+    groups = [
+        f"The groups in {header!r} are {quoted(values, 12)}." for header, values in audit.get("groups", {}).items()
+    ]
+    return [f"Read as {_LAYOUTS[audit['layout']]}.{order}{encodings}", *groups]
 
 
 def rows(audit: Audit) -> list[str]:

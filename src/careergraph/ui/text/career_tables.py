@@ -17,8 +17,10 @@ def step_legend(frame: pd.DataFrame) -> str:
         if frame["share_years"].notna().any()
         else "of those who moved on from the job before"
     )
-    wait = " Wait: when half of them had moved (and the middle half)." if frame["months"].notna().any() else ""
-    return f"Share: {share}.{wait} These describe what people did, not one person's chances."
+    wait = " Wait: when half of those who ever take it have done so (and the middle half)."
+    wait *= bool(frame["months"].notna().any())
+    rise = " Raise: what the movers themselves got." * bool(frame["pay_change"].notna().any())
+    return f"Share: {share}.{wait}{rise} These describe what people did, not one person's chances."
 
 
 def steps(frame: pd.DataFrame) -> TextTable:

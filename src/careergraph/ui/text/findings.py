@@ -25,7 +25,8 @@ def of_all_flows(whole: pd.DataFrame) -> list[str]:
     sentences = []
     for row in words.plain_rows(whole):
         up, left, inside = (words.percent(row[name]) for name in ("up", "left", "filled_inside"))
-        sentences.append(f"Each year, {up} of the people move up and {left} leave.")
+        span = years_text(round(12 * row["years"])).removeprefix("a ")
+        sentences.append(f"Over the last {span}, {up} of the people moved up each year, and {left} left.")
         if row["filled_inside"] is not None:
             sentences.append(f"{inside} of openings are filled from inside.")
     return sentences
@@ -82,6 +83,8 @@ def of_groups(comparison: pd.DataFrame) -> list[str]:
     if drivers:
         where = listed(f"{words.job(row)} ({row['group']}, {row['ratio']:.2f})" for row in drivers)
         sentences.append(f"Differences in moving up are clearest in {where}.")
+    elif (comparison["scope"] != "all").any():
+        sentences.append("In moving up, no family or job clearly stands apart from the whole.")
     return sentences
 
 

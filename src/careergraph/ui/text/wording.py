@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from careergraph.ladders.directions import REAL_STEP
 from careergraph.options.settings import JOB_ATTRIBUTES
 from careergraph.queries.answers import percent_text
 
@@ -16,6 +17,7 @@ OUTCOMES = {"up": "moved up", "left": "left"}
 _ENDINGS = {"other": "Other jobs", "hired": "Hired from outside", "left": "Left", "still there": "Still there"}
 _ESTIMATE_MARK = "~ marks an estimate: too few people made that very move, so it borrows from similar jobs."
 _UNSURE_WAIT = "A wait such as “3 to 9 y” is unsure, because people were not watched for that long."
+_PAY_CUT = "A move to a higher level is not called up if its movers clearly lose pay."
 _THIN_MARK = "? marks a level that rests on fewer than ten people's moves."
 
 
@@ -67,6 +69,8 @@ def marks(frame: pd.DataFrame) -> list[str]:
     applies = {
         _ESTIMATE_MARK: "basis" in frame and frame["basis"].eq("estimated").any(),
         _UNSURE_WAIT: frame.filter(like="cut_short").eq(True).any(axis=None),
+        _PAY_CUT: {"direction", "level_change"} <= set(frame)
+        and (frame["direction"].isin(["sideways", "down"]) & (frame["level_change"] >= REAL_STEP)).any(),
         _THIN_MARK: "level_is_thin" in frame and frame["level_is_thin"].any(),
     }
     return [text for text in applies if applies[text]]

@@ -12,16 +12,23 @@ _FINDINGS = (
     "A bottleneck's people move up clearly less often than its peers' do, a dead end's hardly at all, and heavy losses "
     "are clearly more leavers."
 )
+_BORROWED = "~ marks an estimate: few or none went that way, so it leans on the other rows."
+_COUNT_BEHIND = {"up": "moved_up", "sideways": "moved_sideways", "down": "moved_down", "left": "leavers"}
 
 
 def flows(frame: pd.DataFrame) -> TextTable:
-    shares = {name.title(): worded(words.percent, name) for name in ("up", "sideways", "down", "left")}
+    shares = {name.title(): partial(_yearly_share, name=name) for name in _COUNT_BEHIND}
     return text_table(
         frame,
         {unit_heading(frame): words.unit, "Finding": "finding"},
         {"Now": worded(words.count, "people_now"), **shares, "Filled inside": worded(words.percent, "filled_inside")},
         _FINDINGS if frame["finding"].notna().any() else None,
+        None if frame[list(_COUNT_BEHIND.values())].fillna(0).all(axis=None) else _BORROWED,
     )
+
+
+def _yearly_share(row: words.Row, name: str) -> str:
+    return "~" * (not row[_COUNT_BEHIND[name]]) + words.percent(row[name])
 
 
 def unit_heading(frame: pd.DataFrame) -> str:

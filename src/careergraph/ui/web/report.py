@@ -18,7 +18,8 @@ from careergraph.queries.asking import ask
 from careergraph.queries.ladder import has_pay_or_grades
 from careergraph.queries.lookup import find_place, find_scope
 from careergraph.queries.organizations import largest_organizations
-from careergraph.queries.step_columns import scope_note
+from careergraph.queries.preparation import credit_note
+from careergraph.queries.step_columns import levels_note, scope_note
 from careergraph.ui.charts import subjects
 from careergraph.ui.charts.careers import timeline_drawing
 from careergraph.ui.charts.drawing import Drawing
@@ -112,6 +113,7 @@ def handout(record: Record, question: Plan, posts: Any = None, note: str | None 
         record=record,
         origin=origin,
         plan=plan,
+        for_the_analyst=[credit_note(record), levels_note(record)],
         routes=routes[: _ROUTES_FOR_A_CLIENT - (ranked is not None)],
         destinations=None if ranked is not None else _usual_moves(record, origin, question.org),
         posts=None if ranked is None else ranked.head(_POSTS_FOR_A_CLIENT),
