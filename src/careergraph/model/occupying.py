@@ -43,9 +43,11 @@ def with_occupations(record: Record, linker: Linker) -> Record:
 
 
 def _lay_titles(codes: "pd.Index[str]", lay_titles: pd.DataFrame) -> "pd.Series[str]":
-    """A specialty that no job is linked to, such as Baristas, lends its titles to the occupation that it is part of."""
-    whole = {code[:7]: code for code in sorted(codes, reverse=True)}
-    owner = lay_titles["code"].where(lay_titles["code"].isin(codes), lay_titles["code"].str[:7].map(whole))
+    """An occupation that no job is linked to, such as Baristas, lends its titles to one of its own broad group."""
+    owner = lay_titles["code"].where(lay_titles["code"].isin(codes))
+    for digits in (7, 6):
+        beside = {code[:digits]: code for code in sorted(codes, reverse=True)}
+        owner = owner.fillna(lay_titles["code"].str[:digits].map(beside))
     return lay_titles["title"].groupby(owner).agg("\n".join).reindex(codes, fill_value="")
 
 

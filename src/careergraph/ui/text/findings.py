@@ -8,6 +8,7 @@ from careergraph.ui.text import wording as words
 from careergraph.ui.text.tables import listed
 
 _NAMED = 3
+_A_SPIKE = 1.25
 
 
 def of_families(families: pd.DataFrame) -> list[str]:
@@ -108,4 +109,9 @@ def of_years(comparison: pd.DataFrame) -> list[str]:
         if not trend.low <= 1 <= trend.high:
             verdict = "is growing commoner" if trend.low > 1 else "is growing rarer"
         sentences.append(f"From the same job and tenure, {subject} {verdict}: {change} a year ({low} to {high}).")
+        years = comparison[(comparison["outcome"] == outcome) & (comparison["ratio_low"] >= _A_SPIKE)]
+        for row in words.plain_rows(years.nlargest(1, "ratio")):
+            sentences.append(
+                f"It was clearly higher in {row['group']}, at {row['ratio']:.2f} times the rate of {row['reference']}."
+            )
     return sentences
