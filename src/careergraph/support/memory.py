@@ -4,9 +4,9 @@ import pyarrow as pa
 
 from careergraph.errors import Cure, InputError
 
-_FIXED_BYTES = 600_000_000
+_FIXED_BYTES = 900_000_000
 # At a fit's peak, as measured on simulated resumes and payrolls.
-_BYTES_PER_RAW_JOB, _BYTES_PER_PAIR = 210, 130
+_BYTES_PER_RAW_JOB, _BYTES_PER_PAIR = 190, 115
 
 
 def release_memory() -> None:
