@@ -21,7 +21,6 @@ from careergraph.options.settings import Settings
 from careergraph.simulation.market import FAMILIES
 from careergraph.studies.forecast_backtest import forecast_backtest
 from careergraph.studies.sample import take_sample
-from careergraph.titles.spelling import title_key
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("CAREERGRAPH_DATA", ROOT.parent / "shared" / "data"))
@@ -179,8 +178,8 @@ def families():
         if (known := DATA / f"{name}.groups.csv").exists():
             groups = pd.read_csv(known, keep_default_na=False)
             jobs = cg.fit(histories).jobs().explode("spellings")
-            family = dict(zip(jobs["spellings"].map(title_key), jobs["family"], strict=True))
-            ours = groups["title"].map(title_key).map(family).fillna(groups["title"])
+            bare = jobs["spellings"].str.casefold().str.replace(r"\W+", " ", regex=True).str.strip()  # as that file has
+            ours = groups["title"].map(dict(zip(bare, jobs["family"], strict=True))).fillna(groups["title"])
             rows[name]["agreement with its own groups"] = f"{adjusted_mutual_info_score(groups['group'], ours):.2f}"
     return markdown(rows)
 

@@ -41,13 +41,15 @@ class Workshop:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._folder_lock = threading.Lock()  # a page may list the files just as the worker removes them
         self._worker: threading.Thread | None = None
         self.clear()
 
     def clear(self) -> None:
-        if self._folder is not None:
-            self._folder.cleanup()
-        self._folder = None
+        with self._folder_lock:
+            if self._folder is not None:
+                self._folder.cleanup()
+            self._folder = None
         self.form: Mapping[str, Any] = StartForm().model_dump()
         self.headers: list[str] = []
         self.audit: dict[str, Any] | None = None
@@ -55,7 +57,8 @@ class Workshop:
 
     @property
     def files(self) -> list[Path]:
-        return sorted(Path(self._folder.name).iterdir()) if self._folder else []
+        with self._folder_lock:
+            return sorted(Path(self._folder.name).iterdir()) if self._folder else []
 
     @property
     def is_busy(self) -> bool:
