@@ -9,7 +9,7 @@ LOWEST_TESTS := command_line families files plans released_models spells views
 # Tests start many Pythons, and without bytecode each would compile pandas anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-lowest test-wheel lint bench validation
+.PHONY: demo test test-lowest lint bench validation
 
 demo: $(VENV)/installed
 	$(BIN)/careergraph demo
@@ -17,18 +17,13 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-# The quick tests that need no peers, with each dependency at the oldest release that pyproject.toml allows.
+# The quick tests and the demo, from a wheel, with each dependency at the oldest release that pyproject.toml allows.
 test-lowest: | $(BIN)/python
 	$(PYTHON) -m venv $(VENV)/lowest
 	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\([0-9.]*\)".*/\1==\2.*/p' pyproject.toml > $(VENV)/lowest/pins.txt
 	$(LOWEST) -m pip install --quiet --no-compile --constraint $(VENV)/lowest/pins.txt . $(LOWEST_TOOLS)
 	$(LOWEST) -m pytest --numprocesses auto --dist loadfile $(LOWEST_TESTS:%=tests/test_%.py)
-
-# The demo, from a wheel that is installed outside the checkout.
-test-wheel:
-	outside=$$(mktemp -d) && trap 'rm -rf "$$outside"' EXIT && cd "$$outside" && $(PYTHON) -m venv env \
-		&& env/bin/python -m pip install --quiet $(PIP_OPTIONS) "$(CURDIR)" \
-		&& env/bin/careergraph demo && test -s careergraph-demo/simulated-report.html
+	cd $(VENV)/lowest && bin/careergraph demo && test -s careergraph-demo/simulated-report.html && rm -r careergraph-demo
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
