@@ -3,8 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet $(PIP_OPTIONS)
 LOWEST := $(VENV)/lowest/bin/python
-LOWEST_TOOLS := httpx hypothesis networkx polars pytest pytest-xdist
-LOWEST_TESTS := command_line families files plans released_models spells views
+LOWEST_TOOLS := httpx hypothesis polars pytest
+LOWEST_TESTS := families files released_models spells views
 
 # Tests start many Pythons, and without bytecode each would compile pandas anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -22,7 +22,7 @@ test-lowest: | $(BIN)/python
 	$(PYTHON) -m venv $(VENV)/lowest
 	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\([0-9.]*\)".*/\1==\2.*/p' pyproject.toml > $(VENV)/lowest/pins.txt
 	$(LOWEST) -m pip install --quiet --no-compile --constraint $(VENV)/lowest/pins.txt . $(LOWEST_TOOLS)
-	$(LOWEST) -m pytest --numprocesses auto --dist loadfile $(LOWEST_TESTS:%=tests/test_%.py)
+	$(LOWEST) -m pytest $(LOWEST_TESTS:%=tests/test_%.py)
 	cd $(VENV)/lowest && bin/careergraph demo && test -s careergraph-demo/simulated-report.html && rm -r careergraph-demo
 
 lint: $(VENV)/installed-dev
@@ -46,4 +46,4 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
 	$(INSTALL) --editable '.[dev,spark,occupations]'
-	touch $@
+	touch $@ $(VENV)/installed

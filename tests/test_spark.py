@@ -113,8 +113,13 @@ def test_both_engines_give_the_same_tables(layout, session, tmp_path):
         on_spark = cg.fit(path, group="Team", engine="spark")
     assert (contents(on_spark), on_spark.record.audit) == (contents(expected), expected.record.audit)
     pd.testing.assert_frame_equal(on_spark.compare("Team"), expected.compare("Team"))
+
+
+def test_both_engines_give_the_same_rows(session, tmp_path):
+    messy("events").to_csv(path := tmp_path / "histories.csv", index=False)
+    model = cg.fit(path)
     pd.testing.assert_frame_equal(cg.moves(path, engine="spark"), cg.moves(path))
-    pd.testing.assert_frame_equal(expected.label(path, engine="spark"), expected.label(path))
+    pd.testing.assert_frame_equal(model.label(path, engine="spark"), model.label(path))
 
 
 def test_a_spark_frame_stays_on_the_executors_and_its_session_stays_open(session):
