@@ -22,11 +22,6 @@ class Recipe:
     takes_highest_pim: bool  # even where none is positive
     advice: Literal["recommended", "balanced"]
 
-    @property
-    def job_level_step(self) -> float:
-        """About one promotion, in the units of a job's level. Experience is in months."""
-        return {"rank": 1.0, "experience": 60.0}[self.job_level]
-
 
 RECIPES = {
     "default": Recipe(

@@ -36,7 +36,8 @@ class Match:
         job = describe_job(scope.places, self.place)
         if self.likeness == 1:
             return f"“{self.written}” is {job}"
-        return f"“{self.written}” was {'only loosely ' * self.is_loose}matched to the most similar job, {job}"
+        matched = "only loosely matched" if self.is_loose else "matched"
+        return f"“{self.written}” was {matched} to the most similar job, {job}"
 
     @property
     def is_loose(self) -> bool:

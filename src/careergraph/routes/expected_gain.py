@@ -11,11 +11,10 @@ LONGEST_ROUTE = 12
 
 def best_for_the_average_person(graph: StepGraph, share: Array, gain: Array) -> Array:
     """Steps with no gain are never taken."""
-    source = np.repeat(np.arange(graph.jobs), np.diff(graph.starts))
     value = np.zeros(graph.jobs)
     worth = np.zeros(len(gain))
     for _ in range(LONGEST_ROUTE):
         worth = np.where(gain > 0, share * (gain + value[graph.target]), 0)
         value = np.zeros(graph.jobs)
-        np.maximum.at(value, source, worth)
+        np.maximum.at(value, graph.source, worth)
     return best_steps(graph, worth, stay=True)

@@ -37,14 +37,6 @@ class Labels:
             label = self.parent[label]
         return steps[::-1]
 
-    def any_step(self, marked: Array) -> Array:
-        """Whether each route has a marked step."""
-        found: Array = np.r_[False, marked[self.step[1:]]]
-        ancestor = np.maximum(self.parent, 0)
-        while ancestor.any():
-            found, ancestor = found | found[ancestor], ancestor[ancestor]
-        return found
-
 
 def search(
     graph: StepGraph, months: Array, rarity: Array, origin: int, within: float, most: int = MOST_LABELS

@@ -32,13 +32,14 @@ def _misspellings(words: Collection[str]) -> dict[str, str]:
     return {
         slip: word
         for word in sorted(words)
+        if len(word) >= _LONG_WORD and word.isalpha()
         for i in range(1, len(word) - 1)
         for slip in (
             word[:i] + word[i + 1 :],
             word[: i + 1] + word[i:],
             word[:i] + word[i + 1] + word[i] + word[i + 2 :],
         )
-        if len(word) >= _LONG_WORD and word.isalpha() and slip not in words
+        if slip not in words
     }
 
 

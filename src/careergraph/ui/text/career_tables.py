@@ -17,10 +17,12 @@ def step_legend(frame: pd.DataFrame) -> str:
         if frame["share_years"].notna().any()
         else "of those who moved on from the job before"
     )
-    wait = " Wait: when half of those who ever take it have done so (and the middle half)."
-    wait *= bool(frame["months"].notna().any())
-    rise = " Raise: what the movers themselves got." * bool(frame["pay_change"].notna().any())
-    return f"Share: {share}.{wait}{rise} These describe what people did, not one person's chances."
+    sentences = [f"Share: {share}."]
+    if frame["months"].notna().any():
+        sentences.append("Wait: when half of those who ever take it have done so (and the middle half).")
+    if frame["pay_change"].notna().any():
+        sentences.append("Raise: what the movers themselves got.")
+    return " ".join([*sentences, "These describe what people did, not one person's chances."])
 
 
 def steps(frame: pd.DataFrame) -> TextTable:

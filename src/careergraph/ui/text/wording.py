@@ -126,11 +126,6 @@ def standing(row: Row) -> str:
     return ": ".join(filter(None, [job(row), ", ".join(known)]))
 
 
-def most_held(frame: pd.DataFrame, most: int) -> pd.DataFrame:
-    """The rows with most people, in their own order."""
-    return frame.loc[frame["people"].fillna(0).sort_values(ascending=False, kind="stable").index[:most].sort_values()]
-
-
 def destination(row: Row, beside: Row | None = None) -> str:
     """What a row of `next` is."""
     if row["outcome"] != "moved":
