@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from careergraph.support.arrays import Columns
 from careergraph.support.tables import Table
 
 ROW_GROUP = 65_536
+_GROUPS_KEPT = 6
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class PackedTable:
     buffer: pa.Buffer
     old_names: Mapping[str, str] = field(default_factory=dict)
     verify: Callable[[pa.Buffer], None] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy decodes again what it needs."""
+        return PackedTable, (self.buffer, self.old_names, self.verify)
 
     @staticmethod
     def of(table: Table) -> "PackedTable":
@@ -64,23 +69,29 @@ class PackedTable:
     def rows(self) -> int:
         return int(self._footer.num_rows)
 
-    def _open(self) -> pq.ParquetFile:
-        return pq.ParquetFile(pa.BufferReader(self.buffer), metadata=self._footer)
+    @cached_property
+    def _recent_group(self) -> Callable[[int, tuple[str, ...]], pa.Table]:
+        """One page asks for rows of the same few groups many times over."""
+        return lru_cache(_GROUPS_KEPT)(partial(_decode_group, self.buffer, self._footer))
 
     def chunks(self, rows: int) -> Iterator[Columns]:
-        for batch in self._open().iter_batches(rows, use_threads=False):
+        for batch in _open(self.buffer, self._footer).iter_batches(rows, use_threads=False):
             yield as_arrays(self._renamed(pa.table(batch)))
 
     def read(self, *columns: str, **wanted: Any) -> pa.Table:
         """Some columns, or all. Each keyword keeps the rows whose value in that column is that one, or among those."""
-        file = self._open()
+        file = _open(self.buffer, self._footer)
         choices = {}
         for name, values in wanted.items():
             column = file.schema_arrow.field(self.old_names.get(name, name))
             choices[column.name] = pa.array([values] if np.ndim(values) == 0 else values).cast(column.type)
         stored = [self.old_names.get(name, name) for name in columns] or file.schema_arrow.names
         groups = [group for group in range(file.num_row_groups) if _may_hold(file, group, choices)]
-        table = file.read_row_groups(groups, list(dict.fromkeys([*stored, *choices])), use_threads=len(groups) > 2)
+        needed = tuple(dict.fromkeys([*stored, *choices]))
+        if choices and 0 < len(groups) <= _GROUPS_KEPT:
+            table = pa.concat_tables(self._recent_group(group, needed) for group in groups)
+        else:
+            table = file.read_row_groups(groups, list(needed), use_threads=len(groups) > 2)
         for name, values in choices.items():
             table = table.filter(pc.is_in(table[name], values))
         return self._renamed(table.select(stored))
@@ -88,6 +99,14 @@ class PackedTable:
     def _renamed(self, table: pa.Table) -> pa.Table:
         new_names = {old: new for new, old in self.old_names.items()}
         return table.rename_columns([new_names.get(name, name) for name in table.schema.names])
+
+
+def _open(buffer: pa.Buffer, footer: pq.FileMetaData) -> pq.ParquetFile:
+    return pq.ParquetFile(pa.BufferReader(buffer), metadata=footer)
+
+
+def _decode_group(buffer: pa.Buffer, footer: pq.FileMetaData, group: int, columns: tuple[str, ...]) -> pa.Table:
+    return _open(buffer, footer).read_row_group(group, list(columns), use_threads=False)
 
 
 def _as_arrow(table: Table) -> pa.Table:
