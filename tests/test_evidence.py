@@ -105,6 +105,19 @@ def test_a_clear_raise_settles_a_direction_and_a_cut_is_never_up():
     }
 
 
+@pytest.mark.parametrize(("pay", "is_advised"), [(29_000, False), (30_600, False), (35_000, True), (52_000, False)])
+def test_a_rare_step_is_advised_only_if_it_is_paid_like_a_promotion(pay, is_advised):
+    rows = careers(
+        (3, [("Surveyor I", None)]),
+        (1, [("Surveyor I", 30), ("Surveyor II", None)]),
+        (40, [("Cook", 30), ("Chef", None)]),
+    )
+    salary = rows["title"].map({"Surveyor I": 30_000, "Surveyor II": pay, "Cook": 30_000, "Chef": 36_000})
+    model = cg.fit(rows.assign(salary=salary), as_of="2006-01-01")
+    assert routes_of(model.plan("Surveyor I")).get("recommended") == (["Surveyor II"] if is_advised else None)
+    assert "Surveyor II" in model.next("Surveyor I")["title"].tolist()
+
+
 def test_becoming_emeritus_is_leaving_and_a_residual_class_is_no_advice():
     rows = careers(
         (40, [("Lecturer", 30), ("Professor", 60), ("Professor Emeritus", 50)]),

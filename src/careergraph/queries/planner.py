@@ -9,6 +9,7 @@ import numpy as np
 from careergraph.figures import criteria, route_policies
 from careergraph.figures.destinations import PEOPLE_FOR_A_STEP, Destinations, may_lead_on
 from careergraph.figures.outlook import Outlook, Timing, steps_of
+from careergraph.figures.pay_and_grades import pay_gap
 from careergraph.figures.scope import Scope, ScopeJobs
 from careergraph.model.record import Record
 from careergraph.queries.person import Person
@@ -24,6 +25,7 @@ _PAPER_DESIRABILITY_WEIGHT = 500
 USUAL_SHARE = 0.1  # of movers
 _LEAP = 1.5  # typical promotions
 _PEOPLE_TO_BE_NO_ACCIDENT = 2
+_LEAST_PAY_GAP, _MOST_PAY_GAP = np.log([1.05, 1.6])  # of a promotion; less is often a new name for the same job
 _GREEDY = {"greedy-duration": "duration", "greedy-level": "level", "greedy-desirability": "desirability"}
 
 
@@ -158,6 +160,8 @@ def _route_steps(scope: Scope, sources: Array, served: int) -> criteria.CostedSt
     is_up = (steps.direction == "up") | (steps.leans_up & (steps.people >= _PEOPLE_TO_BE_NO_ACCIDENT))
     would_displace = ~steps.is_taken & np.isin(steps.source, steps.source[is_up & steps.is_taken])
     is_expected = (steps.share_of_movers >= USUAL_SHARE) & is_up & (steps.rise <= _LEAP) & ~would_displace
+    gap = pay_gap(scope.jobs.pay[steps.source], scope.jobs.pay[steps.target])
+    is_expected &= ~((gap < _LEAST_PAY_GAP) | (gap > _MOST_PAY_GAP))
     return criteria.with_costs(steps.take((steps.people >= enough) | is_expected), scope.record)
 
 
