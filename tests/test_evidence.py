@@ -118,6 +118,15 @@ def test_a_rare_step_is_advised_only_if_it_is_paid_like_a_promotion(pay, is_advi
     assert "Surveyor II" in model.next("Surveyor I")["title"].tolist()
 
 
+def test_a_long_shot_is_not_offered_as_the_likeliest_route():
+    rows = careers(
+        (1000, [("Clerk", 60)]), (6, [("Clerk", 30), ("Manager", None)]), (40, [("Cook", 30), ("Chef", None)])
+    )
+    plan = cg.fit(rows, as_of="2012-01-01").plan("Clerk")
+    assert "Manager" in set(plan["title"])
+    assert not (plan["route"] + plan["also"].fillna("")).str.contains("likeliest").any()
+
+
 def test_becoming_emeritus_is_leaving_and_a_residual_class_is_no_advice():
     rows = careers(
         (40, [("Lecturer", 30), ("Professor", 60), ("Professor Emeritus", 50)]),

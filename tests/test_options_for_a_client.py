@@ -5,7 +5,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from support import careers, client_of
+from support import careers, client_of, routes_of
 
 import careergraph as cg
 
@@ -194,3 +194,20 @@ def test_the_coach_is_told_what_the_handout_withholds(firm, tmp_path):
     assert "Director" not in text_of(tmp_path / "handout.html") and "from Oak Stores" in text_of(
         tmp_path / "handout.html"
     )
+
+
+def test_a_move_to_a_huge_occupation_is_advised_only_from_related_work(downloads):
+    pay = {f"Trade {number}": 40_000 for number in range(110)}
+    pay |= {"Truck Drivers": 45_000, "Freight Agents": 45_000, "Carpenters": 58_000}
+    # Every job sends a ninth of its movers to carpentry, so by that alone it suits none of them.
+    moves = [(job, "Carpenters", 500) for job in pay if job != "Carpenters"]
+    moves += [
+        (job, f"Trade {(at + by) % 110}", 500) for at, job in enumerate(pay) for by in (-4, -3, -2, -1, 1, 2, 3, 4)
+    ]
+    moves += [("Carpenters", job, 500) for job in pay if job != "Carpenters"]
+    model = cg.fit(
+        pd.DataFrame(moves, columns=["from_title", "to_title", "people"]),
+        **downloads | {"job_values": pd.DataFrame(pay.items(), columns=["title", "pay"])},
+    )
+    assert routes_of(model.plan("Truck Drivers"))["recommended"] == ["Carpenters"]
+    assert "Carpenters" not in set(model.plan("Freight Agents")["title"])

@@ -1,7 +1,8 @@
 """The steps that a question rules out, by cause, so that a missing route can be given its true reason."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from careergraph.queries.dead_ends import dead_ends
 from careergraph.queries.limits import ruled_out
 from careergraph.queries.planner import USUAL_SHARE, Planner
 from careergraph.queries.preparation import needs_study
+from careergraph.queries.related import LISTED, related_jobs
 from careergraph.support.arrays import Array
 
 _JOBS_IN_A_CLASSIFICATION, _BY_CHANCE = 100, 1.25
@@ -60,10 +62,17 @@ def passable(planner: Planner, closed: Iterable[Array]) -> Planner:
 def _is_a_detour(scope: Scope, steps: TimedSteps, may_go_down: bool) -> Array:
     """Some chain of odd moves joins any two jobs. A route has only steps up, and moves that are usual."""
     least = np.where(steps.leans_up, LEAST_LISTED_SHARE, USUAL_SHARE)
-    is_detour: Array = (telling_shares(scope, steps.target, steps.share_of_movers) < least) | (
-        (steps.direction == "down") & (not may_go_down)
-    )
+    is_rare = steps.share_of_movers < least
+    may_be_chance = ~is_rare & (telling_shares(scope, steps.target, steps.share_of_movers) < least)
+    related_to = scope.derived(_remembered_relations)
+    for step in np.flatnonzero(may_be_chance):
+        may_be_chance[step] = related_to(int(steps.source[step]))[steps.target[step]] > LISTED
+    is_detour: Array = is_rare | may_be_chance | ((steps.direction == "down") & (not may_go_down))
     return is_detour
+
+
+def _remembered_relations(scope: Scope) -> Callable[[int], Array]:
+    return cache(partial(related_jobs, scope))
 
 
 def telling_shares(scope: Scope, target: Array, share_of_movers: Array) -> Array:

@@ -69,6 +69,11 @@ def likeliest(labels: Labels, allowed: Array) -> Route:
     return best(labels, allowed, labels.rarity, labels.months)
 
 
+def _is_a_long_shot(labels: Labels) -> Array:
+    is_rare: Array = labels.rarity > -np.log(LONG_SHOT_BELOW)
+    return is_rare
+
+
 def real_steps_up(planner: Planner, labels: Labels) -> Array:
     """The routes that end with a step up, half a level or more above where they began."""
     rank = planner.jobs.rank[labels.job]
@@ -89,7 +94,7 @@ def open_routes(planner: Planner, labels: Labels, advice: Route, months: float) 
         "from earlier work": _from_earlier_work(planner, months),
         "balanced": _to_its_last_step_up(planner, _while_travelled(planner, balanced, LEAST_LIKELY_OFFERED)),
         "fastest": best(labels, rising & offered & has_waits(planner.record), labels.months, labels.rarity),
-        "likeliest": likeliest(labels, rising),
+        "likeliest": likeliest(labels, rising & ~_is_a_long_shot(labels)),
         "highest": best(labels, rising & offered & (rank[labels.job] > -np.inf), -rank[labels.job], labels.rarity),
         "best paid": best(
             labels, offered & (pay[labels.job] > pay[origin]) & (pay[origin] > 0), -pay[labels.job], labels.rarity
@@ -119,7 +124,7 @@ def _from_earlier_work(planner: Planner, months: float) -> Route:
 
 def goal_routes(planner: Planner, labels: Labels, ends: Array) -> dict[str, Route]:
     """A long shot is never recommended."""
-    is_likely = labels.rarity <= -np.log(LONG_SHOT_BELOW)
+    is_likely = ~_is_a_long_shot(labels)
     return {
         "recommended": best(labels, ends & is_likely, -planner.scores(labels, _GOAL_WEIGHTS), labels.rarity),
         "likeliest": likeliest(labels, ends),
