@@ -1,8 +1,7 @@
 """The steps that a question rules out, by cause, so that a missing route can be given its true reason."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import Enum, auto
-from functools import cache, partial
 
 import numpy as np
 
@@ -64,15 +63,10 @@ def _is_a_detour(scope: Scope, steps: TimedSteps, may_go_down: bool) -> Array:
     least = np.where(steps.leans_up, LEAST_LISTED_SHARE, USUAL_SHARE)
     is_rare = steps.share_of_movers < least
     may_be_chance = ~is_rare & (telling_shares(scope, steps.target, steps.share_of_movers) < least)
-    related_to = scope.derived(_remembered_relations)
-    for step in np.flatnonzero(may_be_chance):
-        may_be_chance[step] = related_to(int(steps.source[step]))[steps.target[step]] > LISTED
+    for step in np.flatnonzero(may_be_chance):  # people go to related work for a reason
+        may_be_chance[step] = related_jobs(scope, int(steps.source[step]))[steps.target[step]] > LISTED
     is_detour: Array = is_rare | may_be_chance | ((steps.direction == "down") & (not may_go_down))
     return is_detour
-
-
-def _remembered_relations(scope: Scope) -> Callable[[int], Array]:
-    return cache(partial(related_jobs, scope))
 
 
 def telling_shares(scope: Scope, target: Array, share_of_movers: Array) -> Array:

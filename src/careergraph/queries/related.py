@@ -1,5 +1,8 @@
 """Which jobs are like one, by O*NET: those that it lists as related, and whoever supervises the work."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
 import numpy as np
 
 from careergraph.figures.scope import Scope
@@ -16,7 +19,15 @@ _SAME_BROAD_OCCUPATION = 0.6
 
 
 def related_jobs(scope: Scope, origin: int) -> Array:
-    """Per job, a rank from 1, the closest, to LISTED. It is inf for the rest."""
+    """Per job, a rank from 1, the closest, to LISTED. It is inf for the rest. Callers share the array."""
+    return scope.derived(_remembered_ranks)(origin)
+
+
+def _remembered_ranks(scope: Scope) -> Callable[[int], Array]:
+    return cache(partial(_ranks, scope))
+
+
+def _ranks(scope: Scope, origin: int) -> Array:
     codes = scope.derived(occupation_codes)
     if not scope.record.has(RelatedOccupations) or not codes[origin]:
         return np.full(len(codes), np.inf)
@@ -29,11 +40,8 @@ def related_jobs(scope: Scope, origin: int) -> Array:
 
 
 def _listed(scope: Scope, origin: int) -> Array:
-    (jobs, kinship), related = scope.derived(kinship_of), scope.record.read(RelatedOccupations)
-    known, codes = scope.record.read(KnownOccupations, "code").code.astype(str), scope.derived(occupation_codes)
-    # A speciality says little of its whole occupation: nurses do become informatics nurses, but no other analysts.
-    is_whole = np.char.endswith(known, ".00")[:, None] | (known[:, None] == codes[jobs])
-    is_its_job = (kinship == kinship.max(axis=1, keepdims=True)) & (kinship >= _SAME_BROAD_OCCUPATION) & is_whole
+    known, jobs, is_its_job = scope.derived(_jobs_of_occupations)
+    related, codes = scope.record.read(RelatedOccupations), scope.derived(occupation_codes)
     remoteness = np.select(
         [known == codes[origin], is_its_job[:, jobs == origin].any(axis=1)], [1, _LESS_DIRECT], np.inf
     )
@@ -44,3 +52,13 @@ def _listed(scope: Scope, origin: int) -> Array:
         row, job = np.nonzero(is_its_job[far[rows]])
         np.minimum.at(rank, jobs[job], own[rows[row]])
     return rank
+
+
+def _jobs_of_occupations(scope: Scope) -> tuple[Array, Array, Array]:
+    """O*NET's codes, the jobs that may match them, and for each pair whether the job stands for that code."""
+    (jobs, kinship), codes = scope.derived(kinship_of), scope.derived(occupation_codes)
+    known = scope.record.read(KnownOccupations, "code").code.astype(str)
+    # A speciality says little of its whole occupation: nurses do become informatics nurses, but no other analysts.
+    is_whole = np.char.endswith(known, ".00")[:, None] | (known[:, None] == codes[jobs])
+    is_its_job = (kinship == kinship.max(axis=1, keepdims=True)) & (kinship >= _SAME_BROAD_OCCUPATION) & is_whole
+    return known, jobs, is_its_job
