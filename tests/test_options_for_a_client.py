@@ -8,6 +8,7 @@ import pytest
 from support import careers, client_of, routes_of
 
 import careergraph as cg
+from careergraph.fitting.occupations import _for_each
 
 # By code: title, pay, the category of education, hands-on, lifting, biology, management.
 OCCUPATIONS = {
@@ -211,3 +212,8 @@ def test_a_move_to_a_huge_occupation_is_advised_only_from_related_work(downloads
     )
     assert routes_of(model.plan("Truck Drivers"))["recommended"] == ["Carpenters"]
     assert "Carpenters" not in set(model.plan("Freight Agents")["title"])
+
+
+def test_an_unrated_occupation_is_like_its_nearest_neighbours():
+    years = pd.DataFrame({"usual": [12.0, 18.0, 16.0]}, ["11-9013.00", "11-9032.00", "11-9033.00"])
+    assert _for_each(pd.Index(["11-9039.00"]), years)["usual"].tolist() == [17.0]

@@ -87,3 +87,16 @@ def test_baltimores_two_layouts_agree_and_a_halved_pay_is_no_promotion(real):
     for model in models:
         assert step(model, "police officer", "contract srvc specialist i")["direction"] == "down"
         assert not model.plan("police officer")["title"].str.contains("Contract").any()
+
+
+@pytest.fixture(scope="module")
+def occupations(real):
+    folder = real("us_moves").parent
+    return cg.fit(
+        real("us_moves"), job_values=folder / "us_job_values.csv", occupations=folder / "onet", language_model="none"
+    )
+
+
+def test_a_hairdresser_is_not_offered_the_far_end_of_onets_list(occupations):
+    offered = set(occupations.plan("Hairdressers hairstylists and cosmetologists", shortlist=True)["title"])
+    assert "Barbers" in offered and not offered & {"Painting workers", "Furniture finishers"}

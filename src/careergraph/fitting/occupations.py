@@ -136,7 +136,7 @@ def _as_a_classification(links: Candidates, titles: Sequence[str], names: Sequen
 def _for_each(codes: "pd.Index[str]", table: pd.DataFrame) -> pd.DataFrame:
     """An occupation that O*NET has not rated, such as "Managers, All Other", is taken to be like those beside it."""
     rated = table.reindex(codes)
-    for digits in (7, 5, 4):
+    for digits in (7, 6, 5, 4):
         beside = table.groupby([str(code)[:digits] for code in table.index]).mean() if len(table) else table
         rated = rated.fillna(beside.reindex([code[:digits] for code in codes]).set_axis(codes))
     return rated

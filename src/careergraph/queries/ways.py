@@ -13,7 +13,7 @@ from careergraph.queries.barriers import telling_shares
 from careergraph.queries.families import is_unplaced
 from careergraph.queries.person import GOING_BACK, Person
 from careergraph.queries.planner import USUAL_SHARE, Planner
-from careergraph.queries.preparation import largest_gap
+from careergraph.queries.preparation import largest_gap, occupation_codes
 from careergraph.queries.related import LISTED, PRIMARY, related_jobs
 from careergraph.support.arrays import Array, sum_by
 from careergraph.titles.casing import readable
@@ -43,6 +43,9 @@ def ways_to(planner: Planner, person: Person, steps: TimedSteps) -> list[Way]:
     onward = Outlook.of(scope, sorted({*detours, *person.earlier})).destinations
     from_the_family, related = _shares_from_the_family(scope, origin), related_jobs(scope, origin)
     gaps = largest_gap(scope, steps.source, steps.target).clip(0)
+    # O*NET fills its lists of twenty from far afield: it relates hairdressers to furniture finishers.
+    field = scope.derived(occupation_codes).astype("U2")
+    is_near = (gaps < _GAP_THAT_HINDERS / 2) & ((field[steps.target] == field[origin]) | (steps.people > 0))
 
     def by_moves(target: int) -> Iterator[Way]:
         if scope.record.coverage.has_moves:
@@ -76,7 +79,7 @@ def ways_to(planner: Planner, person: Person, steps: TimedSteps) -> list[Way]:
             return way
         likeness = f"The work is {'closely ' * bool(related[target] <= _CLOSE)}related to yours"
         reach = _CLOSEST_RELATED / np.sqrt(related[target]) * np.exp(-gaps[at] / _GAP_THAT_HINDERS)
-        is_evidence = way.is_evidence or related[target] <= (LISTED if gaps[at] < _GAP_THAT_HINDERS / 2 else PRIMARY)
+        is_evidence = way.is_evidence or related[target] <= (LISTED if is_near[at] else PRIMARY)
         return Way(way.reach + reach, f"{way.reason}. {likeness}" if way.is_evidence else likeness, is_evidence)
 
     return [best(at) for at in range(len(steps))]

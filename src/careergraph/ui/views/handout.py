@@ -36,7 +36,7 @@ _ROUTE_NAMES = {
     "fastest": "The quickest way up",
     "likeliest": "The most travelled way",
     "highest": "The way that leads highest",
-    "best paid": "The way to the best pay",
+    "best paid": "The best-paid way by steps that enough people took",
 }
 _EDUCATIONS = {
     "high-school": "a school diploma",
