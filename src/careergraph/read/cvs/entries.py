@@ -9,14 +9,20 @@ from careergraph.errors import InputError
 from careergraph.messages import without_options
 from careergraph.read.inputs.dates import OPEN, UNREADABLE, DayOrder, iso_date, parse_date
 
-JOB, SIDE_JOB, BREAK, STUDY, VOLUNTEERING = KINDS = ("job", "side job", "break", "study", "volunteering")
+KINDS = ("job", "side job", "break", "study", "volunteering", "unread")
+JOB, SIDE_JOB, BREAK, STUDY, VOLUNTEERING, UNREAD = KINDS
+SKILLS = "Skills"  # the title of the study whose details list them
+MOST_DETAILS = 600  # characters
 MOST_ENTRIES = 60
 _DAYS_IN_A_SEASON = 92
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A job, a break or some study. Its dates are written as 2011-03, or as 2011 where only the year is known."""
+    """A job, a break, something learnt, or a dated line that was not understood.
+
+    Its dates are written as 2011-03, or as 2011 where only the year is known.
+    """
 
     title: str  # in the client's own words
     organization: str = ""
@@ -25,6 +31,7 @@ class Entry:
     kind: str = ""  # blank until it is told
     match: str = ""  # the job that the coach chose for it
     terms: str = ""  # such as "part-time", where the title does not say
+    details: str = ""  # what the person did, with a semicolon between the points
 
     @property
     def first_month(self) -> int:

@@ -16,7 +16,7 @@ from careergraph.read.inputs.values import Action, action_of
 from careergraph.words.titles.spelling import title_key
 
 Row = Mapping[str, str]
-_OWN_COLUMNS = {"kind": "kind", "match": "match", "employmenttype": "terms"}
+_OWN_COLUMNS = {"kind": "kind", "match": "match", "employmenttype": "terms", "terms": "terms", "details": "details"}
 _MOST_ROWS = 1000  # a roster has many for one job
 
 
@@ -77,6 +77,7 @@ def entries_of(rows: Sequence[Row]) -> list[Entry]:
             kind,
             row.get("match", ""),
             row.get("terms", ""),
+            row.get("details", "").removeprefix("'"),
         )
         for row, kind in zip(rows, kinds, strict=True)
     ]
