@@ -135,6 +135,7 @@ def test_what_a_step_needs_more_of_matters_in_the_new_job(public):
         {"require": ["Lifting < 3"]},
         {"require": "bending<=2,5"},
         {"avoid": "construction"},
+        {"avoid": "Heavy lifting"},
         {"avoid": "47-0000"},
         {"avoid": "Construction and extraction"},
     ],
@@ -152,6 +153,20 @@ def test_a_limit_holds_for_the_shortlist_the_posts_and_the_routes(limit, public,
 def test_a_limit_that_means_nothing_is_refused(limit, message, public):
     with pytest.raises(cg.QueryError, match=message):
         public.plan("Truck Drivers", shortlist=True, require=limit)
+
+
+@pytest.mark.parametrize(("name", "cure"), [("physical work", "Work Activities"), ("night shifts", "a column")])
+def test_a_condition_that_was_not_measured_is_refused(name, cure, public):
+    with pytest.raises(cg.QueryError, match=f"no measure of '{name}'.*{cure}"):
+        public.plan("Truck Drivers", shortlist=True, avoid=name)
+
+
+def test_a_limit_says_how_it_was_understood(public):
+    limits = {"avoid": ["lifting", "lorry driver"], "require": "hands_on<6"}
+    notes = " ".join(public.plan("Dispatchers", shortlist=True, **limits).attrs["notes"])
+    assert "little lifting (under 3 on O*NET's scale of 1 to 5" in notes
+    assert "not Truck Drivers, the job most like “lorry driver”" in notes
+    assert "interest in hands-on work under 6" in notes
 
 
 def test_somebody_back_from_a_break_is_first_offered_their_work(public):

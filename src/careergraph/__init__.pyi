@@ -158,7 +158,7 @@ class Model:
         to_industry: Narrow the goal to an industry.
         to_size: Narrow the goal to a company size.
         within: A time limit.
-        avoid: A title, family, industry or group of occupations to keep out of.
+        avoid: A title, family, industry, kind of work or working condition to keep out of.
         require: A limit on a job value, such as pay>=50000.
         aim: What matters most. One of fastest, likeliest, highest, best paid.
         pay_cuts: Allow steps whose movers lose a tenth of their pay or more.

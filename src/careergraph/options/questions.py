@@ -162,7 +162,7 @@ class Plan(JobQuestion):
     within: Annotated[float | None, Option("A time limit.", "YEARS", (0.05, 80))] = None
     avoid: Annotated[
         str | Sequence[str],
-        Option("A title, family, industry or group of occupations to keep out of.", "NAME", repeatable=True),
+        Option("A title, family, industry, kind of work or working condition to keep out of.", "NAME", repeatable=True),
     ] = ()
     require: Annotated[
         str | Sequence[str], Option("A limit on a job value, such as pay>=50000.", "LIMIT", repeatable=True)

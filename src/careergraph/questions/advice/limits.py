@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,17 +12,19 @@ import pyarrow as pa
 from careergraph.errors import QueryError, quoted
 from careergraph.messages import Cure, under
 from careergraph.model.figures.scope import Scope, family_names
-from careergraph.model.schema import VALUE_PREFIX
+from careergraph.model.schema import VALUE_PREFIX, OccupationTable
 from careergraph.options.declaring import text_list
 from careergraph.options.questions import JobName, Plan
 from careergraph.questions.advice.preparation import job_zones, occupation_codes
 from careergraph.questions.common.lookup import find_jobs
+from careergraph.questions.common.matches import as_meant
 from careergraph.read.inputs.amounts import read_amounts
 from careergraph.support.arrays import Array, Columns, Mask
-from careergraph.words.occupations.groups import EVERYDAY_NAMES, MAJOR_GROUPS
+from careergraph.words.occupations.conditions import UNMEASURED, Condition, condition_named
+from careergraph.words.occupations.groups import groups_named, is_among
 from careergraph.words.occupations.onet import VALUE_SCALES
 from careergraph.words.titles.casing import readable
-from careergraph.words.titles.spelling import name_key, plain_title, plain_words
+from careergraph.words.titles.spelling import name_key, plain_words
 
 _COMPARISONS = {
     "<=": (operator.le, "at most"),
@@ -71,6 +74,11 @@ def job_values(scope: Scope) -> Columns:
     return {name: own for name, own in (scope.jobs.prefixed(VALUE_PREFIX) | known).items() if not np.isnan(own).all()}
 
 
+def value_name(name: str) -> str:
+    """A job value in words. `hands_on` says what a job's holders enjoy, and nothing of the effort that it takes."""
+    return "interest in hands-on work" if name == "hands_on" else name.replace("_", " ")
+
+
 def _requiring(scope: Scope, text: str) -> Limit:
     if not (found := _LIMIT.fullmatch(text)):
         raise QueryError(Cure(f"{{}} takes the form VALUE<=N or VALUE>=N, not {text!r}.", "require"))
@@ -83,7 +91,7 @@ def _requiring(scope: Scope, text: str) -> Limit:
         raise QueryError(under("require"), f"{quoted([found[3]])} is not a number.")
     holds, words = _COMPARISONS[found[2]]
     scale = f" on a scale of 1 to {VALUE_SCALES[name]}" if name in VALUE_SCALES else ""
-    wording = f"{name.replace('_', ' ')} {words} {bound:,.10g}{scale}"
+    wording = f"{value_name(name)} {words} {bound:,.10g}{scale}"
     # Others see pay rounded, and it must keep to the limit whatever it was before that.
     is_rounded = name == "pay" and not scope.has_detail and scope.record.coverage.pay_year is not None
     slack = _HALF_A_STEP_IN_PAY if is_rounded else 1
@@ -92,18 +100,41 @@ def _requiring(scope: Scope, text: str) -> Limit:
 
 
 def _avoiding(scope: Scope, text: str) -> list[Limit]:
-    """All that the name may mean."""
-    meant = {wording: jobs for wording, jobs in _groups_named(scope, text) if jobs.any()}
-    try:
-        titled = np.isin(np.arange(len(scope.jobs)), find_jobs(scope, JobName(text)))
-        meant[f"not {readable(scope.jobs.title[titled][0])}"] = titled
-    except QueryError:
-        if not meant:
-            raise
+    """The limits for all that a name means: groups and a title, or else a working condition, or else a similar job."""
+    meant = dict(_groups_named(scope, text))
+    with suppress(QueryError):
+        meant |= _titled(scope, JobName(text))
+    if not meant:
+        if condition := condition_named(text):
+            return [_without(scope, text, condition)]
+        if is_among(text, UNMEASURED):
+            raise QueryError(
+                f"This model has no measure of {quoted([text])}.",
+                Cure("Fit it with a column for that in {}, and limit the column with {}.", "job_values", "require"),
+            )
+        meant = _titled(scope, as_meant(scope, JobName(text)).name, f", the job most like “{text}”")
     return [Limit(wording, jobs, np.zeros(len(jobs), bool)) for wording, jobs in meant.items()]
 
 
-def _groups_named(scope: Scope, text: str) -> Iterator[tuple[str, Array]]:
+def _titled(scope: Scope, name: JobName, why: str = "") -> dict[str, Mask]:
+    is_titled = np.isin(np.arange(len(scope.jobs)), find_jobs(scope, name))
+    return {f"not {readable(scope.jobs.title[is_titled][0])}{why}": is_titled}
+
+
+def _without(scope: Scope, text: str, condition: Condition) -> Limit:
+    values = job_values(scope).get(condition.value)
+    if values is None or not scope.record.has(OccupationTable):
+        raise QueryError(
+            f"This model has no measure of {quoted([text])}.",
+            Cure(f"Fit it with {{}}, from an O*NET download that has the table {condition.table}.", "occupations"),
+        )
+    bound = f"under {condition.bound} on O*NET's scale of 1 to {VALUE_SCALES[condition.value]}"
+    wording = f"little {condition.names.partition(',')[0]} ({bound}, where {condition.bound} is “{condition.label}”)"
+    return Limit(wording, ~(values < condition.bound), np.isnan(values))
+
+
+def _groups_named(scope: Scope, text: str) -> Iterator[tuple[str, Mask]]:
+    """Each industry, family and group of occupations that has this name and some job here."""
     jobs, key = scope.jobs, name_key(text)
     for name in {name for name in jobs.industry if name and name_key(name) == key}:
         yield f"not in the industry {name}", jobs.industry == name
@@ -111,12 +142,9 @@ def _groups_named(scope: Scope, text: str) -> Iterator[tuple[str, Array]]:
     for family in np.unique(jobs.family).tolist():
         if name_key(families[family]) == key:
             yield f"not in {families[family]}", jobs.family == family
-    codes, words = (
-        scope.derived(occupation_codes),
-        set(plain_title(text).split()) - {"and", "occupation", "job", "work"},
-    )
+    groups, codes = groups_named(text), scope.derived(occupation_codes)
     if code := re.fullmatch(r"(\d\d(?:-\d*?)?)0*(?:\.00)?", text):
-        yield f"not in the occupations {text}", np.char.startswith(codes, code[1])
-    for group, name in MAJOR_GROUPS.items():
-        if words and words <= set(plain_title(f"{name} {EVERYDAY_NAMES.get(group, '')}").split()):
-            yield f"not in {name}", np.char.startswith(codes, group)
+        groups = {f"the occupations {text}": (code[1],)}
+    for name, beginnings in groups.items():
+        if (is_in := np.any([np.char.startswith(codes, each) for each in beginnings], axis=0)).any():
+            yield f"not in {name}", np.asarray(is_in)

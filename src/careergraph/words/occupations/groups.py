@@ -1,4 +1,8 @@
-"""The major groups of the Standard Occupational Classification, by the first two digits of a code."""
+"""The major groups of the Standard Occupational Classification, and what people call kinds of work."""
+
+from careergraph.words.titles.spelling import joined, plain_words, singular
+
+_SAYS_NOTHING = {"and", "occupation", "job", "work", "role"}
 
 MAJOR_GROUPS = {
     "11": "Management",
@@ -26,21 +30,48 @@ MAJOR_GROUPS = {
     "55": "Military",
 }
 
-# What people call some of them.
-EVERYDAY_NAMES = {
-    "13": "finance",
-    "15": "computing IT tech",
-    "21": "social work",
-    "23": "law",
-    "25": "education teaching",
-    "29": "health medical medicine",
-    "31": "health medical",
-    "33": "security policing",
-    "35": "catering restaurant",
-    "43": "administration admin clerical",
-    "45": "agriculture",
-    "51": "manufacturing factory",
-    "53": "transport",
+# What people call a kind of work, and the beginnings of its codes. The first name is the one that is shown. These
+# lists are model-written.
+KINDS_OF_WORK = {
+    "business and finance, business, business operations": ("13",),
+    "finance, financial": ("13-2", "11-3031"),
+    "computing, computer, IT, information technology, tech": ("15-12", "11-3021"),
+    "mathematics, mathematical, maths": ("15-2",),
+    "architecture": ("17-101",),
+    "engineering, engineer": ("17-2", "17-3", "11-9041"),
+    "science, scientist": ("19", "11-9121"),
+    "life science": ("19-1",),
+    "physical science": ("19-2",),
+    "social science": ("19-3",),
+    "social work, social service, community service": ("21-1", "11-9151"),
+    "law": ("23",),
+    "education": ("25", "11-903"),
+    "teaching, teacher, classroom": ("25-1", "25-2", "25-3", "25-902", "25-904"),
+    "libraries": ("25-402", "25-403", "43-412"),
+    "art and design, art, design": ("27-1",),
+    "entertainment and sports, entertainment": ("27-2",),
+    "sports": ("27-202",),
+    "media": ("27-3", "27-4"),
+    "healthcare, health, medical, medicine": ("29", "31", "11-9111"),
+    "nursing, nurse": ("29-114", "29-115", "29-116", "29-117", "29-206", "31-113"),
+    "care work, caring, caregiving": ("31-11", "39-901"),
+    "policing and security, security": ("33-101", "33-109", "33-3", "33-902", "33-903", "33-9093"),
+    "policing, police, law enforcement": ("33-101", "33-3"),
+    "catering, restaurant, food, food service, food preparation": ("35", "11-9051"),
+    "cleaning": ("37-1011", "37-201", "53-7061"),
+    "personal care, personal service": ("39",),
+    "selling": ("41",),
+    "retail": ("41-1011", "41-2"),
+    "office support, office, administration, administrative, administrative support, admin, clerical": ("43",),
+    "farming, agriculture": ("45-1", "45-2", "11-9013"),
+    "fishing": ("45-3",),
+    "forestry": ("45-4", "19-103"),
+    "construction, building trades": ("47",),
+    "mining and drilling, mining, extraction": ("47-5",),
+    "maintenance and repair, maintenance, repair, installation": ("49",),
+    "manufacturing, factory": ("51",),
+    "transport, transportation": ("53",),
+    "driving, driver": ("53-3",),
 }
 # Who supervises or manages each kind of work, by the beginnings of their codes. The longest that fits applies.
 MANAGED_BY = {
@@ -53,3 +84,21 @@ MANAGED_BY = {
     **{"43-": "43-1011", "43-1": "11-3012", "45-": "45-1011", "47-": "47-1011", "47-1": "11-9021"},
     **{"49-": "49-1011", "51-": "51-1011", "51-1": "11-3051", "53-3": "53-104", "53-7": "53-104", "53-1": "11-3071"},
 }
+
+
+def work_key(name: str) -> str:
+    """One key for "Office jobs", "office work" and "office"."""
+    return joined([word for word in map(singular, plain_words(name)) if word not in _SAYS_NOTHING])
+
+
+def is_among(name: str, names: str) -> bool:
+    """Whether a name is the whole of one in a list with commas."""
+    return work_key(name) in map(work_key, names.split(", "))
+
+
+def groups_named(name: str) -> dict[str, tuple[str, ...]]:
+    """The beginnings of the codes that a name stands for, under the group's own name. A word of a name is no name."""
+    for code, title in MAJOR_GROUPS.items():
+        if work_key(title) == work_key(name):
+            return {title: (code,)}
+    return {names.partition(",")[0]: codes for names, codes in KINDS_OF_WORK.items() if is_among(name, names)}

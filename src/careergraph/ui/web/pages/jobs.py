@@ -9,6 +9,7 @@ from careergraph.model.figures.scope import family_names
 from careergraph.model.record import Record
 from careergraph.model.schema import VALUE_PREFIX
 from careergraph.options.questions import JobName, Jobs, Next, Organizations, Plan
+from careergraph.questions.advice.limits import value_name
 from careergraph.questions.asking import ask
 from careergraph.questions.common.lookup import find_job, find_scope
 from careergraph.questions.structure import jobs
@@ -63,7 +64,7 @@ def job(visit: Visit) -> dict[str, Any]:
 
 def _value_name(name: str) -> str:
     scale = f" (1 to {VALUE_SCALES[name]})" if name in VALUE_SCALES else ""
-    return _OF_THE_BUREAU.get(name, name.replace("_", " ").capitalize() + scale)
+    return _OF_THE_BUREAU.get(name, value_name(name).capitalize() + scale)
 
 
 def _family_at(record: Record, employer: str, title: str) -> str | None:
