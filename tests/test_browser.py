@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from unittest import mock
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 from urllib.request import url2pathname
 
 import httpx
@@ -229,6 +229,38 @@ def test_the_planner_reads_a_cv_and_going_back_keeps_the_form_and_the_answer_in_
     page.go_back()
     expect(page.locator("h1")).to_have_text("Next steps from Teller")
     expect(page.get_by_label("Present job")).to_have_value("Teller")
+
+
+def test_a_new_cv_starts_a_new_client(page, printed_address, saved):
+    last_client = "from=Teller&tenure=3&to=Controller&avoid=Accountant&posts=Controller&earlier=Cashier&aim=fastest"
+    page.goto(f"{let_in(page, printed_address)}/plan?{last_client}")
+    page.get_by_text("Start from a CV").click()
+    page.get_by_label("Read a CV").set_input_files(saved("title,start\nAccountant,2020"))
+    expect(page.locator("h1")).to_have_text("Next steps from Accountant", timeout=120_000)
+    assert set(parse_qs(urlsplit(page.url).query)) == {"cv"}
+
+
+@pytest.mark.parametrize(
+    ("written", "field", "corrected"),
+    [
+        ("Teller", "from", "Finance Manager"),
+        ("Accounts Clerk", "cv", "Accounts Clerk |  | 2020 |  | job | Finance Manager |  | kept the books"),
+        ("Controller", "to", "Finance Manager"),
+        ("Xylophonist", "posts", "Xylophonist => Finance Manager"),
+    ],
+)
+def test_any_match_is_put_right_by_a_search_in_place(page, address, written, field, corrected):
+    cv = "Accounts Clerk | | 2020 | | job | | | kept the books"
+    page.goto(f"{address}/plan?{urlencode({'from': 'Teller', 'cv': cv, 'to': 'Controller', 'posts': 'Xylophonist'})}")
+    expect(page.locator("h1")).to_have_text("Next steps from Teller")
+    search = page.locator(".correction", has_text=f"for {written}")
+    search.locator("summary").click()
+    search.get_by_role("searchbox").fill("manager of finance")
+    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        search.get_by_role("link", name="Finance Manager", exact=True).click()
+    assert parse_qs(urlsplit(page.url).query)[field] == [corrected]
+    expect(page.locator(".notice")).to_have_count(0)
 
 
 def test_a_failed_request_is_not_silent(browser, printed_address, saved):

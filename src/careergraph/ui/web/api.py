@@ -14,7 +14,7 @@ from pydantic import StringConstraints
 from careergraph.messages import Choice, Mention, Message, without_options
 from careergraph.model.record import Record
 from careergraph.options.declaring import Declared
-from careergraph.options.questions import JOB_TITLE, QUESTIONS, JobQuestion, Jobs, Ladder, Next, Question
+from careergraph.options.questions import JOB_TITLE, QUESTIONS, JobQuestion, Jobs, Ladder, Next, Plan, Question
 from careergraph.options.settings import JOB_ATTRIBUTES
 from careergraph.questions.advice.next import curve
 from careergraph.questions.asking import ask, with_doubts
@@ -30,6 +30,7 @@ from careergraph.ui.text.notes import notes_of, table_of
 from careergraph.ui.text.wording import Row, plain_rows
 from careergraph.ui.views.account import switches
 from careergraph.ui.web.addresses import job_named, refuse_ids
+from careergraph.ui.web.cv_lines import MOST_CV_CHARACTERS, cv_as_text, cv_from_text
 from careergraph.ui.web.viewer import CurrentViewer, Viewer, attachment, marked
 
 MOST_ROWS = 20_000
@@ -42,6 +43,16 @@ Format = Annotated[Literal["json", "csv"], Query(description="csv gives a downlo
 Job = Annotated[
     str, Query(description="A job's key, from /api/jobs, or its title.", min_length=1, max_length=MOST_CHARACTERS)
 ]
+_JobOrNone = Annotated[
+    str | None, Query(description="A job's key, from /api/jobs, or its title. Or give cv.", max_length=MOST_CHARACTERS)
+]
+_Cv = Annotated[
+    str | None,
+    Query(
+        description="A CV's entries, one a line: title | employer | start | end | kind | match | terms | details.",
+        max_length=MOST_CV_CHARACTERS,
+    ),
+]
 OfAJob = TypeVar("OfAJob", bound=JobQuestion)
 _Short = Annotated[str, StringConstraints(max_length=MOST_CHARACTERS)]
 Limit = Annotated[int, Query(description="The most rows to give.", ge=1, le=MOST_ROWS)]
@@ -52,7 +63,7 @@ _PARAMETERS = {
     for kind in QUESTIONS.values()
     for each in kind.declared()
     if each.option.served
-}
+} | {"cv": "cv"}
 
 
 _ROWS = {
@@ -132,22 +143,34 @@ def _members(value: Any) -> list[tuple[str | None, Any]]:
 def _endpoint(kind: type[Question]) -> Callable[..., Response]:
     """The function that FastAPI calls for a question. Its signature is made from the question's options."""
     parameters = {each.name: _parameter(each) for each in kind.declared() if each.option.served}
+    if kind is Plan:  # a CV comes as its entries, and never as the name of a file
+        parameters |= {"title": _keyword("job", _JobOrNone, None), "cv": _keyword("cv", _Cv, None)}
 
     def respond(viewer: Viewer, limit: int, format: str, **given: Any) -> Response:
         # A form sends its empty fields too.
-        question = kind(
-            **{
-                name: None if str(given[each.name]).strip() == "" else given[each.name]
-                for name, each in parameters.items()
-            }
-        )
-        if isinstance(question, JobQuestion):
+        options = {
+            name: None if str(given[each.name]).strip() == "" else given[each.name] for name, each in parameters.items()
+        }
+        if options.get("cv") is not None:
+            options["cv"] = cv_from_text(str(options["cv"]))
+        question = kind(**options)
+        if isinstance(question, JobQuestion) and question.title is not None:
             question = _with_its_job(viewer.record, question)
         return _respond(viewer, _answer(viewer.record, question, limit), kind.name(), format, question)
 
     shared = [_keyword("limit", Limit, _USUAL_ROWS.get(kind.name(), MOST_ROWS)), _keyword("format", Format, "json")]
     respond.__signature__ = inspect.Signature([_keyword("viewer", CurrentViewer), *parameters.values(), *shared])  # type: ignore[attr-defined]
     return respond
+
+
+def address_of(viewer: Viewer, question: Plan) -> str:
+    """The address that asks this very question."""
+    given = {
+        "job" if each.option is JOB_TITLE else _PARAMETERS[each.name]: value
+        for each in question.declared()
+        if each.option.served and (value := getattr(question, each.name)) != each.default
+    }
+    return viewer.url(f"/api/{question.name()}", **given, cv=cv_as_text(question.cv or []))
 
 
 def _with_its_job(record: Record, question: OfAJob) -> OfAJob:
@@ -217,7 +240,7 @@ def _respond(viewer: Viewer, answer: Answer, name: str, format: str, question: Q
     body = io.BytesIO()
     (write_csv if format == "csv" else write_json)(RowStream.of(table_of(answer)), body)
     headers = {"X-Notes": to_json([Message(note).worded(as_parameter) for note in notes_of(answer)])}
-    if isinstance(question, JobQuestion):
+    if isinstance(question, JobQuestion) and question.title is not None:
         job = _job_asked_about(viewer.record, question)
         headers["X-Job"], question = to_json(job), replace(question, title=job["title"])
     if format == "json":

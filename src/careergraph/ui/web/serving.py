@@ -16,6 +16,7 @@ from careergraph.model.record import Record
 from careergraph.support import progress
 from careergraph.support.saving import write_text
 from careergraph.ui.web.app import LOOPBACK_NAMES, make_app
+from careergraph.ui.web.cv_lines import MOST_CV_CHARACTERS
 from careergraph.ui.web.intake import Intake
 from careergraph.ui.web.pages.routing import warm_up
 from careergraph.ui.web.rendering import render
@@ -76,7 +77,14 @@ def _run_until_interrupted(app: FastAPI, listener: socket.socket) -> None:
     """The server has a thread of its own, since a notebook's thread already runs an event loop."""
     import uvicorn
 
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False, limit_concurrency=500))
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        server_header=False,
+        limit_concurrency=500,
+        h11_max_incomplete_event_size=3 * MOST_CV_CHARACTERS,  # an address holds a whole CV, escaped
+    )
+    server = uvicorn.Server(config)
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(server.run, [listener])
         try:

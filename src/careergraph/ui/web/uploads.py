@@ -22,9 +22,9 @@ from careergraph.support import progress
 from careergraph.support.writing import RowStream, write_workbook
 from careergraph.ui.views.account import career_table, join_table, pool_table, switch_table, switches, year_table
 from careergraph.ui.web.api import MOST_REPEATS
+from careergraph.ui.web.cv_lines import cv_as_text
 from careergraph.ui.web.dropped import MOST_UPLOAD_BYTES, safe_name
 from careergraph.ui.web.intake import REQUIRED_ROLES, Intake, StartForm
-from careergraph.ui.web.pages.planner import cv_as_text
 from careergraph.ui.web.rendering import START_FIELDS
 from careergraph.ui.web.viewer import CONFIDENTIAL, PUBLISHED, CurrentViewer, Mark, Site, attachment
 
@@ -63,7 +63,7 @@ def planner_routes() -> APIRouter:
 
 def _planner_fields(kind: str, path: Path) -> dict[str, Any]:
     if kind == "cv":
-        return {"cv": cv_as_text(read_cv(path)), "from": "", "tenure": "", "like": ""}
+        return {"cv": cv_as_text(read_cv(path))}
     posts = read_posts(path, "among")
     if len(posts) > MOST_REPEATS:
         raise InputError(f"The planner ranks at most {MOST_REPEATS} posts, and {path.name} has {len(posts):,}.")

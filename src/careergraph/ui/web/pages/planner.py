@@ -1,39 +1,34 @@
 """The planner's page, and the question that its address stands for."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from careergraph.errors import QueryError
+from careergraph.errors import QueryError, UnclearName
 from careergraph.messages import without_options
 from careergraph.model.figures.keys import title_keys
 from careergraph.model.figures.scope import Scope
 from careergraph.model.record import Record
 from careergraph.options.questions import JobName, Jobs, Plan
-from careergraph.questions.advice.cv import cv_answer
 from careergraph.questions.advice.person import person_of
 from careergraph.questions.common.answers import job_names
 from careergraph.questions.common.lookup import by_key, find_jobs, find_scope, title_part
-from careergraph.questions.common.matches import NO_MATCH, as_origin, match
+from careergraph.questions.common.matches import UnsureTitle, as_meant, as_origin, match
 from careergraph.questions.common.step_columns import has_waits
-from careergraph.read.cvs.entries import BREAK, KINDS, STUDY, Entry
-from careergraph.read.cvs.reading import read_cv
-from careergraph.read.cvs.tables import entries_of
-from careergraph.read.inputs.lists import CHOSEN
+from careergraph.read.cvs.kinds import real_jobs
 from careergraph.ui.text import wording as words
-from careergraph.ui.views.advice.handout import make_handout
-from careergraph.ui.views.matches import when
+from careergraph.ui.views.advice.handout import Handout, make_handout
 from careergraph.ui.views.view import Viewport, view_of
 from careergraph.ui.web.addresses import key_of
+from careergraph.ui.web.api import address_of
+from careergraph.ui.web.pages.corrections import entries_in, entry_rows, post_rows, unclear_name
 from careergraph.ui.web.visit import Visit
 
 _COMMON_JOBS = 10
 _TRADE_OFF = "trade-off"
-_CV_CELLS = ("title", "organization", "start", "end", "kind", "match")
 
 
 def aims_of(record: Record) -> dict[str, str]:
@@ -52,19 +47,14 @@ def aims_of(record: Record) -> dict[str, str]:
 
 
 def question_of(visit: Visit) -> Plan:
-    """The question in a planner's address.
-
-    A CV comes before a present job. With `like`, that job is matched to the most similar, as in a CV.
-    """
-    start: dict[str, Any] = {"title": visit.text("from"), "tenure": visit.number("tenure")}
-    if lines := visit.lines("cv"):
-        start = {"cv": cv_from_lines(lines)}
-    elif _is_of_the_title(visit):
-        start["title"] = by_key(visit.text("job"))
-    elif visit.text("like"):
-        scope = find_scope(visit.record, visit.org)
-        if (found := as_origin(scope, match(scope, start["title"]))).job >= 0:
-            start["title"] = by_key(_named(scope, found.job)["key"])
+    """The question in a planner's address. Beside a CV, a present job says where that CV starts from."""
+    title = by_key(visit.text("job")) if _is_of_the_title(visit) else visit.text("from")
+    start: dict[str, Any] = {"title": title, "tenure": visit.number("tenure")}
+    if entries := entries_in(visit):
+        if title and (held := real_jobs(entries)):
+            chosen = str(as_meant(find_scope(visit.record, visit.org), JobName(title)).name.title)
+            entries = [replace(each, match=chosen) if each == held[0] else each for each in entries]
+        start = {"cv": entries}
     return Plan(
         **start,
         org=visit.org,
@@ -95,86 +85,66 @@ def _named(scope: Scope, job: int) -> words.Row:
 
 
 def planner(visit: Visit) -> dict[str, Any]:
-    record = visit.record
+    """A question that cannot be answered gets no advice, but keeps the CV's entries, so that they can be put right."""
     if not visit.text("from") and not visit.text("cv"):
-        return {"common": view_of(record, Jobs(org=visit.org), Viewport(_COMMON_JOBS))}
-    question, posts, scope = question_of(visit), visit.lines("posts"), find_scope(record, visit.org)
-    entries = [] if question.cv is None else _entries(visit, scope, question.cv)
+        return {"common": view_of(visit.record, Jobs(org=visit.org), Viewport(_COMMON_JOBS))}
+    scope, shown = find_scope(visit.record, visit.org), dict[str, Any]()
     try:
-        person = person_of(scope, question)
+        shown["entries"] = entry_rows(visit, scope)
+        return shown | _advice(visit, scope, question_of(visit))
+    except UnclearName as error:
+        return (
+            shown | {"problem": error, "most_similar": _most_similar(visit, scope, error)} | unclear_name(visit, error)
+        )
     except QueryError as error:
-        if not entries:
-            raise
-        return {"entries": entries, "no_start": error.message}  # the coach can put that right with a click
-    trade_off: dict[str, Any] = {}
-    if visit.text("aim") == _TRADE_OFF and question.to is None:
-        trade_off = {"frontier": True, "criteria": "duration,level"}
-    origin = _named(scope, person.origin)
-    asked = {name: getattr(question, name) for name in ("within", "avoid", "require", "aim")}
-    asked |= {"job": origin["key"], "tenure": round(person.served / 12, 2) or None, "education": person.education}
-    asked["earlier"] = scope.jobs.title[list(person.earlier)].tolist()
-    ranked = view_of(record, replace(question, to=None, post=posts), Viewport()) if posts else None
+        return shown | {"problem": error}
+
+
+def _most_similar(visit: Visit, scope: Scope, error: UnclearName) -> str | None:
+    """The address of a plan from the job most like an unknown present job, unless the choices already begin with it."""
+    if error.name != visit.text("from") or isinstance(error, UnsureTitle):
+        return None
+    found = as_origin(scope, match(scope, error.name))
+    return None if found.job < 0 or found.confidence == 1 else visit.plan_url(_named(scope, found.job), **visit.query)
+
+
+def _advice(visit: Visit, scope: Scope, question: Plan) -> dict[str, Any]:
+    """The page's answers, each with the address at which the API gives it."""
+    origin = _named(scope, person_of(scope, question).origin)
+    asked = {"shortlist": replace(question, shortlist=True)}
+    if origin and visit.record.coverage.has_moves:
+        is_a_trade_off = visit.text("aim") == _TRADE_OFF and question.to is None
+        asked["routes"] = replace(question, frontier=True, criteria="duration,level") if is_a_trade_off else question
+    if origin and (posts := visit.lines("posts")):
+        asked["posts"] = replace(question, to=None, post=posts)
+    views = {name: view_of(visit.record, each, Viewport()) for name, each in asked.items()}
     return {
-        "heading": f"Next steps from {words.job(origin)}",
+        "heading": f"Next steps from {words.job(origin)}" if origin else "First jobs",
         "origin": origin,
-        "entries": entries,
-        "shortlist": view_of(record, replace(question, shortlist=True), Viewport()),
-        "routes": view_of(record, replace(question, **trade_off), Viewport()) if record.coverage.has_moves else None,
-        "posts": ranked,
-        "post_choices": _post_choices(visit, ranked.answer.table) if ranked else [],
-        "for_the_coach": _for_the_coach(record, question),
-        "source": visit.url("/api/plan", **asked, to=question.to, **trade_off),
-        "posts_source": visit.url("/api/plan", **asked, post=posts),
+        "views": views,
+        "sources": {name: address_of(visit.viewer, each) for name, each in asked.items()},
+        "typed": _typed_rows(visit, scope, question, origin) if origin else [],
+        "post_rows": post_rows(visit, views["posts"].answer.table) if "posts" in views else [],
+        **_about_the_handout(visit),
     }
 
 
-def _for_the_coach(record: Record, question: Plan) -> Sequence[str]:
+def _typed_rows(visit: Visit, scope: Scope, question: Plan, origin: words.Row) -> list[dict[str, str]]:
+    """The present job and the goal, where they were typed, with the job that each counts as."""
+    meant = {"from": words.job(origin)}
+    if question.goal is not None:
+        meant["to"] = scope.jobs.title[find_jobs(scope, as_meant(scope, question.goal).name)[0]]
+    return [{"written": visit.text(at), "place": at, "match": job} for at, job in meant.items() if visit.text(at)]
+
+
+def handout_of(visit: Visit) -> Handout:
+    """The handout for the question on the screen. It holds only what may be published, whoever asks."""
+    return make_handout(visit.record, question_of(visit), visit.lines("posts") or None)
+
+
+def _about_the_handout(visit: Visit) -> dict[str, Any]:
     try:
-        return make_handout(record, question).for_the_coach
+        return {"has_handout": True, "for_the_coach": handout_of(visit).for_the_coach}
     except QueryError as error:
-        return [f"There can be no handout. {error.message.worded(without_options)}"]
-
-
-def _entries(visit: Visit, scope: Scope, entries: Sequence[Entry]) -> list[dict[str, Any]]:
-    """A CV's entries, each with the addresses that give it another kind or match."""
-
-    def changed(at: int, **change: str) -> str:
-        return visit.again(cv=cv_as_text([*entries[:at], replace(entries[at], **change), *entries[at + 1 :]]))
-
-    return [
-        {
-            **row,
-            "when": when(row),
-            "is_work": row["kind"] not in (BREAK, STUDY),
-            "kinds": {kind: changed(at, kind=kind) for kind in KINDS if kind != row["kind"]},
-            "matches": {title: changed(at, match=title) for title in row["alternatives"]},
-        }
-        for at, row in enumerate(words.plain_rows(cv_answer(entries, scope).table))
-    ]
-
-
-def _post_choices(visit: Visit, ranked: pd.DataFrame) -> list[tuple[str, dict[str, str]]]:
-    """For each post that may be another job, the addresses that make it so."""
-    lines = visit.lines("posts")
-
-    def changed(post: str, job: str) -> str:
-        own = (f"{post} {CHOSEN} {job}" if line.partition(CHOSEN)[0].strip() == post else line for line in lines)
-        return visit.again(posts="\n".join(own))
-
-    unsure = ranked[ranked["confidence"] < 1]
-    return [
-        (post, {**{job: changed(post, job) for job in others}, "None of these": changed(post, NO_MATCH)})
-        for post, others in zip(unsure["post"], unsure["alternatives"], strict=True)
-    ]
-
-
-def cv_as_text(entries: Sequence[Entry]) -> str:
-    """A CV as the address holds it: a line for each entry, with bars between its cells."""
-    rows = (
-        [" ".join(cell.replace("|", "/").split()) for cell in astuple(entry)[: len(_CV_CELLS)]] for entry in entries
-    )
-    return "\n".join(" | ".join(row).rstrip(" |") for row in rows)
-
-
-def cv_from_lines(lines: Sequence[str]) -> list[Entry]:
-    return read_cv(entries_of([dict(zip(_CV_CELLS, map(str.strip, line.split("|")), strict=False)) for line in lines]))
+        why = f"There can be no handout. {error.message.worded(without_options)}"
+        return {"has_handout": False, "for_the_coach": [why]}

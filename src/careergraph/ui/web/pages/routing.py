@@ -19,12 +19,11 @@ from careergraph.questions.common.phrases import last_day_text
 from careergraph.questions.common.step_columns import has_waits
 from careergraph.questions.structure.ladder import has_pay_or_grades
 from careergraph.ui.views.account import switch_table, switches, year_table
-from careergraph.ui.views.advice.handout import make_handout
 from careergraph.ui.web.addresses import job_named, path_in_view, refuse_ids
-from careergraph.ui.web.pages import jobs, ladders, planner, workforce
+from careergraph.ui.web.pages import corrections, jobs, ladders, planner, workforce
 from careergraph.ui.web.report import handout_page, report
 from careergraph.ui.web.topics import TOPICS
-from careergraph.ui.web.viewer import CurrentViewer, Site, Viewer, attachment
+from careergraph.ui.web.viewer import PUBLISHED, CurrentViewer, Site, Viewer, attachment
 from careergraph.ui.web.visit import Visit
 from careergraph.words.titles.spelling import name_key
 
@@ -45,6 +44,7 @@ _PAGES: dict[str, tuple[str, Callable[[Visit], dict[str, Any]]]] = {
     "/translate": ("translate", ladders.translate),
     **{topic.path: ("topic", partial(workforce.topic_page, topic)) for topic in TOPICS},
     "/plan": ("plan", planner.planner),
+    "/plan/search": ("plan_search", corrections.search),
     "/audit": ("audit", _data),
     "/about": ("about", lambda visit: {}),
 }
@@ -117,16 +117,16 @@ def routes() -> APIRouter:
 
     @router.get("/handout")
     def get_handout(request: Request) -> Response:
-        visit = _to_hand_on(request)
-        handout = make_handout(visit.record, planner.question_of(visit), visit.lines("posts") or None)
-        headers = attachment(visit.viewer.mark, "handout", visit.text("from"), suffix="html")
-        return HTMLResponse(handout_page(handout), headers=headers)
+        refuse_ids(request.query_params.values())
+        visit = Visit(Viewer.of(request), path_in_view(request), request.query_params)
+        headers = attachment(PUBLISHED, "handout", visit.text("from"), suffix="html")
+        return HTMLResponse(handout_page(planner.handout_of(visit)), headers=headers)
 
     return router
 
 
 def _to_hand_on(request: Request) -> Visit:
-    """A document is made in the published view, whoever asks for it."""
+    """A report is made in the published view, whoever asks for it."""
     refuse_ids(request.query_params.values())
     return Visit(Viewer.of(request).as_others, path_in_view(request), request.query_params)
 

@@ -1,4 +1,4 @@
-// Pages work as plain links and forms. This draws their charts, suggests titles, and sends files.
+// Pages work as plain links and forms. This draws their charts, suggests titles, searches in place, and sends files.
 
 const { root } = document.body.dataset; // what every path in this view begins with
 const statusLine = document.getElementById("status");
@@ -118,13 +118,46 @@ function sendChoices(form) {
   });
 }
 
+// A new CV is a new client. Of the other fields, only what was typed since the last plan is kept.
+function forgetLastClient(form) {
+  for (const field of form.elements) {
+    if (!field.name || field.name === "org" || field.name === "cv") continue;
+    const isOfTheStart = ["from", "job", "tenure"].includes(field.name);
+    if (isOfTheStart || !field.dataset.edited) field.value = "";
+  }
+}
+
+function watchPlanner(entries) {
+  entries.form.addEventListener("input", ({ target }) => (target.dataset.edited = "yes"));
+  // Entries that are typed from nothing, or over all that was there, are a new CV too.
+  entries.addEventListener("beforeinput", () => {
+    if (entries.selectionEnd - entries.selectionStart === entries.value.length) forgetLastClient(entries.form);
+  });
+}
+
+function searchInPlace(form) {
+  const results = form.nextElementSibling;
+  let latest = 0;
+  form.parentElement.addEventListener("toggle", ({ target }) => target.open && form.elements.q.focus());
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const turn = ++latest;
+    results.textContent = "Searching...";
+    const response = await fetch(`${form.action}?${new URLSearchParams(new FormData(form))}`).catch(() => null);
+    const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+    if (turn !== latest) return;
+    results.replaceChildren(page.querySelector("#found, .notice") ?? "careergraph did not answer. Is it still running?");
+  });
+}
+
 function readIntoPlanner(input) {
   input.addEventListener("change", () =>
     showing(async () => {
       const [file] = input.files ?? [new File([input.value], "the pasted text.txt")];
       if (!file?.size && !input.files) return;
       const fields = await send("PUT", `/planner/${input.dataset.reads}?${new URLSearchParams({ name: file.name })}`, file);
-      for (const [name, value] of Object.entries(fields)) if (input.form.elements[name]) input.form.elements[name].value = value;
+      if (input.dataset.reads === "cv") forgetLastClient(input.form);
+      for (const [name, value] of Object.entries(fields)) input.form.elements[name].value = value;
       statusLine.textContent = `Read ${file.name} into the fields above. Check them, and press Plan.`;
       if (input.dataset.reads === "cv") input.form.requestSubmit();
     }),
@@ -136,6 +169,8 @@ each(".chart", drawChart);
 each("input[data-titles]", suggestTitles);
 each("[data-reads]", readIntoPlanner);
 each("textarea[data-reads]", (box) => box.addEventListener("paste", () => setTimeout(() => box.blur())));
+each("textarea[name=cv]", watchPlanner);
+each("form[data-in-place]", searchInPlace);
 each("#drop", takeFiles);
 each("form#start", sendChoices);
 each("[data-remove]", (button) =>
