@@ -110,7 +110,8 @@ def _avoiding(scope: Scope, text: str) -> list[Limit]:
         if is_among(text, UNMEASURED):
             raise QueryError(
                 f"This model has no measure of {quoted([text])}.",
-                Cure("Fit it with a column for that in {}, and limit the column with {}.", "job_values", "require"),
+                "To get one, fit it again with a column for that among its job values.",
+                Cure("Give those with {}, and limit the column with {}.", "job_values", "require"),
             )
         meant = _titled(scope, as_meant(scope, JobName(text)).name, f", the job most like “{text}”")
     return [Limit(wording, jobs, np.zeros(len(jobs), bool)) for wording, jobs in meant.items()]
@@ -126,7 +127,8 @@ def _without(scope: Scope, text: str, condition: Condition) -> Limit:
     if values is None or not scope.record.has(OccupationTable):
         raise QueryError(
             f"This model has no measure of {quoted([text])}.",
-            Cure(f"Fit it with {{}}, from an O*NET download that has the table {condition.table}.", "occupations"),
+            f"To get one, fit it again with an O*NET download that has the table {condition.table}.",
+            Cure("Give that with {}.", "occupations"),
         )
     bound = f"under {condition.bound} on O*NET's scale of 1 to {VALUE_SCALES[condition.value]}"
     wording = f"little {condition.names.partition(',')[0]} ({bound}, where {condition.bound} is “{condition.label}”)"
