@@ -43,7 +43,7 @@ def rows(frame, *columns):
 
 def written(layout=LAYOUTS[0], spans=SPANS[0]):
     jobs = [layout.format(title=job[0], org=job[1], dates=dates) for job, dates in zip(JOBS, spans, strict=True)]
-    return "\n".join(["Sam Ash | 555 0100", "Work experience", *jobs, "Licences", "Food handler, 2019 - 2029"])
+    return "\n".join(["Sam Ash | 555 0100", "Work experience", *jobs, "Awards", "Best Manager, 2019 - 2020"])
 
 
 def pdf(path, placed, **options):

@@ -61,6 +61,16 @@ def _month(written: str) -> int:
     return 12 * int(year) + int(month or 7)
 
 
+def shortened(text: str, most: int) -> str:
+    """Returns a text with single spaces, cut at a word if it has over `most` characters."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most + 1].rsplit(" ", 1)[0][:most].rstrip(" ;,")
+
+
+def details_of(points: Iterable[str]) -> str:
+    return shortened("; ".join(filter(None, (point.strip().rstrip(".;") for point in points))), MOST_DETAILS)
+
+
 def month_or_year(text: str, day_first: bool) -> str | None:
     """Returns a date as an entry has it: blank for a word such as "Present", and None for what is no date."""
     period = parse_date(text, day_first, date.today())

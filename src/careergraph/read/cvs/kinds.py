@@ -1,49 +1,51 @@
-"""Which entries are real jobs, and which one advice starts from."""
+"""Which entries are real jobs, which one advice starts from, and which degree was finished."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
-from careergraph.read.cvs.entries import BREAK, JOB, SIDE_JOB, STUDY, VOLUNTEERING, Entry
+from careergraph.read.cvs.degrees import RANKED, UNFINISHED, degree_in
+from careergraph.read.cvs.entries import BREAK, JOB, SIDE_JOB, SKILLS, STUDY, VOLUNTEERING, Entry
 from careergraph.words.titles.lexicon import is_no_job, names_the_work
 from careergraph.words.titles.spelling import name_key, title_words
 
-# Highest first, under the names that `education` takes. Short forms count only in capitals.
-_DEGREES = {
-    "doctorate": r"(?i:\bph\.? ?d\b|\bdoctor(ate| of)\b|\bjuris\b)|\b(Ed\.?D|J\.D|M\.D|DNP|DPT|PharmD|DPhil)\b",
-    "master": r"(?i:\bmaster(['’]?s| of| in| degree)\b)|\bM\.?B\.?A\b|^M\.? ?(Sc?|A|Ed|Eng|FA|PH|PA|SN|SW)\b|\bLLM\b",
-    "bachelor": r"(?i:\bbachelor)|^B\.? ?(Sc?|A|Ed|Eng|FA|BA|B\.A|SN|Com|Tech)\b|\b(LLB|BSc|BSN|B\.[SA])\b",
-    "associate": r"(?i:\bassociate(['’]?s| of| in| degree)\b|\bfoundation degree)|^A\.?(A\.?S|A|S|DN)\b|\bHND\b",
-    "high-school": r"(?i:\b(high|secondary) school\b|\ba[- ]levels?\b|\babitur\b)|\b(GED|GCSEs?)\b",
-    "vocational": r"(?i:\b(certificate|diploma|apprenticeship)\b)|\b(NVQ|BTEC)\b",
-}
-_RANKED = ("high-school", "vocational", "associate", "bachelor", "master", "doctorate")
-UNFINISHED = re.compile(
-    r"unfinished|incomplete|not (completed|finished)|no degree|coursework|towards?\b|in progress|expected|candidate",
-    re.IGNORECASE,
+_AN_OFFICE = re.compile(
+    r"(club |class |chapter |team |co |vice )*(president|treasurer|secretary|captain|chair\w*)|(committee )?member"
+)
+_A_CLUB = re.compile(
+    r"\b(club|(?<!building )society|fraternity|sorority|chapter|varsity|pta|students?'? \w+)\b", re.IGNORECASE
 )
 _A_STUDENT = re.compile(r"((full time|university|college|graduate|undergraduate|\w+) )?student")
 _A_GIG = re.compile(r"ride-?shar|\b(uber|lyft|doordash|deliveroo|instacart|gig|side (job|business))\b", re.IGNORECASE)
 _LEAVES_TIME = re.compile(
     r"part[- ]time|freelanc|self[- ]employed|owner|founder|adjunct|board|casual|reserv", re.IGNORECASE
 )
+_ONLY_TOWARDS_IT = re.compile(
+    r"coursework|towards?\b|\b(student|prep\w*|courses?|level|mini|pre|attended)\b(?! \d)", re.I
+)
 _MONTHS_BETWEEN_JOBS = 36
 _MONTHS_OF_OVERLAP = 3  # fewer are a handover, or dates that were rounded
 
 
-def degree_in(text: str) -> str | None:
-    return next((name for name, pattern in _DEGREES.items() if re.search(pattern, text)), None)
-
-
 def highest_education(entries: Sequence[Entry]) -> tuple[str, Entry] | None:
-    """Returns the highest degree that was finished, and its entry."""
-    finished = [
-        (degree, entry)
-        for entry in entries
-        if entry.kind == STUDY and (degree := degree_in(entry.title)) and not UNFINISHED.search(entry.title)
-        if not (entry.is_held and (entry.start or entry.end))
-    ]
-    return max(finished, key=lambda each: _RANKED.index(each[0]), default=None)
+    """Returns the highest degree that was surely finished, and its entry."""
+    finished = [(degree, entry) for entry in entries if (degree := _level(entry)) and _is_finished(entry)]
+    return max(finished, key=lambda each: RANKED.index(each[0]), default=None)
+
+
+def _level(entry: Entry) -> str | None:
+    if entry.kind != STUDY or entry.title == SKILLS:
+        return None
+    if entry.title.casefold() == "diploma" and "high school" in entry.organization.casefold():
+        return "high-school"
+    return degree_in(entry.title)
+
+
+def _is_finished(entry: Entry) -> bool:
+    is_over = entry.end < date.today().isoformat()[: len(entry.end)] if entry.end else not entry.start
+    title = re.sub(r"(?i)\ba[- ]level", "", entry.title)
+    return is_over and not UNFINISHED.search(f"{title} {entry.details}") and not _ONLY_TOWARDS_IT.search(title)
 
 
 def with_kinds(entries: Sequence[Entry]) -> list[Entry]:
@@ -55,15 +57,23 @@ def with_kinds(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _lateness(entry: Entry) -> tuple[bool, int, int]:
-    return bool(entry.start or entry.end) or entry.kind != STUDY, entry.last_month + entry.is_held, entry.first_month
+    return (
+        bool(entry.start or entry.end) or entry.kind not in (STUDY, VOLUNTEERING),
+        entry.last_month + entry.is_held,
+        entry.first_month,
+    )
 
 
 def _by_its_words(entry: Entry) -> str:
     words = title_words(entry.title)
     if is_no_job(entry.title):
         return BREAK
-    if _A_STUDENT.fullmatch(" ".join(words)) or degree_in(entry.title) in _RANKED[3:]:
+    if _A_STUDENT.fullmatch(" ".join(words)) or degree_in(entry.title) in RANKED[3:]:
         return STUDY
+    if _AN_OFFICE.fullmatch(" ".join(title_words(entry.title.partition(",")[0]))) and _A_CLUB.search(
+        f"{entry.title} {entry.organization}"
+    ):
+        return VOLUNTEERING
     # A volunteer coach is unpaid, and a volunteer coordinator is at work.
     is_unpaid = "volunteer" in words and (words[-1] == "volunteer" or names_the_work(words[-1]))
     return VOLUNTEERING if is_unpaid else ""
@@ -94,7 +104,7 @@ def _is_on_the_side(entry: Entry, paid: Sequence[Entry]) -> bool:
 def real_jobs(entries: Sequence[Entry]) -> list[Entry]:
     """Returns the jobs that advice starts from. The first is the main job that is held, or else the last one."""
     begun = [entry for entry in entries if not entry.is_still_to_come]
-    for kind in (JOB, SIDE_JOB, VOLUNTEERING):
+    for kind in (JOB, SIDE_JOB):
         if found := [entry for entry in begun if entry.kind == kind]:
             return found
     return []

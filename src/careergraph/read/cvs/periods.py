@@ -12,7 +12,7 @@ _DATE = re.compile(
     rf"|\d\d?[/.]\d\d?[/.]{_YEAR}|\d\d?[/.-]{_YEAR}|{_YEAR}[-/.](?:0\d|1[012])(?:[-/.]\d\d)?|{_YEAR}"
     r"|(?:0\d|1[012])/\d\d)(?![\d%]|[.,]\d{3}\b)"
 )
-_TO = rf"\s{{0,8}}(?:[-‐‑‒–—―−~→]{{1,2}}|\b{TO}\b)\s{{0,8}}"
+_TO = rf"\s{{0,8}}(?:[-‐‑‒–—―−~→]{{1,3}}|\b{TO}\b)\s{{0,8}}"
 _BETWEEN = re.compile(_TO, re.IGNORECASE)
 _TO_NOW = re.compile(
     rf"(?:{_TO}| ){PRESENT}\b| ?[-–—] ?(?=\t|\)|$)",
@@ -21,6 +21,9 @@ _TO_NOW = re.compile(
 _TO_A_SHORT_YEAR = re.compile(r" ?[-–—/] ?(\d\d)(?![\d/%])")
 _SINCE = re.compile(r"\b(?:since|from|seit) $", re.IGNORECASE)
 _FROM_A_MONTH = re.compile(rf"\b([^\W\d_]{{3,10}})\.?{_TO}$", re.IGNORECASE)
+_STARTS_A_SPAN = re.compile(rf"(?:{_DATE.pattern})(?P<to>{_TO})?$", re.IGNORECASE)
+_ENDS_A_SPAN = re.compile(rf"(?:{_DATE.pattern}|{PRESENT}\b)", re.IGNORECASE)
+_LONGEST_DATE = 40
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,28 @@ class Period:
     end: str
     is_a_span: bool = True
 
+    def holds(self, other: "Period") -> bool:
+        """Whether another period lies within this one, going by years."""
+        return self.start[:4] <= other.start[:4] and (other.end[:4] or "9999") <= (self.end[:4] or "9999")
+
 
 def dates_written(text: str) -> list[str]:
     return [match[0] for match in _DATE.finditer(text)]
 
 
+def rest_of_a_span(above: str, below: str) -> int:
+    """Returns how many characters at the start of `below` carry on a span that `above` breaks off, or 0."""
+    if not (start := _STARTS_A_SPAN.search(above[-_LONGEST_DATE:])):
+        return 0
+    if start["to"]:
+        end = _ENDS_A_SPAN.match(below)
+        return end.end() if end and not _BETWEEN.match(below, end.end()) else 0
+    to = _BETWEEN.match(below)
+    return len(below) if to and (to.end() == len(below) or _ENDS_A_SPAN.fullmatch(below, to.end())) else 0
+
+
 def periods_in(text: str, day_first: bool) -> list[Period]:
-    """Returns the dates and spans in a text, in order. A span may be broken over lines."""
+    """Returns the dates and spans in a text, in order."""
     dates, periods = _dates(text, day_first), []
     while dates:
         day = dates.pop(0)

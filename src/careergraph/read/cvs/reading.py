@@ -10,29 +10,33 @@ from typing import Any
 
 from careergraph.errors import InputError, quoted
 from careergraph.messages import under
-from careergraph.read.cvs.documents import pdf_text, word_text
 from careergraph.read.cvs.entries import MOST_ENTRIES, STUDY, Entry
 from careergraph.read.cvs.finding import find_entries
+from careergraph.read.cvs.json_resume import json_resume_entries
 from careergraph.read.cvs.kinds import with_kinds
+from careergraph.read.cvs.lines import MOST_CHARACTERS, Line, text_lines
 from careergraph.read.cvs.tables import table_entries
+from careergraph.read.cvs.word import word_lines
 from careergraph.read.inputs.columns import header_score
 from careergraph.read.inputs.readers.text import inspect_text
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH
 
 MOST_BYTES = 10_000_000
-MOST_CHARACTERS = 100_000
 _TEXT_ENDINGS = ("", ".txt", ".text", ".md")
 _OTHER_DOCUMENTS = (".doc", ".docx", ".rtf", ".odt", ".pages", ".html", ".htm")
 _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".heic")
 _LINES_ABOVE_A_HEADER = 5
+_MOST_WITH_STUDIES = 200
 
 
 def read_cv(source: Any) -> list[Entry]:
     """Returns a CV's entries, latest first. A text with a line break is the CV itself, and "-" is standard input."""
     try:
         entries = _entries(source)
-        if len(entries) > MOST_ENTRIES:
-            raise InputError(f"it must hold one person's jobs, at most {MOST_ENTRIES}.")
+        if sum(entry.kind != STUDY for entry in entries) > MOST_ENTRIES or len(entries) > _MOST_WITH_STUDIES:
+            raise InputError(
+                f"it must hold one person's jobs, at most {MOST_ENTRIES}, and {_MOST_WITH_STUDIES} entries in all."
+            )
         if too_long := [entry.title for entry in entries if len(entry.title) > MAX_TITLE_LENGTH]:
             raise InputError(f"a title has at most {MAX_TITLE_LENGTH} characters, unlike {quoted(too_long, 1)}.")
     except InputError as error:
@@ -49,17 +53,17 @@ def _entries(source: Any) -> list[Entry]:
         return table_entries(source)
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path.name} has over {MOST_BYTES // 10**6} MB, which is the limit for a CV.")
-    text = _text_of(path)
-    return table_entries(path) if text is None else _from_text(text)
+    return _from_file(path)
 
 
-def _text_of(path: Path) -> str | None:
-    """Returns a document's text, or None if the file is a table."""
+def _from_file(path: Path) -> list[Entry]:
     content, ending = path.read_bytes(), path.suffix.lower()
     if b"%PDF-" in content[:1024] or ending == ".pdf":
-        return pdf_text(path)
+        from careergraph.read.cvs.pdfs import pdf_lines  # pdfminer is slow to load
+
+        return _from_lines(pdf_lines(path))
     if zipfile.is_zipfile(path) and b"word/" in content and ending in ("", ".docx"):
-        return word_text(path)
+        return _from_lines(word_lines(path))
     if ending in _OTHER_DOCUMENTS:
         raise InputError(
             f"{path.name} is locked, damaged, or in a format that cannot be read.",
@@ -68,21 +72,23 @@ def _text_of(path: Path) -> str | None:
     if ending in _PICTURES:
         raise InputError(f"{path.name} is a picture, and holds no text. Ask for the original, or type the jobs in.")
     if ending not in _TEXT_ENDINGS:
-        return None
+        return (ending == ".json" and json_resume_entries(content)) or table_entries(path)
     with inspect_text(path, None).open() as file:
         file.reconfigure(errors="replace")
-        return file.read(MOST_CHARACTERS + 1)
+        return _from_text(file.read(MOST_CHARACTERS + 1))
 
 
 def _from_text(text: str) -> list[Entry]:
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"it has over {MOST_CHARACTERS:,} characters, which is the limit for a CV.")
+    lines = text_lines(text)
     if _has_a_header(text):
         with tempfile.TemporaryDirectory(prefix="careergraph-") as folder:
             (path := Path(folder) / "cv.csv").write_text(text, "utf-8", "replace")
             return table_entries(path)
-    entries = find_entries(text)
-    if all(entry.kind == STUDY for entry in entries):
+    return _from_lines(lines)
+
+
+def _from_lines(lines: list[Line]) -> list[Entry]:
+    if not (entries := find_entries(lines)):
         raise InputError(
             "no job was found in it. Each needs its dates on or beside its line, as in “Cashier, Oak Stores, "
             "2019 - 2022”."

@@ -1,4 +1,4 @@
-"""A CV that is a table, such as LinkedIn's, a JSON Resume, or the one that `cv` writes."""
+"""A CV that is a table, such as LinkedIn's, or the one that `cv` writes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +8,16 @@ from typing import Any
 from careergraph.errors import InputError, quoted
 from careergraph.messages import without_options
 from careergraph.options.reading import ReadOptions
-from careergraph.read.cvs.entries import KINDS, MOST_ENTRIES, Entry, is_day_first, month_or_year
+from careergraph.read.cvs.entries import (
+    KINDS,
+    MOST_DETAILS,
+    MOST_ENTRIES,
+    Entry,
+    details_of,
+    is_day_first,
+    month_or_year,
+    shortened,
+)
 from careergraph.read.histories.table import InputTable, open_source, read_table
 from careergraph.read.inputs.columns import header_key
 from careergraph.read.inputs.readers.parts import cell_text
@@ -16,7 +25,8 @@ from careergraph.read.inputs.values import Action, action_of
 from careergraph.words.titles.spelling import title_key
 
 Row = Mapping[str, str]
-_OWN_COLUMNS = {"kind": "kind", "match": "match", "employmenttype": "terms", "terms": "terms", "details": "details"}
+_OWN_COLUMNS = {"kind": "kind", "match": "match", "employmenttype": "terms", "terms": "terms"}
+_DETAILS = ("details", "description", "summary", "highlights")
 _MOST_ROWS = 1000  # a roster has many for one job
 
 
@@ -53,7 +63,13 @@ def _rows(table: InputTable) -> list[Row]:
     if table.names.rows.sum() > _MOST_ROWS:
         return []
     cells = table.engine.sample("part", _MOST_ROWS + 1).to_pylist()
-    return [{role: (cell_text(row[name]) or "").strip() for role, name in columns.items()} for row in cells]
+    told = [name for name, header in table.headers.items() if header_key(header) in _DETAILS]
+    told = [name for name in told if name != table.roles.get("title")]
+    return [
+        {role: (cell_text(row[name]) or "").strip() for role, name in columns.items()}
+        | {"details": "\n".join(cell_text(row[name]) or "" for name in told)}
+        for row in cells
+    ]
 
 
 def entries_of(rows: Sequence[Row]) -> list[Entry]:
@@ -77,10 +93,16 @@ def entries_of(rows: Sequence[Row]) -> list[Entry]:
             kind,
             row.get("match", ""),
             row.get("terms", ""),
-            row.get("details", "").removeprefix("'"),
+            _details(row.get("details", "").removeprefix("'")),
         )
         for row, kind in zip(rows, kinds, strict=True)
     ]
+
+
+def _details(cell: str) -> str:
+    """A cell may have a point on each line."""
+    points = cell.strip().splitlines()
+    return details_of(point.lstrip("•*- ") for point in points) if len(points) > 1 else shortened(cell, MOST_DETAILS)
 
 
 def _title_after(change: Row) -> str:

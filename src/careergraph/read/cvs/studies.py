@@ -1,0 +1,185 @@
+"""What a CV says was learnt: each degree, certificate and licence, and the skills."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+
+from careergraph.read.cvs.degrees import UNFINISHED, degree_in
+from careergraph.read.cvs.entries import SKILLS, STUDY, UNREAD, Entry, details_of, shortened
+from careergraph.read.cvs.periods import Period
+from careergraph.read.cvs.phrases import Phrase, Row
+from careergraph.read.cvs.sections import Section
+from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, plain_words
+
+_SCHOOL = re.compile(r"\b(universi\w+|college|school|academy|institut\w*|polytechnic|seminary|conservatory)\b", re.I)
+_ISSUER = re.compile(r"\b(association|board|red cross|society|council|department|inc|ltd)\b|^state of", re.I)
+_AWARD = re.compile(r"\b(diploma|certif\w+|degree|licen[cs]e|bootcamp|some college)\b", re.IGNORECASE)
+_REMARK = re.compile(
+    r"\bc?gpa\b|cum laude|\bdean['’]s|^(minor|grade|thesis|class of|graduat(ed|ion)|issued|expir\w+|valid|renewed"
+    r"|completed|current|active|credential id|(relevant )?coursework|(with )?hono(u)?rs|(first|second) class)\b"
+    r"|^[A-Z]{2}$|#|^no\.? ?\d",
+    re.IGNORECASE,
+)
+_NO_SUBJECT = re.compile(r"(bachelor|master|associate|doctor)s?|of|science|arts?|applied|fine|degree|hons|\w{1,3}")
+_BETWEEN_SKILLS = re.compile(r"(?:[,;|•·\t]|\s[-–/]\s|\.\s| {2,})(?![^(]{0,80}\))")
+_FLUENCY = re.compile(
+    r"native|fluen\w+|basic|conversational|intermediate|advanced|beginner|elementary|bilingual|proficien\w+|working"
+    r"|professional|limited|full|mother|tongue|speaker|spoken|written|good|some|and|in|or|[abc][12]"
+)
+
+
+@dataclass
+class _Study:
+    """A study as it is being put together from its lines."""
+
+    title: str = ""
+    school: str = ""
+    period: Period | None = None
+    names: list[str] = field(default_factory=list)  # that may be its subject, or its school
+    points: list[str] = field(default_factory=list)
+
+
+def studies_in(rows: Sequence[Row]) -> Iterator[Entry]:
+    for section, run in groupby((row for row in rows if not row.is_a_heading), lambda row: row.section):
+        if section is Section.STUDY:
+            yield from _entries(_degrees(list(run)))
+        elif section is Section.LICENCES:
+            yield from _entries(_licences(list(run)))
+    if skills := dict.fromkeys(skill for row in rows for skill in _skills(row)):
+        yield Entry(SKILLS, kind=STUDY, details=details_of(skills))
+
+
+def _in_order(row: Row) -> list[Phrase | Period]:
+    parts: list[Phrase | Period] = [*row.phrases, *row.periods]
+    return sorted(parts, key=lambda part: part.at if isinstance(part, Phrase) else part.first)
+
+
+def _is_an_award(phrase: Phrase) -> bool:
+    return bool(degree_in(phrase.text) or _AWARD.search(phrase.text)) and phrase.text.casefold() not in ("ma", "ms")
+
+
+def _degrees(rows: Sequence[Row]) -> list[_Study]:
+    """A study has one award, one school and one period, in any order. A second of any of them begins the next."""
+    studies = [_Study()]
+    for row in rows:
+        awards = [each for each in row.phrases if _is_an_award(each) or (each.at == 0 and degree_in(each.text))]
+        schools = [each for each in row.phrases if each not in awards and _SCHOOL.search(each.text)]
+        study, is_a_point = studies[-1], row.line.is_a_bullet or row.is_prose
+        is_begun = bool(study.title or study.school)
+        is_listed = (awards and awards[0] is row.phrases[0] and not _is_a_remark(row)) or (schools and row.period)
+        if is_begun and is_a_point and not is_listed:
+            study.points.append(row.line.text)
+            continue
+        if (awards and study.title) or (schools and study.school) or (row.period and study.period and row.names):
+            studies.append(_Study())
+        for part in _in_order(row):
+            study = studies[-1]
+            if isinstance(part, Period):
+                if study.period and not row.phrases:
+                    studies.append(study := _Study())
+                study.period = study.period or part
+            elif part in awards:
+                is_the_same = degree_in(part.text) == degree_in(study.title) and _lacks_a_subject(study.title)
+                if study.title and not is_the_same:
+                    studies.append(study := _Study())
+                study.title = f"{study.title}, {part.text}" if study.title else part.text
+            elif part in schools and not study.school:
+                study.school = part.text
+            elif _REMARK.search(part.text) or UNFINISHED.search(part.text) or not part.is_a_name:
+                study.points.append(part.text)
+            elif not (part.follows_a_comma and schools and schools[0].at < part.at and not _follows(part, awards)):
+                study.names.append(part.text)  # what follows a school's comma is its town
+    return studies
+
+
+def _follows(phrase: Phrase, awards: Sequence[Phrase]) -> bool:
+    return any(0 <= phrase.at - award.at - len(award.text) <= 2 for award in awards)
+
+
+def _is_a_remark(row: Row) -> bool:
+    return UNFINISHED.match(row.line.text) is not None or _REMARK.match(row.line.text) is not None
+
+
+def _lacks_a_subject(title: str) -> bool:
+    return all(map(_NO_SUBJECT.fullmatch, plain_words(title)))
+
+
+def _licences(rows: Sequence[Row]) -> list[_Study]:
+    """Each thing listed is a licence, unless it is the issuer, the dates or the standing of the one before."""
+    studies: list[_Study] = []
+    for row in rows:
+        before, waiting = len(studies), None
+        for part in _in_order(row):
+            is_on_this_line = len(studies) > before
+            if isinstance(part, Period):
+                if studies and (is_on_this_line or not any(each.at > part.first for each in row.names)):
+                    studies[-1].period = studies[-1].period or part
+                else:
+                    waiting = part
+            elif studies and (_REMARK.search(part.text) or UNFINISHED.match(part.text)) and len(part.text) != 2:
+                studies[-1].points.append(part.text)
+            elif studies and not studies[-1].school and _is_an_issuer(row, part, is_on_this_line):
+                studies[-1].school = part.text
+            elif not (is_on_this_line and len(part.text) == 2 and studies[-1].school):
+                studies.append(_Study(part.text, period=waiting))
+                waiting = None
+    return studies
+
+
+def _is_an_issuer(row: Row, phrase: Phrase, follows_a_licence: bool) -> bool:
+    if _is_an_award(phrase) or (row.line.is_a_bullet and not follows_a_licence):
+        return False
+    is_set_off = follows_a_licence and len(row.phrases) == 2 and not re.search("[,;•]", row.line.text[: phrase.at])
+    return is_set_off or bool(_SCHOOL.search(phrase.text) or _ISSUER.search(phrase.text))
+
+
+def _entries(studies: Sequence[_Study]) -> Iterator[Entry]:
+    for study in studies:
+        title, school, names, period = study.title, study.school, list(study.names), study.period
+        if names and not title:
+            title = names.pop(0)
+        elif names and _lacks_a_subject(title) and (school or len(names) > 1 or degree_in(title) != "high-school"):
+            title = f"{title}, {names.pop(0)}"
+        if names and not school:
+            school = names.pop(0)
+        start, end = (period.start if period.is_a_span else "", period.end) if period else ("", "")
+        details = details_of([*names, *study.points])
+        if title or school:
+            yield Entry(
+                shortened(title or school, MAX_TITLE_LENGTH),
+                school if title else "",
+                start,
+                end,
+                STUDY,
+                details=details,
+            )
+        elif details:
+            yield Entry(shortened(details, MAX_TITLE_LENGTH), "", start, end, STUDY)
+        elif period:
+            yield Entry(" - ".join(filter(None, (start, end))), "", start, end, UNREAD)
+
+
+def _skills(row: Row) -> Iterator[str]:
+    """Yields the skills on a line, without the label of their group, as in "Databases: SQL"."""
+    if row.section is not Section.SKILLS or row.is_a_heading or (row.period and row.period.is_a_span):
+        return
+    label, _, listed = row.line.text.rpartition(":")
+    if label and _is_a_spoken_language(label):
+        return
+    for skill in _BETWEEN_SKILLS.split(listed):
+        if any(map(str.isalpha, skill)) and not _is_a_spoken_language(skill):
+            yield skill.strip().removeprefix("and ")
+
+
+def _is_a_spoken_language(text: str) -> bool:
+    words = plain_words(text.partition("(")[0])
+    return all(word in _language_words() or _FLUENCY.fullmatch(word) for word in words)
+
+
+@cache
+def _language_words() -> frozenset[str]:
+    from babel import Locale
+
+    return frozenset(word for name in Locale("en").languages.values() for word in plain_words(name) if len(word) > 3)

@@ -1,0 +1,304 @@
+"""Reading jobs by the template that a CV repeats for them.
+
+Each entry hangs on a line with dates. A slot is a place beside that line: so many lines up or down, so many phrases
+along, in such a style. The title's slot is the one whose phrases, over all entries, sound most like titles, and the
+employer's is found in the same way. An entry departs from the template only where its own words leave no doubt.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from careergraph.read.cvs.entries import UNREAD, VOLUNTEERING, Entry, details_of, shortened
+from careergraph.read.cvs.lines import Style
+from careergraph.read.cvs.periods import Period
+from careergraph.read.cvs.phrases import PERHAPS, SURELY, TERMS, Phrase, Row
+from careergraph.read.cvs.sections import Section
+from careergraph.words.titles.lexicon import is_a_break, names_the_work
+from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, title_words
+
+_NEAREST_FIRST = (0, -1, 1, -2, 2, -3)  # the lines that may head an entry, counted from its dates
+# What a phrase gains by the template. Its place alone counts for less than sure words, and with its style for more.
+_FOR_THE_LINE, _FOR_THE_PLACE, _FOR_THE_STYLE = 0.45, 0.3, 0.35
+_FOR_A_STEP = 0.03  # away from the dates, which settles ties
+
+
+class _Slot(NamedTuple):
+    line: int
+    place: int
+    style: Style
+
+
+class _Candidate(NamedTuple):
+    slot: _Slot
+    phrase: Phrase
+
+    @property
+    def as_a_title(self) -> float:
+        steps = _NEAREST_FIRST.index(self.slot.line) + self.slot.place
+        return (self.phrase.as_a_title or -PERHAPS * self.phrase.names_an_employer) - _FOR_A_STEP * steps
+
+    def fit(self, usual: _Slot) -> float:
+        fit = _FOR_THE_STYLE if self.slot.style == usual.style else 0.0
+        if self.slot.line == usual.line:
+            fit += _FOR_THE_LINE + (_FOR_THE_PLACE if self.slot.place == usual.place else 0)
+        return fit
+
+
+@dataclass(frozen=True)
+class _Head:
+    """The lines at the top of an entry."""
+
+    at: int  # the row with its dates
+    period: Period
+    title: _Candidate
+    others: Sequence[_Candidate]  # that might name its employer
+
+
+def jobs_in(rows: Sequence[Row]) -> list[Entry]:
+    """Returns the jobs and the volunteering, and an unread entry for each dated line that should have been one."""
+    dated = _dated(rows)
+    candidates = {at: list(_candidates(rows, at, dated)) for at in dated}
+    titles = _titles(rows, candidates)
+    groups = {at: name for at in dated if (name := _employer_of_several(rows, at, dated, titles))}
+    titles = {at: title for at, title in titles.items() if at not in groups}
+    taken = {at + title.slot.line for at, title in titles.items()}
+    heads = [
+        _Head(at, dated[at], title, [each for each in candidates[at] if _is_free(each, title, at, taken)])
+        for at, title in titles.items()
+    ]
+    employers = _employers(rows, heads)
+    read = {head.at: _head_rows(rows, head, employers.get(head.at)) for head in heads}
+    read |= {at: range(at, at + 1) for at in groups}
+    unread = list(_unread(rows, dated, read))
+    stops = {at for span in read.values() for at in span} | set(unread)
+    entries, above = [], ""
+    for head in heads:
+        employer = employers.get(head.at)
+        group = next((name for at, name in reversed(groups.items()) if _is_under(rows, at, head)), "")
+        organization = employer.phrase.text if employer else group or above
+        is_on_top = employer is not None and employer.slot.line < min(head.title.slot.line, 0)
+        above = organization if employer is None or is_on_top else ""
+        entries.append(_entry(rows, head, employer, organization, read[head.at], stops))
+    return entries + [_as_unread(rows[at]) for at in unread]
+
+
+def _dated(rows: Sequence[Row]) -> dict[int, Period]:
+    """Returns the rows whose dates may be an entry's. Those in a sentence, or in a job's own points, are not."""
+    first_job = next((at for at, row in enumerate(rows) if row.section is Section.WORK), 0)
+    found: dict[int, Period] = {}
+    for at, row in enumerate(rows):
+        if row.period is None or row.is_prose:
+            continue
+        if row.section not in (Section.WORK, Section.VOLUNTEERING):
+            is_loose = row.section in (Section.SUMMARY, Section.SKILLS) and at > first_job
+            if not (row.period.is_a_span and (is_loose or row.section is Section.UNKNOWN)):
+                continue
+        last = next(reversed(found), None)
+        if last is not None and row.names and not any(each.is_a_heading for each in rows[last:at]):
+            is_a_point = row.line.is_a_bullet and not rows[last].line.is_a_bullet
+            is_set_in = row.line.indent > rows[last].line.indent + 1
+            is_set_in = is_set_in and (found[last].holds(row.period) or not row.period.is_a_span)
+            is_a_role = row.period.is_a_span and row.names[0].as_a_title == SURELY
+            if (is_a_point or is_set_in) and not is_a_role:
+                continue
+        found[at] = row.period
+    return found
+
+
+def _candidates(rows: Sequence[Row], at: int, dated: Mapping[int, Period]) -> Iterator[_Candidate]:
+    def is_in_the_head(line: int) -> bool:
+        if not 0 <= at + line < len(rows) or at + line in dated:
+            return False
+        row = rows[at + line]
+        is_listed = row.line.is_a_bullet and not (abs(line) == 1 and not rows[at].names and _begins_with_a_title(row))
+        return row.section is rows[at].section and not (row.is_a_heading or row.is_prose or is_listed)
+
+    for line in [0, *takewhile(is_in_the_head, (-1, -2, -3)), *takewhile(is_in_the_head, (1, 2))]:
+        for place, phrase in enumerate(rows[at + line].names):
+            yield _Candidate(_Slot(line, place, phrase.style), phrase)
+
+
+def _begins_with_a_title(row: Row) -> bool:
+    return bool(row.names) and row.names[0].as_a_title == SURELY
+
+
+def _titles(rows: Sequence[Row], candidates: Mapping[int, Sequence[_Candidate]]) -> dict[int, _Candidate]:
+    """Returns each entry's title, by the row of its dates. No line gives a title to two entries."""
+    votes: dict[_Slot, float] = defaultdict(float)
+    for each in (each for found in candidates.values() for each in found):
+        votes[each.slot] += each.as_a_title + PERHAPS / 2  # a slot that all entries fill is the likelier
+    if not votes:
+        return {}
+    usual = max(votes, key=votes.__getitem__)
+    offers = [(each, at) for at, found in candidates.items() for each in found]
+    is_borne_out = any(each.slot == usual and each.phrase.as_a_title for each, _ in offers)
+    titles, taken = {}, set()
+    for each, at in sorted(offers, key=lambda offer: -offer[0].as_a_title - offer[0].fit(usual)):
+        if at in titles or at + each.slot.line in taken:
+            continue
+        period, section = rows[at].period, rows[at].section
+        is_a_span = period is not None and period.is_a_span
+        fits = each.slot == usual and not each.phrase.names_an_employer and (is_borne_out or len(candidates[at]) > 1)
+        if section is Section.VOLUNTEERING:
+            is_a_title = is_a_span or each.slot.line in (0, usual.line) or each.phrase.as_a_title > 0
+        elif section is Section.WORK:
+            is_a_title = each.phrase.as_a_title > PERHAPS or (is_a_span and (fits or each.phrase.as_a_title > 0))
+        else:
+            is_a_title = each.phrase.as_a_title > PERHAPS or (fits and is_borne_out and section is Section.UNKNOWN)
+        if is_a_title:
+            titles[at] = each
+            taken.add(at + each.slot.line)
+    return dict(sorted(titles.items()))
+
+
+def _employer_of_several(
+    rows: Sequence[Row], at: int, dated: Mapping[int, Period], titles: Mapping[int, _Candidate]
+) -> str:
+    """Returns the name on a dated line that only gives the years at an employer, above the jobs held there."""
+    below = next((place for place in range(at + 1, at + 4) if place in dated), None)
+    if below not in titles or below is None or not rows[at].names or not dated[at].holds(dated[below]):
+        return ""
+    has_its_own = at in titles and titles[at].phrase.as_a_title > 0
+    is_parted = any(row.line.is_a_bullet or row.is_a_heading for row in rows[at + 1 : below])
+    return "" if has_its_own or is_parted else rows[at].names[0].text
+
+
+def _is_under(rows: Sequence[Row], group: int, head: _Head) -> bool:
+    period = rows[group].period
+    return group < head.at and period is not None and period.holds(head.period)
+
+
+def _is_free(each: _Candidate, title: _Candidate, at: int, taken: set[int]) -> bool:
+    return each is not title and (each.slot.line == title.slot.line or at + each.slot.line not in taken)
+
+
+def _as_an_employer(rows: Sequence[Row], head: _Head, each: _Candidate) -> float:
+    """Says how much a phrase is like its entry's employer. After a comma, it may only be the job's field."""
+    line, title = each.slot.line, head.title.slot.line
+    is_within = min(title, 0) <= line <= max(title, 0)
+    is_first = line < 0 and each.slot.place == 0 and rows[head.at + line - 1].is_a_heading
+    likeness = 1.0 if is_within or is_first else 0.6 / min(abs(line - title), abs(line))
+    if each.phrase.follows_a_comma:
+        likeness *= 0.7 if line == title else 0.3
+    if (
+        each.phrase.follows_a_comma
+        and each.slot[:2] == (title, head.title.slot.place + 1)
+        and _is_bare(head.title.phrase)
+    ):
+        likeness /= 2  # as in "Director, Finance"
+    if each.phrase.as_a_title == SURELY:
+        likeness /= 2  # though a newspaper may be called the Courier
+    return likeness + each.phrase.names_an_employer + is_first / 2 - _FOR_A_STEP * each.slot.place
+
+
+def _may_employ(phrase: Phrase, has_a_place: bool) -> bool:
+    return phrase.as_a_title < SURELY or (has_a_place and (" " in phrase.text or not phrase.follows_a_comma))
+
+
+def _employers(rows: Sequence[Row], heads: Sequence[_Head]) -> dict[int, _Candidate]:
+    """Returns each entry's employer, if it names one. It is sought on the line where most entries have theirs."""
+    # A name that sounds like a title is a second role, unless the template has a place for employers.
+    with_one = sum(any(each.phrase.as_a_title < SURELY for each in head.others) for head in heads)
+    has_a_place = len(heads) == 1 or 2 * with_one >= len(heads)
+    heads = [
+        replace(head, others=[each for each in head.others if _may_employ(each.phrase, has_a_place)]) for head in heads
+    ]
+    votes: dict[int, float] = defaultdict(float)
+    for head in heads:
+        for line in {each.slot.line for each in head.others}:
+            likeness = max(_as_an_employer(rows, head, each) for each in head.others if each.slot.line == line)
+            votes[line - head.title.slot.line] += likeness
+    usual = max(votes, key=votes.__getitem__, default=0)
+    found = {}
+    for head in heads:
+        title = head.title.slot.line
+        in_place = [each for each in head.others if each.slot.line - title == usual]
+        own = [each for each in head.others if each.slot.line in (0, title)]
+        # Under an employer that heads several jobs, what follows a title's comma is the team.
+        is_inherited = usual < 0 and head is not heads[0]
+        elsewhere = [
+            each for each in own if each.phrase.names_an_employer or not (is_inherited and each.phrase.follows_a_comma)
+        ]
+        named = [each for each in head.others if each.phrase.names_an_employer and abs(each.slot.line - title) == 1]
+        if (offers := in_place or elsewhere or named) and not is_a_break(head.title.phrase.text):
+            found[head.at] = max(offers, key=lambda each: _as_an_employer(rows, head, each))
+    return found
+
+
+def _head_rows(rows: Sequence[Row], head: _Head, employer: _Candidate | None) -> range:
+    lines = [0, head.title.slot.line, employer.slot.line if employer else 0]
+    return range(head.at + min(lines), head.at + max(lines) + 1)
+
+
+def _entry(
+    rows: Sequence[Row], head: _Head, employer: _Candidate | None, organization: str, span: range, stops: set[int]
+) -> Entry:
+    section = rows[head.at].section
+    below = takewhile(lambda at: at not in stops and not rows[at].is_a_heading, range(span.stop, len(rows)))
+    body = [rows[at] for at in takewhile(lambda at: not rows[at].line.opens_a_column, below)]
+    phrases = [phrase for row in [*(rows[at] for at in span), *body[:1]] for phrase in row.phrases]
+    said = [phrase.text for at in span for phrase in rows[at].phrases if phrase.is_prose]
+    points = [row.line.text for row in body if row.section is section and (row.line.is_a_bullet or _tells(row))]
+    title = _whole_title(rows[head.at + head.title.slot.line], head.title.phrase, employer and employer.phrase)
+    return Entry(
+        title,
+        "" if is_a_break(title) else organization,
+        head.period.start,
+        head.period.end,
+        kind=VOLUNTEERING if section is Section.VOLUNTEERING else "",
+        terms=next((each.text for each in phrases if TERMS.fullmatch(each.text) and each.text != title), ""),
+        details=details_of([*said, *points]),
+    )
+
+
+def _tells(row: Row) -> bool:
+    """Whether a line has more than a place, or the terms of work."""
+    return any(each.is_a_name or each.is_prose or each.text.islower() for each in row.phrases)
+
+
+def _is_bare(title: Phrase) -> bool:
+    """Whether a title gives a rank and no line of work."""
+    return not any(map(names_the_work, title_words(title.text)))
+
+
+def _whole_title(row: Row, title: Phrase, employer: Phrase | None) -> str:
+    """A title runs on over commas, as in "Cook, Server", "Director, Finance" and "RN, Med/Surg, Dale Hospital"."""
+    whole = [title]
+    for phrase in takewhile(lambda each: each.follows_a_comma, row.phrases[row.phrases.index(title) + 1 :]):
+        if phrase is employer or not phrase.is_a_name:
+            break
+        is_before_the_employer = employer in row.phrases and employer is not None and employer.at > phrase.at
+        if not (
+            _is_bare(whole[-1]) or is_before_the_employer or phrase.as_a_title == SURELY or employer not in row.phrases
+        ):
+            break
+        whole.append(phrase)
+    return ", ".join(each.text for each in whole)
+
+
+def _unread(rows: Sequence[Row], dated: Mapping[int, Period], read: Mapping[int, range]) -> Iterator[int]:
+    """Yields the dated rows that are neither an entry's head nor a part of the entry above them."""
+    current = None
+    for at, row in enumerate(rows):
+        if row.is_a_heading or at in read:
+            current = row.period
+            continue
+        if row.period is None or row.section not in (Section.WORK, Section.VOLUNTEERING, Section.UNKNOWN):
+            continue
+        is_within = current is not None and current.holds(row.period)
+        if at in dated:
+            is_missed = not is_within and (row.period.is_a_span or current is None)
+        elif row.section is Section.UNKNOWN:
+            is_missed = False
+        else:
+            is_missed = current is None or (row.period.is_a_span and not is_within and not row.line.is_a_bullet)
+        if is_missed:
+            yield at
+
+
+def _as_unread(row: Row) -> Entry:
+    start, end = (row.period.start, row.period.end) if row.period else ("", "")
+    return Entry(shortened(row.line.text, MAX_TITLE_LENGTH), "", start, end, UNREAD)
