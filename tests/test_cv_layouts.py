@@ -4,8 +4,11 @@ import io
 import json
 import random
 import zipfile
+from dataclasses import astuple
+from datetime import date
 
 import docx
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,6 +17,9 @@ from reportlab.pdfgen.canvas import Canvas
 from support import run
 
 import careergraph as cg
+from careergraph.read.cvs.entries import MOST_DETAILS, Entry
+from careergraph.read.cvs.kinds import highest_education, real_jobs
+from careergraph.read.cvs.reading import read_cv
 
 JOBS = [("Store Manager", "Oak Stores", "2018-06", None), ("Sales Associate", "Birch Foods", "2014-02", "2018-05")]
 LAYOUTS = [
@@ -225,3 +231,242 @@ def test_text_and_tables_have_the_same_words_for_present(word):
 
 def test_an_unclear_date_that_no_entry_depends_on_is_let_be():
     assert rows(cg.cv("Born 03/04/1985\n" + written())) == JOBS
+
+
+# One CV, and the ways to set it out. No word gives away the second title, or its employer.
+WHOLE = [
+    Entry("Store Manager", "Oak Stores", "2018-06", "", "job", details="Ran a shop of 45 staff; Won a prize in 2019"),
+    Entry("Front of House", "Birchline", "2014-02", "2018-05", "job", details="Served at the counter"),
+    Entry("Stock Clerk", "Elm Foods", "2011-09", "2014-01", "job", details="Counted the stock"),
+]
+LEARNT = [
+    Entry("BA History", "Elm University", "2007", "2011", "study"),
+    Entry("Food Handler Card", "", "2019", "2021", "study"),
+    Entry("First Aid", kind="study"),
+    Entry("Skills", kind="study", details="Rotas; Excel; Cash handling"),
+]
+DATES = ["Jun 2018 - Present", "Feb 2014 - May 2018", "Sep 2011 - Jan 2014"]
+SIDE = [
+    *["EDUCATION", "BA History", "Elm University", "2007 - 2011"],
+    *["CERTIFICATES", "Food Handler Card, 2019 - 2021", "First Aid"],
+    *["SKILLS", "Rotas, Excel", "Cash handling", "LANGUAGES", "Spanish (fluent)"],
+]
+HEADS = [
+    "{title}, {org}\t{dates}",
+    "{org} - {title}\t{dates}",
+    "{dates}\t{title} | {org}",
+    "{title}\n{org}\n{dates}",
+    "{org}\n{title}\n{dates}",
+    "{dates}\n{org}\n{title}",
+    "{title}\t{dates}\n{org}\tTulsa, OK",
+    "{org}\tTulsa, OK\n{title}\t{dates}",
+    "{org}\t{dates}\n{title}",
+    "{title}\n{dates}\t{org}",
+]
+
+
+def main_column(head):
+    lines = ["EXPERIENCE"]
+    for job, dates in zip(WHOLE, DATES, strict=True):
+        lines += head.format(title=job.title, org=job.organization, dates=dates).splitlines()
+        lines += [f"- {point}" for point in job.details.split("; ")]
+    return lines
+
+
+def placed(lines, left, step=1):
+    return [
+        (left + 170 * at, row * step, cell)
+        for row, line in enumerate(lines)
+        for at, cell in enumerate(line.split("\t"))
+    ]
+
+
+def as_text(main, folder):
+    return "\n".join(["Sam Ash", *main, *SIDE]).replace("n 20", "n\u202f20").replace(" - ", "\xa0-\u2009")
+
+
+def as_pdf(main, folder):
+    return pdf(folder / "cv.pdf", placed([*main, *SIDE], 40))
+
+
+def as_pdf_with_a_bar_on_the_left(main, folder):
+    return pdf(folder / "cv.pdf", placed(SIDE, 20) + placed(main, 220))
+
+
+def as_pdf_with_a_bar_on_the_right(main, folder):
+    return pdf(folder / "cv.pdf", placed(main, 20) + placed(SIDE, 400, step=1.3))
+
+
+def as_pdf_over_two_pages(main, folder):
+    canvas = Canvas(str(folder / "cv.pdf"))
+    for number, (bar, text) in enumerate([(SIDE[:7], main[:6]), (SIDE[7:], main[6:])], 1):
+        for left, row, cell in [*placed(bar, 20), *placed(text, 220), (150, 47, "Sam Ash, written in May 2024")]:
+            canvas.drawString(left, 770 - 16 * row, cell)
+        canvas.drawString(500, 18, f"Page {number} of 2")
+        canvas.showPage()
+    canvas.save()
+    return folder / "cv.pdf"
+
+
+def paragraphs(lines):
+    return "".join(f"<p><r><t>{line.replace(chr(9), '</t><tab/><t>')}</t></r></p>" for line in lines)
+
+
+def word(folder, body, header=""):
+    with zipfile.ZipFile(folder / "cv.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        space = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+        archive.writestr("word/document.xml", f"<document {space}><body>{body}</body></document>")
+        archive.writestr("word/header1.xml", f"<hdr {space}>{header}</hdr>")
+    return folder / "cv.docx"
+
+
+def as_word_with_controls_and_tracked_changes(main, folder):
+    gone = "<del><r><delText>Pilot 2001 - 2003</delText></r></del><moveFrom><r><t>Cook</t></r></moveFrom>"
+    changed = paragraphs(main).replace("<r>", f"{gone}<ins><r>").replace("</r></p>", "</r></ins></p>")
+    return word(folder, f"<sdt><sdtContent>{changed}</sdtContent></sdt>", header=paragraphs(SIDE))
+
+
+def as_word_with_a_text_box(main, folder):
+    box = f"<txbxContent>{paragraphs(main)}</txbxContent>"
+    twice = f"<AlternateContent><Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent>"
+    return word(folder, f"<p><r>{twice}</r></p>{paragraphs(SIDE)}")
+
+
+def as_word_with_nested_tables(main, folder):
+    table = f"<tbl><tr><tc>{paragraphs(SIDE)}</tc><tc>{paragraphs(main)}</tc></tr></tbl>"
+    for _ in range(40):
+        table = f'<tbl><tr><tc><tcPr><gridSpan val="3"/></tcPr>{table}<p/></tc></tr></tbl>'
+    return word(folder, table)
+
+
+@pytest.mark.parametrize("write", [each for name, each in globals().copy().items() if name.startswith("as_")])
+def test_one_cv_reads_the_same_in_every_layout_and_format(write, tmp_path):
+    for head in HEADS:
+        found = read_cv(write(main_column(head), tmp_path))
+        assert sorted(found, key=astuple) == sorted(WHOLE + LEARNT, key=astuple), head
+
+
+def test_weight_alone_parts_a_title_from_its_employer(tmp_path):
+    document = docx.Document()
+    document.add_heading("Experience")
+    for job, dates in zip(WHOLE, DATES, strict=True):
+        paragraph = document.add_paragraph(f"{job.organization} ")
+        paragraph.add_run(job.title).bold = True
+        paragraph.add_run(f" {dates}")
+        for point in job.details.split("; "):
+            document.add_paragraph(point, style="List Bullet")
+    document.save(tmp_path / "cv.docx")
+    assert read_cv(tmp_path / "cv.docx") == WHOLE
+
+
+def test_a_span_that_a_margin_breaks_does_not_run_to_today():
+    text = "Experience\nFeb 2014 -\tCashier\nMay 2018\tOak Stores"
+    assert read_cv(text) == [Entry("Cashier", "Oak Stores", "2014-02", "2018-05", "job")]
+
+
+def test_an_employers_own_years_are_no_job():
+    text = "Experience\nBirchline  2014 - 2020\nManager  2017 - 2020\n- Ran it\nTeller  2014 - 2017"
+    assert rows(cg.cv(text), "title", "organization") == [("Manager", "Birchline"), ("Teller", "Birchline")]
+
+
+def test_dated_lines_are_understood_or_shown():
+    found = read_cv(
+        """Born 4 May 1985
+        Experience
+        Cashier, Oak Stores, 2019 - 2022
+        - Employee of the Month, 2020
+        - Covered the bakery from 2020 to 2021
+        Birch Holdings Ltd, 2015 - 2018
+        Between jobs I helped on the family farm from 2012 to 2014.
+        Awards
+        Best Cashier, 2020 - 2021
+        Publications
+        Tills and their users. Shop Weekly, 2021"""
+    )
+    assert [(entry.kind, entry.start) for entry in found] == [("job", "2019"), ("unread", "2015"), ("unread", "2012")]
+    assert found[1].title == "Birch Holdings Ltd, 2015 - 2018"
+
+
+def test_details_are_cut_at_a_word():
+    (job,) = read_cv("Experience\nCook, Oak Inn, 2019 - 2022\n" + "- Cooked breakfast\n" * 100)
+    assert MOST_DETAILS - 20 < len(job.details) <= MOST_DETAILS
+    assert job.details.endswith(("Cooked", "breakfast"))
+
+
+def test_somebody_with_no_job_is_read():
+    found = read_cv(
+        "Education\nBA Art, 2020\nLeadership experience\nTreasurer, Chess Club, 2018 - 2020\nVolunteering\nTutor"
+    )
+    assert {(entry.title, entry.kind) for entry in found} == {
+        ("BA Art", "study"),
+        ("Treasurer", "volunteering"),
+        ("Tutor", "volunteering"),
+    }
+    assert not real_jobs(found)
+
+
+@pytest.mark.parametrize(
+    ("lines", "level"),
+    [
+        ("Bachelor of Science, Nursing, Elm College, 2012", "bachelor"),
+        ("Elm College\nAssociate of Applied Science\n2010 - 2012", "associate"),
+        ("BA History, 2012\n- Relevant coursework: Rome", "bachelor"),
+        ("GED 2008\nSome college, Elm College, 2010", "high-school"),
+        (f"BA Art, 2012\nMBA, Elm University, 2020 - {date.today().year + 1}", "bachelor"),
+        ("Studied towards a BSc in Physics, 2010 - 2012", None),
+        ("BSc Physics, Elm College, 2010 - 2012\n- Did not graduate", None),
+        ("BSc Physics (incomplete)", None),
+        ("Master Electrician, 2010", None),
+        ("Certified Scrum Master in Practice, 2010", None),
+        ("Associate in Claims, 2010", None),
+        ("MS Office course, 2010", None),
+        ("Elm High School, 2006 - 2010", None),
+        ("Food safety certificate, 2019", None),
+    ],
+)
+def test_education_is_only_what_is_sure(lines, level):
+    found = highest_education(read_cv(f"Education\n{lines}"))
+    assert (found and found[0]) == level
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "EXPERIENCIA LABORAL\nCocinera, El Roble, 2019 - 2022",
+        "Опыт работы\nПовар, Дуб, 2019 - 2022",
+        "Chef, Le Chêne, 2019 - 2022\n" + "- Gestion des stocks et suivi des commandes pour trois sites\n" * 2,
+    ],
+)
+def test_another_language_is_refused(text):
+    with pytest.raises(cg.InputError, match="English"):
+        read_cv(text)
+
+
+def test_foreign_names_are_no_other_language():
+    jobs = (f"Chef de Partie, Casa de la Luz y del Mar, {year} - {year + 1}" for year in range(2010, 2020))
+    assert len(read_cv("\n".join(["María de los Robles", *jobs]))) == 10
+
+
+def test_limits_stop_the_reading(tmp_path, monkeypatch):
+    monkeypatch.setattr("careergraph.read.cvs.lines.MOST_CHARACTERS", 1000)
+    for path in (pdf(tmp_path / "cv.pdf", [(50, 0, "a" * 200_000)]), word(tmp_path, paragraphs(["Cook"] * 300))):
+        with pytest.raises(cg.InputError, match="characters"):
+            read_cv(path)
+
+
+@pytest.mark.parametrize("entries", [WHOLE + LEARNT, LEARNT[2:], [Entry("GED", end="2020", kind="study")], WHOLE[:1]])
+def test_entries_survive_a_table(entries, tmp_path):
+    columns = ["title", "organization", "start_date", "end_date", "kind", "match", "terms", "details"]
+    table = pd.DataFrame([[cell or None for cell in astuple(entry)] for entry in entries], columns=columns)
+    table.to_csv(tmp_path / "cv.csv", index=False)
+    table.to_excel(tmp_path / "cv.xlsx", index=False)
+    for source in (table, tmp_path / "cv.csv", tmp_path / "cv.xlsx"):
+        assert sorted(read_cv(source), key=astuple) == sorted(entries, key=astuple)
+
+
+def test_tables_give_details(saved):
+    job = {"position": "Cook", "name": "Oak Inn", "startDate": "2019-03"}
+    resume = {"basics": {}, "work": [job | {"summary": "Ran the grill.", "highlights": ["Cut waste"]}]}
+    table = pd.DataFrame([job | {"description": "Ran the grill.\n- Cut waste"}]).rename(columns={"name": "company"})
+    for source in (saved(json.dumps(resume), "cv.json"), table):
+        assert read_cv(source) == [Entry("Cook", "Oak Inn", "2019-03", kind="job", details="Ran the grill; Cut waste")]

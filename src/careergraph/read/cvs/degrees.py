@@ -7,8 +7,10 @@ _SUBJECTS = r"(arts?|science|applied|business|fine|education|engineering|laws?|n
 _DEGREES = {
     "doctorate": r"(?i:\bph\.? ?d\b|\bdoctor(ate| of)\b|\bjuris doctor)|\b(Ed\.?D|J\.D|M\.D|DNP|DPT|PharmD|DPhil)\b",
     "master": r"(?i:(?<!scrum )\bmaster(['’]?s\b(?! (licen|cert|class))| (degree|in)\b| of (?!cerem)))|\bM\.?B\.?A\b"
-    r"|^M\.? ?(Sc?|A|Ed|Eng|FA|PH|PA|SN|SW|Phil|Res|Tech)\b(?! (Office|Excel|Word|Project|Access|SQL))|\b(LLM|MSc)\b",
-    "bachelor": r"(?i:\bbachelor)|^B\.? ?(Sc?|A|E|Ed|Eng|FA|BA|B\.A|SN|SW|Com|Tech)\b|\b(LLB|BSc|BSN|B\.[SA])\b",
+    r"|^M\.? ?(Sc?|A|Ed|Eng|FA|PH|PA|SN|SW|Phil|Res|Tech)\b(?! (Office|Excel|Word|Project|Access|SQL))"
+    r"|\b(LLM|MSc|MENG)\b",
+    "bachelor": r"(?i:\bbachelor)|^B\.? ?(Sc?|A|E|Ed|Eng|FA|BA|B\.A|SN|SW|Com|Tech)\b"
+    r"|\b(LLB|BSc|BSC|BENG|BSN|B\.[SA])\b",
     "associate": rf"(?i:\bassociate(['’]s|s? degree|s? (of|in) {_SUBJECTS})\b|^associates (in|of)\b"
     r"|\bfoundation degree)"
     r"|^A\.?(A\.?S|A|S|DN)\b(?![- ][Ll]evel)|\bHND\b",

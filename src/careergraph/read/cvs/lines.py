@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from careergraph.errors import InputError
-from careergraph.read.cvs.periods import periods_in, rest_of_a_span
+from careergraph.read.cvs.periods import LENGTH_OF_SERVICE, periods_in, rest_of_a_span
 
 MOST_CHARACTERS = 100_000
 PASTE_IT = "Or paste its text."
@@ -67,7 +67,7 @@ def tidied(lines: Iterable[Line]) -> list[Line]:
     whole: list[Line] = []
     for line in _plain_lines(lines):
         if whole and not line.opens_a_column:
-            whole[-1], line = _with_span_whole(whole[-1], line)
+            whole[-1], line = _with_dates_raised(*_with_span_whole(whole[-1], line))
             if line.cells and _runs_on(whole[-1], line):
                 *cells, last = whole[-1].cells
                 joined = Cell(f"{last.text} {line.cells[0].text}", last.style)
@@ -90,7 +90,7 @@ def _plain_lines(lines: Iterable[Line]) -> Iterator[Line]:
             Cell(text.strip(), cell.style)
             for cell in cells
             for text in _BETWEEN_CELLS.split(_plain(cell.text))
-            if text.strip(" _=*")
+            if text.strip(" _=*") and not LENGTH_OF_SERVICE.fullmatch(text.strip())
         )
         column, bullet = column or line.opens_a_column, bullet or bool(sign)
         if parts:
@@ -113,6 +113,19 @@ def _with_span_whole(above: Line, line: Line) -> tuple[Line, Line]:
                 upper[at] = opening._replace(text=f"{opening.text} {cell.text[:length]}")
                 lower[place] = cell._replace(text=cell.text[length:].strip())
                 return replace(above, cells=tuple(upper)), replace(line, cells=tuple(c for c in lower if c.text))
+    return above, line
+
+
+def _with_dates_raised(above: Line, line: Line) -> tuple[Line, Line]:
+    """Moves dates up to an entry's head, where a margin has its place first and so sets them beside a bullet."""
+    if not line.is_a_bullet or above.is_a_bullet or min(len(above.cells), len(line.cells)) < 2:
+        return above, line
+    *point, margin = line.cells
+    is_a_span = any(
+        each.is_a_span and each.last - each.first == len(margin.text) for each in periods_in(margin.text, True)
+    )
+    if is_a_span and not periods_in(above.text, True):
+        return replace(above, cells=(*above.cells, margin)), replace(line, cells=tuple(point))
     return above, line
 
 

@@ -2,10 +2,12 @@
 
 import io
 import logging
+import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +27,10 @@ _MOST_UNPACKED_BYTES = 200_000_000  # photographs count too
 _MOST_DRAWING_BYTES = 4_000_000
 _LETTERS_IN_A_PAGE_OF_TEXT = 40
 # Gaps, as shares of the letters' size.
-_BETWEEN_WORDS = 0.15
+_BETWEEN_WORDS = 0.1
 _BETWEEN_PIECES = 1.1
+_RIM = 0.06  # the share of a page, at its top and its foot, that has running heads
+_PAGE_NUMBER = re.compile(r"(page )?\d\d?( ?(of|/) ?\d)?", re.IGNORECASE)
 
 
 class _Letters(PDFPageAggregator):
@@ -90,14 +94,23 @@ def _unpacks_too_far(content: bytes) -> bool:
 
 
 def _pieces_of(pages: Sequence[PDFPage]) -> Iterator[Piece]:
-    """The pages are laid end to end, so that a column runs on from one to the next."""
+    """The pages are laid end to end, so that a column runs on from one to the next. Running heads are left out."""
     fonts, foot = PDFResourceManager(), 0.0
     device = _Letters(fonts)
+    in_rims: Counter[str] = Counter()
+    found: list[tuple[Piece, bool]] = []
     for page in pages:
         _Interpreter(fonts, device).process_page(page)
         drawn = device.get_result()
         foot += drawn.height
-        yield from (_piece(words, foot) for words in _stretches(_letters_in(drawn)))
+        pieces = [_piece(_words(stretch), foot) for stretch in _stretches(_letters_in(drawn))]
+        middle, reach = foot - drawn.height / 2, (0.5 - _RIM) * drawn.height
+        on_page = [(piece, abs(piece.baseline - middle) > reach) for piece in pieces]
+        in_rims.update({piece.text for piece, is_in_rim in on_page if is_in_rim})
+        found += on_page
+    for piece, is_in_rim in found:
+        if not (is_in_rim and (in_rims[piece.text] > 1 or _PAGE_NUMBER.fullmatch(piece.text))):
+            yield piece
 
 
 def _letters_in(part: Any) -> Iterator[LTChar]:
@@ -108,23 +121,32 @@ def _letters_in(part: Any) -> Iterator[LTChar]:
             yield from _letters_in(inner)
 
 
-def _stretches(letters: Iterator[LTChar]) -> list[list[list[LTChar]]]:
-    """Returns each unbroken stretch of text, as its words."""
-    stretches: list[list[list[LTChar]]] = []
-    last, is_spaced = None, False
+def _stretches(letters: Iterator[LTChar]) -> list[list[LTChar]]:
+    """Returns the letters of each unbroken stretch of text, with the spaces within it."""
+    stretches: list[list[LTChar]] = []
+    last = None
     for letter in letters:
-        if letter.get_text().isspace():
-            is_spaced = True
-            continue
-        gap = (letter.x0 - last.x1) / letter.size if last else 0
-        if last is None or abs(letter.matrix[5] - last.matrix[5]) > letter.size / 2 or abs(gap) > _BETWEEN_PIECES:
-            stretches.append([[letter]])
-        elif is_spaced or gap > _BETWEEN_WORDS:
-            stretches[-1].append([letter])
-        else:
-            stretches[-1][-1].append(letter)
-        last, is_spaced = letter, False
+        if not letter.get_text().isspace():
+            is_level = last is not None and abs(letter.matrix[5] - last.matrix[5]) <= letter.size / 2
+            if last is None or not is_level or abs(letter.x0 - last.x1) > _BETWEEN_PIECES * letter.size:
+                stretches.append([])
+            last = letter
+        if stretches:
+            stretches[-1].append(letter)
     return stretches
+
+
+def _words(stretch: Sequence[LTChar]) -> list[list[LTChar]]:
+    """Many PDFs have no spaces, so a word also ends at a gap that is wider than those between its letters."""
+    gaps = [(letter.x0 - last.x1) / letter.size for last, letter in pairwise(stretch)]
+    usual = max(sorted(gaps)[len(gaps) // 3], 0) if len(gaps) > 2 else 0
+    words: list[list[LTChar]] = [[]]
+    for letter, gap in zip(stretch, [0, *gaps], strict=True):
+        if letter.get_text().isspace() or gap > usual + _BETWEEN_WORDS:
+            words.append([])
+        if not letter.get_text().isspace():
+            words[-1].append(letter)
+    return [word for word in words if word]
 
 
 def _piece(words: Sequence[Sequence[LTChar]], foot: float) -> Piece:

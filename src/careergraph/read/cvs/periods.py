@@ -24,6 +24,7 @@ _FROM_A_MONTH = re.compile(rf"\b([^\W\d_]{{3,10}})\.?{_TO}$", re.IGNORECASE)
 _STARTS_A_SPAN = re.compile(rf"(?:{_DATE.pattern})(?P<to>{_TO})?$", re.IGNORECASE)
 _ENDS_A_SPAN = re.compile(rf"(?:{_DATE.pattern}|{PRESENT}\b)", re.IGNORECASE)
 _LONGEST_DATE = 40
+LENGTH_OF_SERVICE = re.compile(r"\(?(\d{1,2} (y(ea)?rs?|mo(nth)?s?)\b ?){1,2}\)?(?! ?[^\W\d])")
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """A line as its dates and its phrases, with what the words of each phrase suggest that it is."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 from careergraph.read.cvs.lines import Line, Style
-from careergraph.read.cvs.periods import Period, periods_in
+from careergraph.read.cvs.periods import LENGTH_OF_SERVICE, Period, periods_in
 from careergraph.read.cvs.sections import Placed, Section
 from careergraph.words.titles.lexicon import is_a_break
 from careergraph.words.titles.spelling import plain_title
@@ -24,8 +24,7 @@ _STATES = (
     "(?:A[BKLRZ]|BC|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ABDEINOST]|N[BCDEHJLMSVY]|O[HKNR]|PA|QC|RI|S[CDK]|T[NX]"
     "|U[KST]|V[AT]|W[AIVY]|USA)"
 )
-_PLACE = re.compile(rf"([\w.]+ ){{0,3}}{_STATES}( \d{{5}})?|United (States|Kingdom)|Remote|Hybrid|On-site")
-_TOWN_AND_STATE = re.compile(rf"(?:^|(?<=[\t|·•,(–—-]))\s?(?:[A-Z][a-z.]+ ?){{1,3}}, ?{_STATES}\b(?! ?[A-Za-z/&])")
+_PLACE = re.compile(rf"([\w.]+ ){{0,3}}{_STATES}( \d{{5}})?|Remote|Hybrid|On-site")
 _IN_A_SENTENCE = re.compile(r"\b(in|of|by|during|for|on|the|until|and) $")
 # The names of a form's fields: left where a template was not filled in, or standing as labels.
 _FORM_LABEL = re.compile(
@@ -36,12 +35,12 @@ _FORM_LABEL = re.compile(
 TERMS = re.compile(
     r"(full|part)[- ]time|contract|freelance|self-employed|seasonal|temporary|permanent|internship", re.IGNORECASE
 )
-_LENGTH = re.compile(r"\(?(\d{1,2} (y(ea)?rs?|mo(nth)?s?)\b ?){1,2}\)?(?! ?[^\W\d])")
 _A_DUTY = re.compile(
     r"(?!licens|regist|certif|skill|embed|advanc|unit|chart|qualif|appli|alli|integrat|associat)[a-z]{3,}ed"
     r"|led|ran|built|i|responsible"
 )
-_MOST_WORDS = 9
+_MOST_WORDS = 9  # in a phrase that is not prose, unless they have capitals
+_WORDS_IN_A_TOWN = 3
 SURELY, PERHAPS = 1.0, 0.5
 
 
@@ -50,8 +49,18 @@ class Phrase:
     text: str
     at: int  # its place in its line
     style: Style
-    follows_a_comma: bool
+    sign: str  # that parts it from the phrase before
     needs_no_capital: bool  # the writer of its line uses none
+    precedes_a_region: bool = False
+
+    @property
+    def follows_a_comma(self) -> bool:
+        return self.sign == ","
+
+    @cached_property
+    def may_be_a_town(self) -> bool:
+        is_short = len(self.text.split()) <= _WORDS_IN_A_TOWN
+        return self.precedes_a_region and is_short and not self.names_an_employer and self.as_a_title < SURELY
 
     @cached_property
     def names_an_employer(self) -> bool:
@@ -62,14 +71,19 @@ class Phrase:
         words = self.text.split()
         has_a_full_stop = self.text.endswith(".") and len(words[-1]) > 5
         is_lower = sum(word.islower() and len(word) > 3 for word in words) > 3
-        return len(words) > _MOST_WORDS or is_lower or has_a_full_stop or bool(_A_DUTY.fullmatch(words[0].casefold()))
+        is_long = len(words) > _MOST_WORDS and (self.text.isupper() or sum(map(str.islower, words)) > 2)
+        return is_long or is_lower or has_a_full_stop or bool(_A_DUTY.fullmatch(words[0].casefold()))
+
+    @cached_property
+    def is_a_place(self) -> bool:
+        has_the_form = _PLACE.fullmatch(self.text) is not None or _is_a_region(self.text)
+        return has_the_form and self.as_a_title < SURELY and not self.names_an_employer
 
     @cached_property
     def is_a_name(self) -> bool:
         """Whether it could name an employer, or a job that no word gives away."""
         is_lower = self.text.islower() and not self.needs_no_capital
-        is_a_place = _PLACE.fullmatch(self.text) and self.as_a_title < SURELY and not self.names_an_employer
-        return not (self.is_prose or is_lower or is_a_place or TERMS.fullmatch(self.text))
+        return not (self.is_prose or is_lower or self.is_a_place or TERMS.fullmatch(self.text))
 
     @cached_property
     def as_a_title(self) -> float:
@@ -108,13 +122,24 @@ class Row:
     @cached_property
     def is_prose(self) -> bool:
         """Whether the line is a sentence. One that only goes on into a sentence may still head an entry."""
-        if self.period and _IN_A_SENTENCE.search(self.line.text[: self.period.first][-10:]):
+        before = self.line.text[: self.period.first] if self.period else ""
+        if _IN_A_SENTENCE.search(before[-10:]):
             return True
-        if not self.phrases:
+        if not self.phrases or (self.period and self.period.is_a_span and not before and not self.line.is_a_bullet):
             return False
+        if (
+            self.period
+            and re.match(r"(from|since) ", self.line.text[self.period.first :])
+            and _ends_in_a_clause(before)
+        ):
+            return True
         if self.period and self.period.is_a_span:
             return self.phrases[0].is_prose and all(each.as_a_title < SURELY for each in self.phrases[1:2])
         return any(phrase.is_prose for phrase in self.phrases) and self.phrases[0].as_a_title < SURELY
+
+
+def _ends_in_a_clause(text: str) -> bool:
+    return not text.islower() and sum(map(str.islower, _APART.split(text)[-3].split())) > 2
 
 
 def row_of(placed: Placed, day_first: bool) -> Row:
@@ -122,22 +147,30 @@ def row_of(placed: Placed, day_first: bool) -> Row:
     text, periods = line.text, periods_in(line.text, day_first)
     for period in periods:  # what is taken out is blanked, so that the rest keeps its place
         text = text[: period.first] + "\t" * (period.last - period.first) + text[period.last :]
-    for pattern in (_FORM_LABEL, _LENGTH, re.compile(r"[(\[]\s*[)\]]")):
+    for pattern in (_FORM_LABEL, LENGTH_OF_SERVICE, re.compile(r"[(\[]\s*[)\]]")):
         text = pattern.sub(_blank, text)
-    if town := _TOWN_AND_STATE.search(text):
-        # With nothing before it, it may be an employer and its state, unless it has the line to itself.
-        is_placed = any(map(str.isalpha, text[: town.start()])) or town[0] == text
-        is_second = "," in text[: town.start()][-1:] and len(_APART.findall(text[: town.start()].strip())) <= 2
-        if is_placed and not is_second and not _EMPLOYER.search(town[0]):
-            text = text[: town.start()] + _blank(town) + text[town.end() :]
-    phrases, at, sign = [], 0, None
+    phrases: list[Phrase] = []
+    at, sign = 0, ""
     for apart in _APART.finditer(text):
         piece = re.sub(r"^[\W_]+|[^\w).+#]+$", "", text[at : apart.start()])
         piece = piece if piece.count("(") == piece.count(")") else re.sub("[()]", "", piece).strip()
         if sum(map(str.isalpha, piece)) > 1:
-            phrases.append(Phrase(piece, at, line.style_at(at), sign == ",", bool(periods) and text.islower()))
-        at, sign = apart.end(), apart[1]
+            if phrases and sign == "," and _is_a_region(piece):
+                phrases[-1] = replace(phrases[-1], precedes_a_region=True)
+            phrases.append(Phrase(piece, at, line.style_at(at), sign, bool(periods) and text.islower()))
+        at, sign = apart.end(), apart[0].strip()
     return Row(line, placed.section, placed.is_a_heading, phrases, periods)
+
+
+def _is_a_region(text: str) -> bool:
+    return re.fullmatch(rf"{_STATES}( \d{{5}})?\.?", text) is not None or text.rstrip(".") in _countries()
+
+
+@cache
+def _countries() -> frozenset[str]:
+    from babel import Locale
+
+    return frozenset(name for code, name in Locale("en").territories.items() if code.isalpha())
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -19,11 +19,12 @@ _AWARD = re.compile(r"\b(diploma|certif\w+|degree|licen[cs]e|bootcamp|some colle
 _REMARK = re.compile(
     r"\bc?gpa\b|cum laude|\bdean['’]s|^(minor|grade|thesis|class of|graduat(ed|ion)|issued|expir\w+|valid|renewed"
     r"|completed|current|active|credential id|(relevant )?coursework|(with )?hono(u)?rs|(first|second) class)\b"
-    r"|^[A-Z]{2}$|#|^no\.? ?\d",
+    r"|#|^no\.? ?\d",
     re.IGNORECASE,
 )
 _NO_SUBJECT = re.compile(r"(bachelor|master|associate|doctor)s?|of|science|arts?|applied|fine|degree|hons|\w{1,3}")
 _BETWEEN_SKILLS = re.compile(r"(?:[,;|•·\t]|\s[-–/]\s|\.\s| {2,})(?![^(]{0,80}\))")
+_WITHIN_A_NAME = {"-": " - ", "–": " – ", "—": " — ", ":": ": "}
 _FLUENCY = re.compile(
     r"native|fluen\w+|basic|conversational|intermediate|advanced|beginner|elementary|bilingual|proficien\w+|working"
     r"|professional|limited|full|mother|tongue|speaker|spoken|written|good|some|and|in|or|[abc][12]"
@@ -68,7 +69,9 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
         schools = [each for each in row.phrases if each not in awards and _SCHOOL.search(each.text)]
         study, is_a_point = studies[-1], row.line.is_a_bullet or row.is_prose
         is_begun = bool(study.title or study.school)
-        is_listed = (awards and awards[0] is row.phrases[0] and not _is_a_remark(row)) or (schools and row.period)
+        is_listed = (awards and awards[0] is row.phrases[0] and not _is_a_remark(row)) or (
+            schools and (row.period or (schools[0] is row.phrases[0] and not row.is_prose))
+        )
         if is_begun and is_a_point and not is_listed:
             study.points.append(row.line.text)
             continue
@@ -87,8 +90,10 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
                 study.title = f"{study.title}, {part.text}" if study.title else part.text
             elif part in schools and not study.school:
                 study.school = part.text
-            elif _REMARK.search(part.text) or UNFINISHED.search(part.text) or not part.is_a_name:
+            elif _REMARK.search(part.text) or UNFINISHED.search(part.text) or part.is_prose or part.text.islower():
                 study.points.append(part.text)
+            elif not part.is_a_name or (part.may_be_a_town and (study.school or schools)):
+                continue
             elif not (part.follows_a_comma and schools and schools[0].at < part.at and not _follows(part, awards)):
                 study.names.append(part.text)  # what follows a school's comma is its town
     return studies
@@ -118,11 +123,13 @@ def _licences(rows: Sequence[Row]) -> list[_Study]:
                     studies[-1].period = studies[-1].period or part
                 else:
                     waiting = part
-            elif studies and (_REMARK.search(part.text) or UNFINISHED.match(part.text)) and len(part.text) != 2:
+            elif studies and (_REMARK.search(part.text) or UNFINISHED.match(part.text)):
                 studies[-1].points.append(part.text)
             elif studies and not studies[-1].school and _is_an_issuer(row, part, is_on_this_line):
                 studies[-1].school = part.text
-            elif not (is_on_this_line and len(part.text) == 2 and studies[-1].school):
+            elif is_on_this_line and part.sign in _WITHIN_A_NAME and not studies[-1].school:
+                studies[-1].title += f"{_WITHIN_A_NAME[part.sign]}{part.text}"
+            elif not is_on_this_line or not (part.may_be_a_town or part.is_a_place):
                 studies.append(_Study(part.text, period=waiting))
                 waiting = None
     return studies
@@ -131,7 +138,8 @@ def _licences(rows: Sequence[Row]) -> list[_Study]:
 def _is_an_issuer(row: Row, phrase: Phrase, follows_a_licence: bool) -> bool:
     if _is_an_award(phrase) or (row.line.is_a_bullet and not follows_a_licence):
         return False
-    is_set_off = follows_a_licence and len(row.phrases) == 2 and not re.search("[,;•]", row.line.text[: phrase.at])
+    is_second = len(row.phrases) == 2 and phrase.sign in ("|", "·", "at")
+    is_set_off = follows_a_licence and (is_second or phrase.style != row.phrases[0].style)
     return is_set_off or bool(_SCHOOL.search(phrase.text) or _ISSUER.search(phrase.text))
 
 

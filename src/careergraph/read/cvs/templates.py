@@ -38,7 +38,9 @@ class _Candidate(NamedTuple):
     @property
     def as_a_title(self) -> float:
         steps = _NEAREST_FIRST.index(self.slot.line) + self.slot.place
-        return (self.phrase.as_a_title or -PERHAPS * self.phrase.names_an_employer) - _FOR_A_STEP * steps
+        return (
+            self.phrase.as_a_title or -PERHAPS * (self.phrase.names_an_employer or self.phrase.may_be_a_town)
+        ) - _FOR_A_STEP * steps
 
     def fit(self, usual: _Slot) -> float:
         fit = _FOR_THE_STYLE if self.slot.style == usual.style else 0.0
@@ -88,6 +90,7 @@ def jobs_in(rows: Sequence[Row]) -> list[Entry]:
 def _dated(rows: Sequence[Row]) -> dict[int, Period]:
     """Returns the rows whose dates may be an entry's. Those in a sentence, or in a job's own points, are not."""
     first_job = next((at for at, row in enumerate(rows) if row.section is Section.WORK), 0)
+    first_heading = next((at for at, row in enumerate(rows) if row.is_a_heading), 0)
     found: dict[int, Period] = {}
     for at, row in enumerate(rows):
         if row.period is None or row.is_prose:
@@ -96,6 +99,8 @@ def _dated(rows: Sequence[Row]) -> dict[int, Period]:
             is_loose = row.section in (Section.SUMMARY, Section.SKILLS) and at > first_job
             if not (row.period.is_a_span and (is_loose or row.section is Section.UNKNOWN)):
                 continue
+        if at < min(first_job, first_heading) and not _begins_with_a_title(row):
+            continue  # it tells of the person, as in "Living in Leeds since 2012"
         last = next(reversed(found), None)
         if last is not None and row.names and not any(each.is_a_heading for each in rows[last:at]):
             is_a_point = row.line.is_a_bullet and not rows[last].line.is_a_bullet
@@ -113,7 +118,9 @@ def _candidates(rows: Sequence[Row], at: int, dated: Mapping[int, Period]) -> It
         if not 0 <= at + line < len(rows) or at + line in dated:
             return False
         row = rows[at + line]
-        is_listed = row.line.is_a_bullet and not (abs(line) == 1 and not rows[at].names and _begins_with_a_title(row))
+        is_the_title = abs(line) == 1 and not rows[at].names and _begins_with_a_title(row)
+        stands_out = line < 0 and row.line.indent < rows[at].line.indent - 1 and bool(rows[at].names)
+        is_listed = row.line.is_a_bullet and not is_the_title and not stands_out
         return row.section is rows[at].section and not (row.is_a_heading or row.is_prose or is_listed)
 
     for line in [0, *takewhile(is_in_the_head, (-1, -2, -3)), *takewhile(is_in_the_head, (1, 2))]:
@@ -189,12 +196,16 @@ def _as_an_employer(rows: Sequence[Row], head: _Head, each: _Candidate) -> float
         and _is_bare(head.title.phrase)
     ):
         likeness /= 2  # as in "Director, Finance"
+    if each.phrase.may_be_a_town:
+        likeness /= 4
     if each.phrase.as_a_title == SURELY:
         likeness /= 2  # though a newspaper may be called the Courier
     return likeness + each.phrase.names_an_employer + is_first / 2 - _FOR_A_STEP * each.slot.place
 
 
 def _may_employ(phrase: Phrase, has_a_place: bool) -> bool:
+    if phrase.may_be_a_town and phrase.sign and not phrase.follows_a_comma:
+        return False
     return phrase.as_a_title < SURELY or (has_a_place and (" " in phrase.text or not phrase.follows_a_comma))
 
 
@@ -216,7 +227,7 @@ def _employers(rows: Sequence[Row], heads: Sequence[_Head]) -> dict[int, _Candid
     for head in heads:
         title = head.title.slot.line
         in_place = [each for each in head.others if each.slot.line - title == usual]
-        own = [each for each in head.others if each.slot.line in (0, title)]
+        own = [each for each in head.others if each.slot.line in (0, title) and not each.phrase.may_be_a_town]
         # Under an employer that heads several jobs, what follows a title's comma is the team.
         is_inherited = usual < 0 and head is not heads[0]
         elsewhere = [
@@ -256,7 +267,9 @@ def _entry(
 
 def _tells(row: Row) -> bool:
     """Whether a line has more than a place, or the terms of work."""
-    return any(each.is_a_name or each.is_prose or each.text.islower() for each in row.phrases)
+    return any(
+        (each.is_a_name and not each.may_be_a_town) or each.is_prose or each.text.islower() for each in row.phrases
+    )
 
 
 def _is_bare(title: Phrase) -> bool:
@@ -268,7 +281,7 @@ def _whole_title(row: Row, title: Phrase, employer: Phrase | None) -> str:
     """A title runs on over commas, as in "Cook, Server", "Director, Finance" and "RN, Med/Surg, Dale Hospital"."""
     whole = [title]
     for phrase in takewhile(lambda each: each.follows_a_comma, row.phrases[row.phrases.index(title) + 1 :]):
-        if phrase is employer or not phrase.is_a_name:
+        if phrase is employer or phrase.may_be_a_town or not phrase.is_a_name:
             break
         is_before_the_employer = employer in row.phrases and employer is not None and employer.at > phrase.at
         if not (
