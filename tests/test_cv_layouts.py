@@ -38,6 +38,8 @@ SPANS = [
     ("Jun. 2018 – now", "Feb. 2014–May 2018"),
     ("2018-06 — ongoing", "2014-02 — 2018-05"),
     ("since Jun 2018", "Feb '14 until May '18"),
+    ("Jun 18 - date", "2/14 - 5/18"),
+    ("2018 / 06 - now", "02 / 2014 - 05 / 2018"),
     ("15/06/2018 - today", "01/02/2014 - 31/05/2018"),
 ]
 
@@ -385,6 +387,17 @@ def test_dated_lines_are_understood_or_shown():
     )
     assert [(entry.kind, entry.start) for entry in found] == [("job", "2019"), ("unread", "2015"), ("unread", "2012")]
     assert found[1].title == "Birch Holdings Ltd, 2015 - 2018"
+
+
+def test_jobs_with_no_dates_are_shown_and_not_taken_for_no_jobs():
+    found = read_cv("Experience\nCashier, Oak Stores\nEducation\nGED, 2010")
+    assert found[0] == Entry("Cashier, Oak Stores", kind="unread")
+
+
+@pytest.mark.parametrize("heading", ["Licences", "Skills", "Skills and certifications", "Education", "Experience"])
+def test_a_licence_is_no_job_under_any_heading(heading):
+    found = read_cv(f"Work\nCook, Oak Inn, 2019 - 2022\n{heading}\nForklift Operator Licence, 2015 - 2018")
+    assert found[1:] == [Entry("Forklift Operator Licence", "", "2015", "2018", "study")]
 
 
 def test_details_are_cut_at_a_word():

@@ -10,7 +10,7 @@ from careergraph.read.cvs.lines import Line, tidied
 from careergraph.read.cvs.periods import dates_written, periods_in
 from careergraph.read.cvs.phrases import SURELY, Row, row_of
 from careergraph.read.cvs.sections import Placed, Section, in_sections
-from careergraph.read.cvs.studies import studies_in
+from careergraph.read.cvs.studies import lists_a_dated_licence, studies_in
 from careergraph.read.cvs.templates import jobs_in
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH
 
@@ -27,19 +27,21 @@ def find_entries(lines: Sequence[Line]) -> list[Entry]:
 
 
 def _entries(placed: Sequence[Placed], day_first: bool) -> list[Entry]:
-    if all(each.section is not Section.WORK for each in placed):  # the jobs then come before any heading
-        first = next((at for at, each in enumerate(placed) if each.is_a_heading), len(placed))
-        placed = [_as_work(each) if at < first else each for at, each in enumerate(placed)]
-    rows = [row_of(each, day_first) for each in placed]
+    rows = _with_work_found([row_of(each, day_first) for each in placed])
+    rows = [replace(row, section=Section.LICENCES) if lists_a_dated_licence(row) else row for row in rows]
     entries = [*jobs_in(rows), *_undated_volunteering(rows), *studies_in(rows)]
     return [replace(each, title=shortened(each.title, MAX_TITLE_LENGTH)) for each in entries]
 
 
-def _as_work(placed: Placed) -> Placed:
-    """Lone dates are left out, since at the top of a CV they are of birth, or parts of an address."""
-    periods = periods_in(placed.line.text, day_first=True)
-    is_lone = bool(periods) and not any(period.is_a_span for period in periods)
-    return placed._replace(section=Section.WORK) if placed.section is Section.UNKNOWN and not is_lone else placed
+def _with_work_found(rows: list[Row]) -> list[Row]:
+    """Where no heading names the work, it is what comes before any heading, if that has a span of dates."""
+    end = next((at for at, row in enumerate(rows) if row.is_a_heading), len(rows))
+    first = next((at for at, row in enumerate(rows[:end]) if row.period and row.period.is_a_span), None)
+    if first is None or any(row.section is Section.WORK for row in rows):
+        return rows
+    # A lone date above the first job is no entry: it may be a part of an address.
+    places = {at for at in range(end) if rows[at].section is Section.UNKNOWN and (at >= first or not rows[at].period)}
+    return [replace(row, section=Section.WORK) if at in places else row for at, row in enumerate(rows)]
 
 
 def _undated_volunteering(rows: Sequence[Row]) -> Iterator[Entry]:

@@ -16,6 +16,7 @@ _AN_OFFICE = re.compile(
 _A_CLUB = re.compile(
     r"\b(club|(?<!building )society|fraternity|sorority|chapter|varsity|pta|students?'? \w+)\b", re.IGNORECASE
 )
+_A_LICENCE = re.compile(r"\b(licen[cs]e|certificate)$", re.IGNORECASE)
 _A_STUDENT = re.compile(r"((full time|university|college|graduate|undergraduate|\w+) )?student")
 _A_GIG = re.compile(r"ride-?shar|\b(uber|lyft|doordash|deliveroo|instacart|gig|side (job|business))\b", re.IGNORECASE)
 _LEAVES_TIME = re.compile(
@@ -68,7 +69,11 @@ def _by_its_words(entry: Entry) -> str:
     words = title_words(entry.title)
     if is_no_job(entry.title):
         return BREAK
-    if _A_STUDENT.fullmatch(" ".join(words)) or degree_in(entry.title) in RANKED[3:]:
+    if (
+        _A_LICENCE.search(entry.title.partition(",")[0])
+        or _A_STUDENT.fullmatch(" ".join(words))
+        or degree_in(entry.title) in RANKED[3:]
+    ):
         return STUDY
     if _AN_OFFICE.fullmatch(" ".join(title_words(entry.title.partition(",")[0]))) and _A_CLUB.search(
         f"{entry.title} {entry.organization}"

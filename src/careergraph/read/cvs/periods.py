@@ -1,6 +1,7 @@
 """Finding dates, and spans of them, in running text."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from careergraph.read.cvs.entries import month_or_year
@@ -9,8 +10,8 @@ from careergraph.read.inputs.date_words import PRESENT, SEASONS, TO, month_numbe
 _YEAR = r"(?:19[5-9]\d|20[0-4]\d)"
 _DATE = re.compile(
     rf"(?<![\w/$€£])(?:(?:\d\d? )?(?P<word>[^\W\d_]{{3,10}})\.?,? {{0,2}}(?:(?:\d\d?,? )?{_YEAR}|['’]\d\d)"
-    rf"|\d\d?[/.]\d\d?[/.]{_YEAR}|\d\d?[/.-]{_YEAR}|{_YEAR}[-/.](?:0\d|1[012])(?:[-/.]\d\d)?|{_YEAR}"
-    r"|(?:0\d|1[012])/\d\d)(?![\d%]|[.,]\d{3}\b)"
+    rf"|\d\d?[/.]\d\d?[/.]{_YEAR}|\d\d?[/.-]{_YEAR}|{_YEAR}(?:[-/.]| / )(?:0\d|1[012])(?:[-/.]\d\d)?"
+    rf"|\d\d? / {_YEAR}|{_YEAR}|(?:0\d|1[012])/\d\d)(?![\d%]|[.,]\d{3}\b)"
 )
 _TO = rf"\s{{0,8}}(?:[-‐‑‒–—―−~→]{{1,3}}|\b{TO}\b)\s{{0,8}}"
 _BETWEEN = re.compile(_TO, re.IGNORECASE)
@@ -24,6 +25,9 @@ _FROM_A_MONTH = re.compile(rf"\b([^\W\d_]{{3,10}})\.?{_TO}$", re.IGNORECASE)
 _STARTS_A_SPAN = re.compile(rf"(?:{_DATE.pattern})(?P<to>{_TO})?$", re.IGNORECASE)
 _ENDS_A_SPAN = re.compile(rf"(?:{_DATE.pattern}|{PRESENT}\b)", re.IGNORECASE)
 _LONGEST_DATE = 40
+# A year of two digits could be a day, so it counts only in a span whose ends are alike, as in "Jan 15 - Mar 18".
+_SHORT_DATE = r"(?:[^\W\d_]{3,9}\.?[ -]|\d\d?/)\d\d"
+_SHORT_SPAN = re.compile(rf"(?<![\w/])({_SHORT_DATE}){_TO}({_SHORT_DATE}|{PRESENT})\b(?![,/]? ?\d)", re.IGNORECASE)
 LENGTH_OF_SERVICE = re.compile(r"\(?(\d{1,2} (y(ea)?rs?|mo(nth)?s?)\b ?){1,2}\)?(?! ?[^\W\d])")
 
 
@@ -57,7 +61,8 @@ def rest_of_a_span(above: str, below: str) -> int:
 
 def periods_in(text: str, day_first: bool) -> list[Period]:
     """Returns the dates and spans in a text, in order."""
-    dates, periods = _dates(text, day_first), []
+    periods = list(_short_spans(text))
+    dates = [day for day in _dates(text, day_first) if not any(each.first <= day.first < each.last for each in periods)]
     while dates:
         day = dates.pop(0)
         before = text[max(day.first - 20, 0) : day.first]
@@ -66,8 +71,8 @@ def periods_in(text: str, day_first: bool) -> list[Period]:
             end = dates.pop(0)
             earlier, later = sorted([day.start, end.end], key=lambda written: written[:4])
             periods.append(Period(day.first - lead, end.last, earlier, later))
-        elif len(day.start) == 4 and (short := _TO_A_SHORT_YEAR.match(text, day.last)):
-            year = int(day.start) + (int(short[1]) - int(day.start)) % 100
+        elif len(day.start) == 4 and (short := _TO_A_SHORT_YEAR.match(text, day.last)) and _years_to(day, short) < 50:
+            year = int(day.start) + _years_to(day, short)
             periods.append(Period(day.first, short.end(), day.start, str(year)))
         elif (to_now := _TO_NOW.match(text, day.last)) or since:
             periods.append(Period(day.first - lead, to_now.end() if to_now else day.last, day.start, ""))
@@ -76,7 +81,18 @@ def periods_in(text: str, day_first: bool) -> list[Period]:
             periods.append(Period(day.first - len(month[0]), day.last, start, day.end))
         else:
             periods.append(day)
-    return periods
+    return sorted(periods, key=lambda each: each.first)
+
+
+def _years_to(start: Period, short_year: re.Match[str]) -> int:
+    return (int(short_year[1]) - int(start.start)) % 100
+
+
+def _short_spans(text: str) -> Iterator[Period]:
+    for match in _SHORT_SPAN.finditer(text):
+        start, end = month_or_year(match[1], True), month_or_year(match[2], True)
+        if start and end is not None and start <= (end or start):
+            yield Period(match.start(), match.end(), start, end)
 
 
 def _dates(text: str, day_first: bool) -> list[Period]:

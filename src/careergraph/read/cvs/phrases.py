@@ -25,6 +25,7 @@ _STATES = (
     "|U[KST]|V[AT]|W[AIVY]|USA)"
 )
 _PLACE = re.compile(rf"([\w.]+ ){{0,3}}{_STATES}( \d{{5}})?|Remote|Hybrid|On-site")
+_BIRTH = re.compile(r"\b(born|birth(day|date)?|d\.?o\.?b)\b", re.IGNORECASE)
 _IN_A_SENTENCE = re.compile(r"\b(in|of|by|during|for|on|the|until|and) $")
 # The names of a form's fields: left where a template was not filled in, or standing as labels.
 _FORM_LABEL = re.compile(
@@ -144,7 +145,8 @@ def _ends_in_a_clause(text: str) -> bool:
 
 def row_of(placed: Placed, day_first: bool) -> Row:
     line = placed.line
-    text, periods = line.text, periods_in(line.text, day_first)
+    text = line.text
+    periods = [each for each in periods_in(text, day_first) if each.is_a_span or not _BIRTH.search(text)]
     for period in periods:  # what is taken out is blanked, so that the rest keeps its place
         text = text[: period.first] + "\t" * (period.last - period.first) + text[period.last :]
     for pattern in (_FORM_LABEL, LENGTH_OF_SERVICE, re.compile(r"[(\[]\s*[)\]]")):

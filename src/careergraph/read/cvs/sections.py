@@ -36,10 +36,10 @@ _WORDS = {
     "involvement societies clubs memberships affiliations committees organizations organisations",
     Section.WORK: "experience experiences employment internships jobs positions appointments placements",
     Section.STUDY: "education educational school schooling studies degrees academics",
-    Section.LICENCES: "licence licences license licenses licensure certification certifications certificates certs "
-    "credentials courses training tickets accreditations registrations",
     Section.SKILLS: "skills skill competencies competences expertise technologies tools languages strengths "
     "proficiencies software abilities",
+    Section.LICENCES: "licence licences license licenses licensure certification certifications certificates certs "
+    "credentials courses training tickets accreditations registrations",
     Section.OTHER: "publications presentations talks awards honors honours references referees interests hobbies "
     "projects coursework patents grants scholarships conferences contact links details information",
     Section.SUMMARY: "summary profile objective statement about highlights accomplishments achievements "
@@ -54,8 +54,8 @@ _QUALIFYING = frozenset(
 )
 _HEADING_WORDS = _QUALIFYING.union(*_NAMING.values())
 _WHOLE_HEADINGS = {
-    Section.WORK: r"(work|career|job|professional|military) (history|record|background|service)|career|work"
-    r"|work summary|(?!customer|user|patient|guest|client|volunt)\w+ (\w+ )?experience",
+    Section.WORK: r"(\w+ )?(work|career|job|professional|military) (history|record|background)|career|work"
+    r"|work summary|military service|(?!customer|user|patient|guest|client|volunt)\w+ (\w+ )?experience",
     Section.VOLUNTEERING: r"community (service|work|engagement)|leadership( and service)?",
     Section.STUDY: r"(academic |professional )?qualifications|academic (background|history|record)",
     Section.LICENCES: r"(professional|continuing) development",

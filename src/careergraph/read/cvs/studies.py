@@ -16,6 +16,8 @@ from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, plain_words
 _SCHOOL = re.compile(r"\b(universi\w+|college|school|academy|institut\w*|polytechnic|seminary|conservatory)\b", re.I)
 _ISSUER = re.compile(r"\b(association|board|red cross|society|council|department|inc|ltd)\b|^state of", re.I)
 _AWARD = re.compile(r"\b(diploma|certif\w+|degree|licen[cs]e|bootcamp|some college)\b", re.IGNORECASE)
+_CERTIFIED = re.compile(r"\b(certifi(ed|cate|cation)|licen[cs]ed?)\b", re.IGNORECASE)
+_COLUMN_HEAD = re.compile(r"degree|qualification|course|school|institution|university|year|dates?|grade", re.I)
 _REMARK = re.compile(
     r"\bc?gpa\b|cum laude|\bdean['’]s|^(minor|grade|thesis|class of|graduat(ed|ion)|issued|expir\w+|valid|renewed"
     r"|completed|current|active|credential id|(relevant )?coursework|(with )?hono(u)?rs|(first|second) class)\b"
@@ -24,7 +26,7 @@ _REMARK = re.compile(
 )
 _NO_SUBJECT = re.compile(r"(bachelor|master|associate|doctor)s?|of|science|arts?|applied|fine|degree|hons|\w{1,3}")
 _BETWEEN_SKILLS = re.compile(r"(?:[,;|•·\t]|\s[-–/]\s|\.\s| {2,})(?![^(]{0,80}\))")
-_WITHIN_A_NAME = {"-": " - ", "–": " – ", "—": " — ", ":": ": "}
+_WITHIN_A_NAME = {"-": " - ", "–": " – ", "—": " — ", ":": ": ", "at": " at "}
 _FLUENCY = re.compile(
     r"native|fluen\w+|basic|conversational|intermediate|advanced|beginner|elementary|bilingual|proficien\w+|working"
     r"|professional|limited|full|mother|tongue|speaker|spoken|written|good|some|and|in|or|[abc][12]"
@@ -48,8 +50,19 @@ def studies_in(rows: Sequence[Row]) -> Iterator[Entry]:
             yield from _entries(_degrees(list(run)))
         elif section is Section.LICENCES:
             yield from _entries(_licences(list(run)))
-    if skills := dict.fromkeys(skill for row in rows for skill in _skills(row)):
+    listed = dict.fromkeys(skill for row in rows for skill in _skills(row))
+    yield from (Entry(skill, kind=STUDY) for skill in listed if _is_a_certificate(skill))
+    if skills := [skill for skill in listed if not _is_a_certificate(skill)]:
         yield Entry(SKILLS, kind=STUDY, details=details_of(skills))
+
+
+def _is_a_certificate(text: str) -> bool:
+    return _CERTIFIED.search(text) is not None
+
+
+def lists_a_dated_licence(row: Row) -> bool:
+    """Whether a line among the skills is to be read as one among licences."""
+    return row.section is Section.SKILLS and row.period is not None and _is_a_certificate(row.line.text)
 
 
 def _in_order(row: Row) -> list[Phrase | Period]:
@@ -65,6 +78,8 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
     """A study has one award, one school and one period, in any order. A second of any of them begins the next."""
     studies = [_Study()]
     for row in rows:
+        if len(row.phrases) > 1 and all(_COLUMN_HEAD.fullmatch(each.text) for each in row.phrases):
+            continue
         awards = [each for each in row.phrases if _is_an_award(each) or (each.at == 0 and degree_in(each.text))]
         schools = [each for each in row.phrases if each not in awards and _SCHOOL.search(each.text)]
         study, is_a_point = studies[-1], row.line.is_a_bullet or row.is_prose
@@ -138,7 +153,7 @@ def _licences(rows: Sequence[Row]) -> list[_Study]:
 def _is_an_issuer(row: Row, phrase: Phrase, follows_a_licence: bool) -> bool:
     if _is_an_award(phrase) or (row.line.is_a_bullet and not follows_a_licence):
         return False
-    is_second = len(row.phrases) == 2 and phrase.sign in ("|", "·", "at")
+    is_second = len(row.phrases) == 2 and phrase.sign in ("|", "·")
     is_set_off = follows_a_licence and (is_second or phrase.style != row.phrases[0].style)
     return is_set_off or bool(_SCHOOL.search(phrase.text) or _ISSUER.search(phrase.text))
 

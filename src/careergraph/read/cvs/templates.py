@@ -5,6 +5,7 @@ along, in such a style. The title's slot is the one whose phrases, over all entr
 employer's is found in the same way. An entry departs from the template only where its own words leave no doubt.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, title_words
 _NEAREST_FIRST = (0, -1, 1, -2, 2, -3)  # the lines that may head an entry, counted from its dates
 # What a phrase gains by the template. Its place alone counts for less than sure words, and with its style for more.
 _FOR_THE_LINE, _FOR_THE_PLACE, _FOR_THE_STYLE = 0.45, 0.3, 0.35
+_LIKE_A_SPAN = re.compile(r"\d\d ?[-–—] ?(\w+ )?[\d/]{2,5}\W*$")
 _FOR_A_STEP = 0.03  # away from the dates, which settles ties
 
 
@@ -76,8 +78,11 @@ def jobs_in(rows: Sequence[Row]) -> list[Entry]:
     read |= {at: range(at, at + 1) for at in groups}
     unread = list(_unread(rows, dated, read))
     stops = {at for span in read.values() for at in span} | set(unread)
-    entries, above = [], ""
+    entries, above, last = [], "", 0
     for head in heads:
+        if any(row.is_a_heading for row in rows[last : head.at]):
+            above = ""
+        last = head.at
         employer = employers.get(head.at)
         group = next((name for at, name in reversed(groups.items()) if _is_under(rows, at, head)), "")
         organization = employer.phrase.text if employer else group or above
@@ -97,6 +102,7 @@ def _dated(rows: Sequence[Row]) -> dict[int, Period]:
             continue
         if row.section not in (Section.WORK, Section.VOLUNTEERING):
             is_loose = row.section in (Section.SUMMARY, Section.SKILLS) and at > first_job
+            is_loose = is_loose and not row.line.is_a_bullet and not any(each.is_prose for each in row.phrases)
             if not (row.period.is_a_span and (is_loose or row.section is Section.UNKNOWN)):
                 continue
         if at < min(first_job, first_heading) and not _begins_with_a_title(row):
@@ -149,10 +155,12 @@ def _titles(rows: Sequence[Row], candidates: Mapping[int, Sequence[_Candidate]])
         period, section = rows[at].period, rows[at].section
         is_a_span = period is not None and period.is_a_span
         fits = each.slot == usual and not each.phrase.names_an_employer and (is_borne_out or len(candidates[at]) > 1)
+        sounds_so = each.phrase.as_a_title > 0
+        is_likely = (fits or sounds_so) if is_a_span else (fits and sounds_so)
         if section is Section.VOLUNTEERING:
-            is_a_title = is_a_span or each.slot.line in (0, usual.line) or each.phrase.as_a_title > 0
+            is_a_title = is_a_span or each.slot.line in (0, usual.line) or sounds_so
         elif section is Section.WORK:
-            is_a_title = each.phrase.as_a_title > PERHAPS or (is_a_span and (fits or each.phrase.as_a_title > 0))
+            is_a_title = each.phrase.as_a_title > PERHAPS or is_likely
         else:
             is_a_title = each.phrase.as_a_title > PERHAPS or (fits and is_borne_out and section is Section.UNKNOWN)
         if is_a_title:
@@ -203,7 +211,11 @@ def _as_an_employer(rows: Sequence[Row], head: _Head, each: _Candidate) -> float
     return likeness + each.phrase.names_an_employer + is_first / 2 - _FOR_A_STEP * each.slot.place
 
 
-def _may_employ(phrase: Phrase, has_a_place: bool) -> bool:
+def _may_employ(head: _Head, each: _Candidate, has_a_place: bool) -> bool:
+    phrase, lines = each.phrase, (0, head.title.slot.line)
+    has_small_letters = any(word.islower() and len(word) > 3 for word in phrase.text.partition("(")[0].split())
+    if has_small_letters and not phrase.names_an_employer and not min(lines) <= each.slot.line <= max(lines):
+        return False  # it is a short line of some job's story
     if phrase.may_be_a_town and phrase.sign and not phrase.follows_a_comma:
         return False
     return phrase.as_a_title < SURELY or (has_a_place and (" " in phrase.text or not phrase.follows_a_comma))
@@ -215,7 +227,7 @@ def _employers(rows: Sequence[Row], heads: Sequence[_Head]) -> dict[int, _Candid
     with_one = sum(any(each.phrase.as_a_title < SURELY for each in head.others) for head in heads)
     has_a_place = len(heads) == 1 or 2 * with_one >= len(heads)
     heads = [
-        replace(head, others=[each for each in head.others if _may_employ(each.phrase, has_a_place)]) for head in heads
+        replace(head, others=[each for each in head.others if _may_employ(head, each, has_a_place)]) for head in heads
     ]
     votes: dict[int, float] = defaultdict(float)
     for head in heads:
@@ -267,6 +279,8 @@ def _entry(
 
 def _tells(row: Row) -> bool:
     """Whether a line has more than a place, or the terms of work."""
+    if row.phrases and row.phrases[-1].is_a_place and not row.is_prose:
+        return False
     return any(
         (each.is_a_name and not each.may_be_a_town) or each.is_prose or each.text.islower() for each in row.phrases
     )
@@ -294,22 +308,30 @@ def _whole_title(row: Row, title: Phrase, employer: Phrase | None) -> str:
 
 def _unread(rows: Sequence[Row], dated: Mapping[int, Period], read: Mapping[int, range]) -> Iterator[int]:
     """Yields the dated rows that are neither an entry's head nor a part of the entry above them."""
-    current = None
+    current, in_heads = None, {at for span in read.values() for at in span}
     for at, row in enumerate(rows):
         if row.is_a_heading or at in read:
             current = row.period
+        if row.is_a_heading or at in in_heads:
             continue
-        if row.period is None or row.section not in (Section.WORK, Section.VOLUNTEERING, Section.UNKNOWN):
-            continue
-        is_within = current is not None and current.holds(row.period)
+        is_within = current is not None and row.period is not None and current.holds(row.period)
         if at in dated:
-            is_missed = not is_within and (row.period.is_a_span or current is None)
-        elif row.section is Section.UNKNOWN:
-            is_missed = False
-        else:
+            is_missed = not is_within
+        elif row.period is None:
+            is_missed = row.section is Section.WORK and _lacks_only_dates(row, has_any_job=bool(read))
+        elif row.section in (Section.WORK, Section.VOLUNTEERING):  # the dates are in a sentence or a bullet
             is_missed = current is None or (row.period.is_a_span and not is_within and not row.line.is_a_bullet)
+        else:
+            is_missed = False
         if is_missed:
             yield at
+
+
+def _lacks_only_dates(row: Row, has_any_job: bool) -> bool:
+    """Whether a line looks like a job, with dates that cannot be read, or in a CV that gives none."""
+    if row.is_prose or all(each.as_a_title < SURELY for each in row.names):
+        return False
+    return not has_any_job or (not row.line.is_a_bullet and _LIKE_A_SPAN.search(row.line.text) is not None)
 
 
 def _as_unread(row: Row) -> Entry:
