@@ -10,6 +10,7 @@ from careergraph.errors import InputError
 from careergraph.read.cvs.periods import LENGTH_OF_SERVICE, periods_in, rest_of_a_span
 
 MOST_CHARACTERS = 100_000
+_LONGEST_LINE = 4000
 PASTE_IT = "Or paste its text."
 # What a wrong encoding leaves of dashes and spaces, and what shows as nothing or as an icon.
 _STRAY = re.compile(r"ï¼[^\w\t]*|â€\W?|Â(?![^\W\d_])|\(cid:\d+\)|[\x00-\x08\x0e-\x1f\ue000-\uf8ff]")
@@ -19,6 +20,7 @@ _BETWEEN_CELLS = re.compile(r"\s*\t\s*| {3,}")
 _LEFT_OPEN = re.compile(r"(\s(of|in|and|for|the|&)|,)$")
 _MARKDOWN = re.compile(r"^\s*#+ |\*\*|__")
 _WORDS_IN_A_FULL_LINE = 5
+_MOST_COLUMNS = 8  # in which dates are sought
 
 
 class Style(NamedTuple):
@@ -82,6 +84,8 @@ def _plain_lines(lines: Iterable[Line]) -> Iterator[Line]:
     """Yields the lines that have something to read. A blank line, or a bullet sign alone, marks the next one."""
     gap, column, bullet = True, False, False
     for line in lines:
+        if len(line.text) > _LONGEST_LINE:
+            raise InputError(f"it has a line of over {_LONGEST_LINE:,} characters, which is the limit for a CV.")
         cells = [cell for cell in line.cells if cell.text.strip()]
         sign = _BULLET.match(" ".join(cell.text for cell in cells))
         if sign:
@@ -106,8 +110,8 @@ def _plain(text: str) -> str:
 
 def _with_span_whole(above: Line, line: Line) -> tuple[Line, Line]:
     """Moves the end of a span of dates up to its start, as where a narrow margin breaks it."""
-    for at, opening in enumerate(above.cells):
-        for place, cell in enumerate(line.cells):
+    for at, opening in enumerate(above.cells[:_MOST_COLUMNS]):
+        for place, cell in enumerate(line.cells[:_MOST_COLUMNS]):
             if length := rest_of_a_span(opening.text, cell.text):
                 upper, lower = list(above.cells), list(line.cells)
                 upper[at] = opening._replace(text=f"{opening.text} {cell.text[:length]}")
@@ -132,7 +136,7 @@ def _with_dates_raised(above: Line, line: Line) -> tuple[Line, Line]:
 def _runs_on(above: Line, line: Line) -> bool:
     if line.is_a_bullet or line.follows_a_gap or line.cells[0].style.size != above.cells[-1].style.size:
         return False
-    if any(period.is_a_span for period in periods_in(line.text, day_first=True)):
+    if len(above.text) > _LONGEST_LINE or any(period.is_a_span for period in periods_in(line.text, day_first=True)):
         return False
     is_hanging = above.is_a_bullet and line.indent - above.indent > 0.5
     is_full = len(above.cells[-1].text.split()) >= _WORDS_IN_A_FULL_LINE and not above.text.islower()

@@ -45,7 +45,7 @@ _WORDS_IN_A_TOWN = 3
 SURELY, PERHAPS = 1.0, 0.5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Phrase:
     text: str
     at: int  # its place in its line

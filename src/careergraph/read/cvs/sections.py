@@ -102,7 +102,7 @@ def in_sections(lines: Sequence[Line]) -> list[Placed]:
 
 def _resumes(lines: Sequence[Line], headings: dict[int, Section], at: int) -> bool:
     """Whether a lesser heading is a part of an entry: it sums the entry up, or other entries come after it."""
-    end = min((place for place in headings if place > at), default=len(lines))
+    end = next((place for place in range(at + 1, len(lines)) if place in headings), len(lines))
     is_dated = any(period.is_a_span for line in lines[at:end] for period in periods_in(line.text, day_first=True))
     return is_dated or headings[at] is Section.SUMMARY
 

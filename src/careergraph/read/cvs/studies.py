@@ -99,7 +99,9 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
                     studies.append(study := _Study())
                 study.period = study.period or part
             elif part in awards:
-                is_the_same = degree_in(part.text) == degree_in(study.title) and _lacks_a_subject(study.title)
+                # "BSc, Bachelor of Science in Physics" names one degree twice.
+                is_bare = "," not in study.title and _lacks_a_subject(study.title)
+                is_the_same = is_bare and degree_in(part.text) == degree_in(study.title)
                 if study.title and not is_the_same:
                     studies.append(study := _Study())
                 study.title = f"{study.title}, {part.text}" if study.title else part.text
