@@ -20,7 +20,7 @@ _RIDGE = 0.5
 _FOLDS = 4
 
 
-def fitted(features: np.ndarray, is_right: np.ndarray) -> np.ndarray:
+def fitted(features: np.ndarray, is_right: np.ndarray, ridge: float = _RIDGE) -> np.ndarray:
     """The weights that make some right candidate likeliest. `features` is (titles, candidates, features)."""
     features, is_right = features[is_right.any(axis=1)], is_right[is_right.any(axis=1)]
 
@@ -28,7 +28,7 @@ def fitted(features: np.ndarray, is_right: np.ndarray) -> np.ndarray:
         probability = softmax(features @ weights, axis=1)
         right = (probability * is_right).sum(axis=1, keepdims=True)
         slope = np.einsum("tc,tcf->f", probability - probability * is_right / right, features)
-        return _RIDGE * weights @ weights / 2 - np.log(right).sum(), _RIDGE * weights + slope
+        return ridge * weights @ weights / 2 - np.log(right).sum(), ridge * weights + slope
 
     found = minimize(loss, np.zeros(features.shape[2]), jac=True, method="L-BFGS-B")
     if not found.success:
@@ -37,7 +37,7 @@ def fitted(features: np.ndarray, is_right: np.ndarray) -> np.ndarray:
 
 
 def compared(linker: Linker, filed: pd.DataFrame) -> tuple[list[str], np.ndarray, np.ndarray]:
-    occupation, features = linker.compare([without_grade(title) for title in filed["title"]])
+    occupation, features, _ = linker.compare([without_grade(title) for title in filed["title"]])
     codes = linker.occupations["code"].str[:7].to_numpy()[occupation]
     is_right = np.array([[code in soc for code in own] for own, soc in zip(codes, filed["soc"], strict=True)])
     return list(features), np.stack(list(features.values()), axis=2), is_right

@@ -1,9 +1,10 @@
-"""Refit the odds in questions/common/matches.py, and say how well the confidence in use is calibrated.
+"""Refit the weights in words/occupations/described.py, and the odds by words in questions/common/matches.py.
 
-    python -m scripts.refit_matching FILED.csv MODEL...
+    python -m scripts.refit_matching FILED.csv PUBLIC MODEL...
 
-FILED.csv is as for refit_linking. Each model was fitted with O*NET. A match is right if its job's occupation is in the
-broad group of a code that the title was filed under. Each model is also tried with its words alone.
+FILED.csv is as for refit_linking. PUBLIC was fitted on O*NET and the Bureau's workbook alone, and each MODEL on
+histories with O*NET. The entries in scripts/cv_entries.csv are invented and model-labelled, in two halves that were
+written apart. Each half is scored by weights fitted to the other.
 """
 
 import sys
@@ -12,38 +13,71 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from careergraph.model.figures.scope import Scope
 from careergraph.model.record import Record
-from careergraph.model.schema import STORED_AS, KnownTitles, OccupationTable
+from careergraph.model.schema import STORED_AS, KnownTitles
 from careergraph.model.upgrading.opening import open_model
-from careergraph.questions.advice.preparation import occupations_of
-from careergraph.questions.common.matches import match_all
-from careergraph.support.arrays import look_up
+from careergraph.questions.advice.preparation import occupation_codes
+from careergraph.questions.common.matches import match_all, match_described
+from careergraph.questions.common.same_work import entry_linker, log_sizes
+from careergraph.words.occupations.described import WrittenJob
+from scripts.refit_linking import fitted
+
+_RIDGE = 0.05
 
 
-def judged(record: Record, filed: pd.DataFrame) -> pd.DataFrame:
-    scope = Scope.of(record)
-    codes = look_up(record.read(OccupationTable, "code").code, occupations_of(scope), "")
+def refit_entries(record: Record, filed: pd.DataFrame) -> None:
+    table = pd.read_csv(Path(__file__).with_name("cv_entries.csv"), keep_default_na=False)
+    entries = [WrittenJob(*row) for row in table[["title", "employer", "did", "earlier"]].itertuples(index=False)]
+    titles = [WrittenJob(each.title) for each in entries]
+    labels = pd.concat([table, table, filed.assign(half=1 + filed.index % 2)])
+    linker, scope = entry_linker(record), Scope.of(record)
+    for by_meaning in (True, False):
+        occupation, named, _ = linker.compare(
+            [*entries, *titles, *map(WrittenJob, filed["title"])], by_meaning, log_sizes(scope)
+        )
+        codes = linker.linker.occupations["code"].str[:7].to_numpy()[occupation]
+        is_right = np.array([[code in soc for code in own] for own, soc in zip(codes, labels["soc"], strict=True)])
+        features, held_out = np.stack(list(named.values()), axis=2), np.zeros(is_right.shape)
+        for half in (labels["half"] == 1, labels["half"] == 2):
+            held_out[half] = softmax(features[half] @ fitted(features[~half], is_right[~half], _RIDGE), axis=1)
+        print(dict(zip(named, fitted(features, is_right, _RIDGE).round(1).tolist(), strict=True)))
+        is_first = is_right[np.arange(len(labels)), held_out.argmax(axis=1)]
+        print(
+            "Right at first, held out, on entries, their titles and the filed titles:",
+            [round(float(part.mean()), 3) for part in np.split(is_first, [len(table), 2 * len(table)])],
+        )
+
+    codes = occupation_codes(scope).astype("U7")
+    for name, given in {"whole entries": entries, "titles alone": titles}.items():
+        judged = [
+            {"sure": found.is_sure, "right": found.job >= 0 and codes[found.job] in soc}
+            | {"offered": any(codes[job] in soc for job in found.candidates[:5])}
+            for found, soc in zip(match_described(scope, given), table["soc"], strict=True)
+        ]
+        shares = pd.DataFrame(judged).eval("advised = sure and right").eval("misled = sure and not right").mean()
+        print(f"With the weights in use, on {name}:", shares.round(3).to_dict())
+
+
+def judged_by_words(record: Record, filed: pd.DataFrame) -> pd.DataFrame:
+    """A match is right if its job's occupation is in the broad group of a code that the title was filed under."""
+    tables = {name: table for name, table in record.tables.items() if name != STORED_AS[KnownTitles]}
+    scope, codes = Scope.of(replace(record, tables=tables)), occupation_codes(Scope.of(record))
     rows = [
-        (found.likeness, found.same_work or 0, found.confidence, codes[found.job][:6] in soc)
+        (found.likeness, codes[found.job][:6] in soc)
         for found, soc in zip(match_all(scope, filed["title"].tolist()), filed["soc"], strict=True)
         if found.job >= 0 and codes[found.job] and found.confidence < 1
     ]
-    return pd.DataFrame(rows, columns=["likeness", "same_work", "confidence", "right"])
-
-
-def by_words(record: Record) -> Record:
-    return replace(
-        record, tables={name: table for name, table in record.tables.items() if name != STORED_AS[KnownTitles]}
-    )
+    return pd.DataFrame(rows, columns=["likeness", "right"])
 
 
 if __name__ == "__main__":
-    filed, records = pd.read_csv(sys.argv[1], keep_default_na=False), [open_model(Path(each)) for each in sys.argv[2:]]
-    for name, each in {"by words": list(map(by_words, records)), "with occupations": records}.items():
-        rows = pd.concat(judged(record, filed) for record in each)
-        odds = LogisticRegression(C=100).fit(rows[["likeness", "same_work"]], rows["right"])
-        print(name, np.r_[odds.intercept_, odds.coef_[0]].round(1), f"right: {rows['right'].mean():.3f}")
-        print(rows.groupby(rows["confidence"] // 0.2 / 5)["right"].agg(["size", "mean"]).round(2).to_string())
+    filed = pd.read_csv(sys.argv[1], keep_default_na=False)
+    public, *others = (open_model(Path(each)) for each in sys.argv[2:])
+    refit_entries(public, filed)
+    rows = pd.concat(judged_by_words(record, filed) for record in others)
+    odds = LogisticRegression(C=100).fit(rows[["likeness"]], rows["right"])
+    print("By words:", np.r_[odds.intercept_, odds.coef_[0]].round(1))

@@ -214,6 +214,13 @@ class KnownTitles(Table):
     is_reported: Mask  # by its holders
 
 
+class KnownWork(Table):
+    """A row for each known occupation. A model lacks this if O*NET's tasks and software were not at hand."""
+
+    tasks: Texts
+    tools: Texts  # with semicolons between them
+
+
 class RelatedOccupations(Ends):
     """O*NET's, as rows of the known occupations."""
 
@@ -278,6 +285,7 @@ STORED_AS: dict[type[Table], str] = {
     OccupationTable: "occupations",
     KnownOccupations: "known_occupations",
     KnownTitles: "known_titles",
+    KnownWork: "known_work",
     RelatedOccupations: "related_occupations",
     JobOccupations: "job_occupations",
     ExpectedMoves: "expected_moves",

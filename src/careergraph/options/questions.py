@@ -151,6 +151,9 @@ class Plan(JobQuestion):
 
     all: Annotated[bool, Option("One route from every job, in place of a TITLE.", served=False)] = False
     cv: Annotated[Any, Option("A CV, in place of a TITLE: PDF, Word, text or a table.", "FILE", served=False)] = None
+    match: Annotated[
+        str | None, Option("The job to start from, where the CV's match is in doubt.", "TITLE", served=False)
+    ] = None
     earlier: Earlier = ()
     among: Annotated[Any, Option("Rank the open posts in this file's column of titles.", "POSTS", served=False)] = None
     post: Annotated[str | Sequence[str], Option("An open post to rank.", "TITLE", repeatable=True)] = ()
@@ -196,6 +199,8 @@ class Plan(JobQuestion):
             )
         if self.title is None and (self.industry or self.size):
             raise QueryError(Cure("{} and {} narrow a title.", "industry", "size"))
+        if self.match is not None and self.cv is None:
+            raise QueryError(Cure("{} says what a CV's latest job is, so it needs {}.", "match", "cv"))
         if self.cv is not None and self.tenure:
             raise QueryError(Cure("The CV gives the time served. Leave out {}.", "tenure"))
         if self.all and self.earlier:

@@ -15,6 +15,7 @@ from careergraph.model.schema import (
     JobTable,
     KnownOccupations,
     KnownTitles,
+    KnownWork,
     LastingKeys,
     Likenesses,
     Links,
@@ -64,6 +65,7 @@ RULES: dict[type[Table], Rule] = {
     OccupationTable: lambda kept: [],  # it comes with them
     KnownOccupations: lambda kept: kept.record.read(KnownOccupations),  # they are O*NET's own
     KnownTitles: lambda kept: kept.record.read(KnownTitles),
+    KnownWork: lambda kept: kept.record.read(KnownWork),
     RelatedOccupations: lambda kept: kept.record.read(RelatedOccupations),
     LastingKeys: titles.lasting_keys,
     EarlierJobs: titles.earlier_jobs,

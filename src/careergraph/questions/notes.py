@@ -55,6 +55,15 @@ class Reason(Enum):
     FROM_THE_FAMILY = auto()
     SAME_FAMILY = auto()
     NO_KNOWN_WAY = auto()
+    RELATED_TO_THE_PROFESSION = auto()
+    LIKE_SKILLS = auto()
+
+    # What somebody has learnt. Each has the fact `written`.
+    STUDIED_FOR = auto()
+    STUDYING_FOR = auto()
+    LICENSED = auto()
+    LISTED_SKILL = auto()
+    VOLUNTEERED = auto()
 
     # What else is said of an option.
     NO_JOB = auto()
@@ -67,9 +76,14 @@ class Reason(Enum):
     LEADS_TO_THE_GOAL = auto()
     STUDY = auto()  # preparation
     LICENCE = auto()
+    USES_SKILLS = auto()  # skills
+    COMMON_FIRST_JOB = auto()  # has_a_degree
     SEVERAL = auto()  # parts
 
     METHOD = auto()  # topic, record
+
+
+POINTERS = (Reason.STUDIED_FOR, Reason.STUDYING_FOR, Reason.LICENSED, Reason.LISTED_SKILL, Reason.VOLUNTEERED)
 
 
 class Note:

@@ -11,6 +11,7 @@ from careergraph.model.schema import (
     JobOccupations,
     KnownOccupations,
     KnownTitles,
+    KnownWork,
     OccupationTable,
     RelatedOccupations,
 )
@@ -100,11 +101,15 @@ def _public_tables(onet: Onet, linker: Linker) -> list[Table]:
     source, target = (codes.get_indexer(pd.Index(related[end])) for end in ("code", "related"))
     pairs = RelatedOccupations(source=source, target=target, rank=related["rank"].to_numpy(np.int32))
     titles = {name: linker.lay_titles[name].to_numpy(object) for name in ("code", "title")}
-    return [
+    tables: list[Table] = [
         KnownOccupations(**{name: linker.occupations[name].to_numpy(object) for name in KnownOccupations.names()}),
         KnownTitles(**titles, is_reported=linker.lay_titles["is_reported"].to_numpy(bool)),
         pairs.take((source >= 0) & (target >= 0)),
     ]
+    tasks, tools = (each.reindex(codes).fillna("").to_numpy(object) for each in (onet.tasks(), onet.tools()))
+    if any(tasks) or any(tools):
+        tables.append(KnownWork(tasks=tasks, tools=tools))
+    return tables
 
 
 def occupations_as_jobs(reference: Reference) -> pd.DataFrame:

@@ -17,20 +17,24 @@ from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.statuses import is_leave
 from careergraph.options.questions import BASELINES, Plan
 from careergraph.questions.advice.grounds import (
+    ALIKE_IN_SKILLS,
     Ground,
     as_the_same_work,
+    further_afield,
     grounds_for_anybody,
+    grounds_in_learning,
     grounds_in_the_past,
     indirect_grounds,
 )
 from careergraph.questions.advice.limits import ruled_out
 from careergraph.questions.advice.person import Person
-from careergraph.questions.advice.preparation import needs_study
+from careergraph.questions.advice.preparation import job_zones, largest_gap, likeness_in_skills, needs_study
 from careergraph.questions.advice.related import related_pairs
 from careergraph.questions.common.dead_ends import dead_ends
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, first_of_each, position_in
 
 LONG_SHOT_BELOW = 0.01  # of those who set out
+_LOWEST_PAY_GAP, _WORTH_YEARS_OF_STUDY = -0.1, 0.1
 
 
 class Barrier(IntFlag):
@@ -42,6 +46,7 @@ class Barrier(IntFlag):
     UNSUPPORTED = auto()
     FALL = auto()
     PAY_CUT = auto()
+    POOR_PAY = auto()  # for the shortlist: it pays less, or too little more for the study that it takes
     STUDY = auto()
     LONG_SHOT = auto()  # it may be shown as one, but is never recommended
 
@@ -78,11 +83,16 @@ def route_steps(scope: Scope) -> Assessed:
 
 def steps_for(scope: Scope, person: Person, question: Plan, also: Sequence[int] = ()) -> Assessed:
     """A row for every job that anything speaks for, and for those in `also`, with the question's barriers."""
-    steps = criteria.with_costs(_candidates(scope, person, also), scope.record)
+    has_limits = bool(question.avoid or question.require)
+    afield = np.flatnonzero(likeness_in_skills(scope, person.origin) >= ALIKE_IN_SKILLS).tolist() if has_limits else []
+    steps = criteria.with_costs(_candidates(scope, person, [*also, *afield]), scope.record)
     personal = [
         as_the_same_work(scope, person.origin, steps.target),
-        *grounds_in_the_past(scope, person.earlier, steps.target),
+        *grounds_in_the_past(scope, person, steps.target),
+        *grounds_in_learning(person, steps.target),
     ]
+    if has_limits:
+        personal.append(further_afield(scope, person.origin, steps.target))
     assessed = with_barriers(scope, _assessed(scope, steps, personal), question)
     is_unsupported = assessed.is_barred(Barrier.UNSUPPORTED) & np.isin(steps.target, also)
     if is_unsupported.any():  # such a job was asked about, so it needs a reach and a reason all the same
@@ -91,8 +101,40 @@ def steps_for(scope: Scope, person: Person, question: Plan, also: Sequence[int] 
         indirect = indirect_grounds(scope, person.origin, steps.target, first_steps)
         personal += [ground._replace(reach=ground.reach * is_unsupported) for ground in indirect]
         assessed = with_barriers(scope, _assessed(scope, steps, personal), question)
-    is_known_work = np.isin(scope.jobs.title_id[steps.target], scope.jobs.title_id[[person.origin, *person.earlier]])
-    return assessed.replace(barriers=np.where(is_known_work, assessed.barriers & ~Barrier.STUDY, assessed.barriers))
+    return _for_this_person(scope, person, question, assessed)
+
+
+def is_prepared_for(scope: Scope, person: Person, target: Ids) -> Mask:
+    """Whether the person has done each job's work, or has qualified for it."""
+    title = scope.jobs.title_id
+    return np.isin(title[target], title[[person.origin, *person.earlier, *person.qualified_for]])
+
+
+def nearest_job_held(scope: Scope, person: Person, target: Ids) -> Ids:
+    """For each job, the one that the person would come to it from: itself if they are prepared for it, and otherwise
+    their profession if that leaves less to learn."""
+    source = np.full(len(target), person.origin)
+    if person.profession is not None:
+        profession = np.full(len(target), person.profession)
+        source = np.where(
+            largest_gap(scope, profession, target) < largest_gap(scope, source, target), profession, source
+        )
+    return np.where(is_prepared_for(scope, person, target), target, source)
+
+
+def _for_this_person(scope: Scope, person: Person, question: Plan, steps: Assessed) -> Assessed:
+    """Study is judged from their whole past, and pay beside the study that it takes."""
+    if follows_a_paper(scope, question):
+        return steps
+    takes_years = needs_study(scope, nearest_job_held(scope, person, steps.target), steps.target, question.education)
+    takes_years &= ~is_prepared_for(scope, person, steps.target)
+    zone, pay_gap = scope.derived(job_zones), scope.jobs.pay[steps.target] / scope.jobs.pay[steps.source] - 1
+    is_left_behind = np.isin(steps.target, list(person.earlier)) | (zone[steps.target] < zone[steps.source])
+    lowest = np.where(is_left_behind, 0, _LOWEST_PAY_GAP)
+    pays_too_little = (pay_gap < lowest) & ~(steps.pay_change_low > 0) & (not question.pay_cuts)
+    pays_too_little |= takes_years & (pay_gap < _WORTH_YEARS_OF_STUDY)
+    own = _flags({Barrier.STUDY: takes_years, Barrier.POOR_PAY: pays_too_little})
+    return steps.replace(barriers=steps.barriers & ~Barrier.STUDY | own)
 
 
 def _assessed(scope: Scope, steps: CostedSteps, personal: Sequence[Ground]) -> Assessed:
@@ -152,11 +194,12 @@ def _flags(holds: dict[Barrier, Mask]) -> Counts:
 
 
 def _candidates(scope: Scope, person: Person, also: Sequence[int]) -> TimedSteps:
-    """To where the job's people go, related work, the person's earlier jobs, and where people go from those."""
+    """To where the job's people go, related work, what the person held or learnt, and onward from what they held."""
     outlook, related = Outlook.of(scope, [person.origin], person.served), scope.derived(related_pairs)
     onward = Outlook.of(scope, sorted(person.earlier)).steps
     onward = onward.take(onward.people >= scope.record.evidence.people_for_a_step)
-    alike = related.target[related.source == person.origin]
+    alike = related.target[(related.source == person.origin) | (related.source == person.profession)]
+    alike = np.r_[alike, [job for pointer in person.pointers for job in pointer.jobs]].astype(int)
     alike = alike[scope.jobs.people[alike] >= scope.record.settings.min_people]
     target = np.unique(np.r_[outlook.destinations.target, alike, onward.target, [*person.earlier, *also]].astype(int))
     steps = outlook.steps_between(np.full(len(target), person.origin), target)

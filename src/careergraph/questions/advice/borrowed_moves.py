@@ -7,16 +7,15 @@ import pandas as pd
 
 from careergraph.messages import Message
 from careergraph.model.figures.scope import Scope
-from careergraph.options.declaring import text_list
 from careergraph.options.questions import Next
 from careergraph.questions.advice.grounds import grounds_in_the_past
-from careergraph.questions.advice.person import Person, having_held
+from careergraph.questions.advice.person import Person, having_held, match_titles
 from careergraph.questions.common.answers import (
     job_names,
     shown_counts,
     text_column,
 )
-from careergraph.questions.common.matches import UnsureTitle, match_all
+from careergraph.questions.common.matches import UnsureTitle
 from careergraph.questions.common.step_columns import (
     basis,
 )
@@ -41,7 +40,7 @@ def of_an_unseen_title(scope: Scope, question: Next, unsure: UnsureTitle) -> tup
     rows = _estimates(scope, commonest[expected.target], look_up(commonest, expected.similar_job))
     table = rows.assign(share_of_movers=np.round(expected.share, 5))
     note = Message(unsure.message, "These are estimates, from where people go from titles like it.")
-    return having_held(scope, Person(-1, 0, {}, [note]), match_all(scope, text_list(question.earlier))), table
+    return having_held(scope, Person(-1, notes=[note]), match_titles(scope, question.earlier)), table
 
 
 def _estimates(scope: Scope, target: Ids, borrowed_from: Ids) -> pd.DataFrame:
@@ -85,7 +84,7 @@ class _Past(NamedTuple):
 
     @staticmethod
     def of(scope: Scope, person: Person) -> "_Past":
-        grounds = list(grounds_in_the_past(scope, person.earlier, np.arange(len(scope.jobs))))
+        grounds = list(grounds_in_the_past(scope, person, np.arange(len(scope.jobs))))
         by_each = np.array([np.zeros(len(scope.jobs)), *(ground.reach for ground in grounds)])
         lenders = np.array([-1, *(ground.other_job for ground in grounds)])
         return _Past(by_each.sum(axis=0), lenders[by_each.argmax(axis=0)])

@@ -5,21 +5,63 @@ from collections.abc import Sequence
 import numpy as np
 
 from careergraph.model.figures.scope import Scope
-from careergraph.questions.common.answers import Answer, text_column
-from careergraph.questions.common.matches import NO_MATCH, as_origin, match_chosen, match_columns
-from careergraph.read.cvs.entries import BREAK, STUDY, Entry
+from careergraph.questions.common.answers import Answer, list_column, text_column
+from careergraph.questions.common.matches import NO_MATCH, Match, as_chosen, as_origin, match_described
+from careergraph.read.cvs.entries import JOB, SIDE_JOB, UNREAD, VOLUNTEERING, Entry
 from careergraph.read.cvs.kinds import real_jobs
 from careergraph.support.arrays import look_up
+from careergraph.words.occupations.described import WrittenJob
+
+_WORK = (JOB, SIDE_JOB, VOLUNTEERING)
+_OTHER_JOBS = 2  # that help to tell what an entry is
+_CANDIDATES = 5
+_COLUMNS = {"start_date": "start", "end_date": "end"}
 
 
 def cv_answer(entries: Sequence[Entry], scope: Scope | None) -> Answer:
-    """It can be edited, and given back as the CV."""
-    names = {"title": "title", "organization": "organization", "start_date": "start", "end_date": "end", "kind": "kind"}
-    table = {header: text_column([getattr(each, name) or None for each in entries]) for header, name in names.items()}
+    """It can be edited, and given back as the CV. A match in doubt is left blank, so that saving confirms no guess."""
+    table = {
+        header: text_column([getattr(each, _COLUMNS.get(header, header)) or None for each in entries])
+        for header in ("title", "organization", "start_date", "end_date", "kind", "terms", "details")
+    }
+    jobs, start = real_jobs(entries), None
     if scope is not None:
-        chosen = [(each.title, NO_MATCH if each.kind in (BREAK, STUDY) else each.match) for each in entries]
-        matches = [as_origin(scope, found) for found in match_chosen(scope, chosen)]
-        titles = look_up(scope.jobs.title, np.array([found.job for found in matches]), None)
-        table |= {"match": text_column(titles), **match_columns(scope, matches)}
-    jobs = real_jobs(entries)
-    return Answer.of(table, [f"Advice starts from “{jobs[0].title}”." if jobs else "It lists no job to start from."])
+        matches = match_entries(scope, entries)
+        titles = look_up(scope.jobs.title, np.array([found.job if found.is_sure else -1 for found in matches]), None)
+        others = [found.candidates[found.is_sure : _CANDIDATES] for found in matches]
+        table |= {
+            "match": text_column(
+                [NO_MATCH if each.match == NO_MATCH else title for each, title in zip(entries, titles, strict=True)]
+            ),
+            "confidence": [found.confidence if found.job >= 0 else np.nan for found in matches],
+            "alternatives": list_column(scope.jobs.title[list(each)] for each in others),
+        }
+        start = matches[entries.index(jobs[0])] if jobs else None
+    return Answer.of(table, [_start_note(jobs, start), unread_note(entries)])
+
+
+def _start_note(jobs: Sequence[Entry], start: Match | None) -> str:
+    if not jobs:
+        return "It lists no job, so advice can be only of first jobs."
+    doubt = "" if start is None or start.is_sure else " Its match is in doubt, and must be chosen first."
+    return f"Advice starts from “{jobs[0].title}”.{doubt}"
+
+
+def unread_note(entries: Sequence[Entry]) -> str | None:
+    lines = [f"“{entry.title}”" for entry in entries if entry.kind == UNREAD]
+    return f"These dated lines were not understood, and are not used: {'; '.join(lines)}." if lines else None
+
+
+def match_entries(scope: Scope, entries: Sequence[Entry]) -> list[Match]:
+    """A match for each entry, from all that the CV says of it, unless somebody chose one. What is no work has none."""
+    work, jobs = [entry for entry in entries if entry.kind in _WORK], real_jobs(entries)
+
+    def as_written(entry: Entry) -> WrittenJob:
+        others = [job.title for job in jobs if job is not entry][:_OTHER_JOBS]
+        return WrittenJob(entry.title, entry.organization, entry.details, "; ".join(others))
+
+    found = dict(zip(work, match_described(scope, list(map(as_written, work))), strict=True))
+    return [
+        as_chosen(scope, as_origin(scope, found[entry]), entry.match) if entry in found else Match(entry.title)
+        for entry in entries
+    ]

@@ -6,6 +6,9 @@
       or an estimate  work
     related work      O*NET lists the job among the ten closest, or among the twenty if it is near in skills
     an earlier job    the person held this job, or it is a step for 2% of the movers from one that they held
+    a profession      the person is in a stopgap, and the work is related to their profession
+    what they learnt  their studies, a licence or their volunteering point to it
+    like skills       they have set a limit, and the job needs what theirs does, with no new training
 
 One person's move must stay in its family. Among an employer's own titles, thin evidence carries only a step of about
 one level, and an estimate only from a job that too few held to have shown it. Among typed titles, an estimate must be
@@ -22,7 +25,9 @@ from careergraph.model.figures.destinations import Destinations
 from careergraph.model.figures.directions import is_a_leap, is_the_next_rank
 from careergraph.model.figures.outlook import Outlook, TimedSteps
 from careergraph.model.figures.scope import Scope
-from careergraph.questions.advice.preparation import largest_gap, occupation_codes
+from careergraph.model.schema import Ends
+from careergraph.questions.advice.person import Person
+from careergraph.questions.advice.preparation import largest_gap, likeness_in_skills, needs_training, occupation_codes
 from careergraph.questions.advice.related import PRIMARY, related_ranks
 from careergraph.questions.notes import Reason
 from careergraph.questions.structure.families import is_unplaced
@@ -33,6 +38,8 @@ _MOST_LEVELS_ON_THIN_EVIDENCE = 1.5
 _JOBS_IN_A_CLASSIFICATION, _BY_CHANCE = 100, 1.25
 # Reaches where no share gives one.
 _SAME_JOB, _CLOSEST_RELATED, _SAME_FAMILY, _UNKNOWN_WAY = 0.1, 0.1, 0.001, 0.00001
+_FIRST_POINTED_TO, _LIKE_SKILLS = 0.15, 0.02
+ALIKE_IN_SKILLS = 0.5  # a correlation
 GOING_BACK = 0.25  # of what an earlier job counts for
 _BY_WAY_OF, _FROM_THE_FAMILY = 0.5, 0.25  # of such a share
 _GAP_THAT_HINDERS = 0.25  # in a skill
@@ -97,13 +104,35 @@ def as_the_same_work(scope: Scope, origin: int, target: Ids) -> Ground:
     return Ground(Reason.SAME_WORK, _SAME_JOB * is_their_job, is_their_job)
 
 
-def grounds_in_the_past(scope: Scope, earlier: Mapping[int, float], target: Ids) -> Iterator[Ground]:
-    """For some jobs: that the person has held them, or that people go there from jobs that the person has held."""
-    onward = Outlook.of(scope, sorted(earlier)).destinations
-    for job, weight in earlier.items():
+def grounds_in_the_past(scope: Scope, person: Person, target: Ids) -> Iterator[Ground]:
+    """For some jobs: that the person has held them, or that one which they held leads or is related to them."""
+    onward = Outlook.of(scope, sorted(person.earlier)).destinations
+    for job, weight in person.earlier.items():
         yield Ground(Reason.DONE_BEFORE, GOING_BACK * weight * (target == job), target == job)
         share, is_usual = _shares_from(scope, onward, job, target)
         yield Ground(Reason.FROM_AN_EARLIER_JOB, weight * share, is_usual, job)
+    if person.profession is not None:
+        rank = related_ranks(scope, Ends(source=np.full(len(target), person.profession), target=target))
+        yield Ground(
+            Reason.RELATED_TO_THE_PROFESSION, _CLOSEST_RELATED / np.sqrt(rank), rank <= PRIMARY, person.profession
+        )
+
+
+def grounds_in_learning(person: Person, target: Ids) -> Iterator[Ground]:
+    """For some jobs: that something which the person has learnt points to them."""
+    for pointer in person.pointers:
+        place = pd.Index(pointer.jobs, dtype=int).get_indexer(pd.Index(target)) + 1
+        yield Ground(pointer.reason, np.where(place > 0, _FIRST_POINTED_TO / place.clip(1), 0), place > 0)
+
+
+def further_afield(scope: Scope, origin: int, target: Ids) -> Ground:
+    """For some jobs: that they draw on the same skills as a job, though O*NET may not list them with it."""
+    likeness = likeness_in_skills(scope, origin)[target]
+    gap = largest_gap(scope, np.full(len(target), origin), target)
+    is_open = (likeness >= ALIKE_IN_SKILLS) & ~needs_training(scope, np.full(len(target), origin), target)
+    return Ground(
+        Reason.LIKE_SKILLS, is_open * _LIKE_SKILLS * likeness**2 * np.exp(-gap.clip(0) / _GAP_THAT_HINDERS), is_open
+    )
 
 
 def indirect_grounds(scope: Scope, origin: int, target: Ids, first_steps: Mapping[int, float]) -> Iterator[Ground]:

@@ -16,26 +16,28 @@ from careergraph.model.figures.scope import Scope
 from careergraph.model.schema import VALUE_PREFIX
 from careergraph.options.questions import Plan
 from careergraph.questions.advice import named_routes
-from careergraph.questions.advice.assessment import Assessed, Barrier, steps_for
+from careergraph.questions.advice.assessment import Assessed, Barrier, nearest_job_held, steps_for
+from careergraph.questions.advice.learning import skills_used
 from careergraph.questions.advice.limits import limits_of
 from careergraph.questions.advice.person import Person
 from careergraph.questions.advice.planner import Planner, Route
 from careergraph.questions.advice.preparation import needs_training, preparation_columns
 from careergraph.questions.common.answers import job_names, text_column
 from careergraph.questions.common.dead_ends import status_note
+from careergraph.questions.common.everyday_names import called
 from careergraph.questions.common.matches import Match, match_columns
 from careergraph.questions.common.phrases import people_text
 from careergraph.questions.common.step_columns import step_columns
-from careergraph.questions.notes import Note, Reason
+from careergraph.questions.notes import POINTERS, Note, Reason
 from careergraph.support.arrays import Array, Floats, Ids, Mask, look_up, position_in
-from careergraph.words.titles.casing import readable
 from careergraph.words.titles.lexicon import is_no_job
 
 STEP_UP, SIDEWAYS, STEP_DOWN, UNCLEAR = "step up", "sideways", "step down", "unclear"
-RETURN, RETRAINING, SAME_WORK = "return", "retraining", "same work"
+RETURN, RETRAINING, SAME_WORK, FIRST_JOB = "return", "retraining", "same work", "first job"
 _NAMES_OF_DIRECTIONS = {"up": STEP_UP, "sideways": SIDEWAYS, "down": STEP_DOWN, "unclear": UNCLEAR}
 _WORTH_OF_ANY_POST, _WORTH_OF_WHAT_FOLLOWS = 0.4, 0.3
 _AFTER_TRAINING, _AFTER_STUDY = 0.5, 0.02  # what is left of the reach
+_FOR_EACH_SKILL, _MOST_SKILLS = 0.5, 3  # of the person's that a job uses: what is added to the reach
 _GROWTH = "growth_pct"
 
 
@@ -56,11 +58,15 @@ def weigh_options(
         reason=np.where(first >= 0, np.array(Reason.BY_WAY_OF), steps.reason),
         other_job=np.where(first >= 0, first, steps.other_job),
     )
-    is_known_work = np.isin(jobs.title_id[target], jobs.title_id[[origin, *person.earlier]])
-    needs = preparation_columns(scope, np.where(is_known_work, target, origin), target, person.education)
-    study = needs.get("needs_study", np.zeros(len(job), bool))
-    training = needs_training(scope, steps.source, target) & ~is_known_work
+    source = nearest_job_held(scope, person, target)
+    needs = preparation_columns(scope, source, target, person.education)
+    study = steps.is_barred(Barrier.STUDY)
+    if needs:
+        needs["needs_study"] = study
+    training = needs_training(scope, source, target)
+    skills = skills_used(scope, person.skills, target)
     reach = steps.reach * np.select([study, training], [_AFTER_STUDY, _AFTER_TRAINING], 1)
+    reach *= 1 + _FOR_EACH_SKILL * np.array(list(map(len, skills))).clip(max=_MOST_SKILLS)
     routes = named_routes.recommended(planner, target, question.months(named_routes.RECOMMENDED_YEARS), np.inf)
     end = np.array([planner.steps.target[route[-1]] if route else -1 for route in routes], np.int64)
     limits = limits_of(scope, question)
@@ -75,16 +81,18 @@ def weigh_options(
             "likeness": [each.likeness for each in found],
             **match_columns(scope, found),
             "score": np.where(is_open, _scores(planner, steps, reach, routes), np.nan),
-            "advisable": is_matched & ~steps.is_barred(~Barrier.STUDY),
+            "advisable": is_matched & ~steps.is_barred(~(Barrier.STUDY | Barrier.POOR_PAY)),
             "level": np.round(look_up(jobs.level, job, np.nan), 4),
             "pay": look_up(jobs.pay, job, np.nan),
-            "outlook": text_column(_outlooks(scope, job)),
+            "outlook": text_column(outlooks(scope, job)),
             "leads_to": text_column(look_up(jobs.title, np.where(is_matched & (end != origin), end, -1), None)),
             "ruled_out": text_column(np.where(is_matched, np.array(broken, object), np.array(None))),
         }
     ).join(figures[is_matched & (target != origin)])
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    reasons = [_reasons(scope, person, each, steps.take(np.array([at])), rows[at]) for at, each in enumerate(found)]
+    reasons = [
+        _reasons(scope, person, each, steps.take(np.array([at])), rows[at], skills[at]) for at, each in enumerate(found)
+    ]
     table["reasons"] = np.array(reasons, object)
     for name, values in jobs.prefixed(VALUE_PREFIX).items():
         table[f"{name}_value" if name in table else name] = look_up(values, job, np.nan)
@@ -97,7 +105,7 @@ def weigh_options(
 
 
 def ranked(options: pd.DataFrame) -> pd.DataFrame:
-    table = options.drop(columns=["barriers", "reach"]).reset_index(drop=True)
+    table = options.drop(columns=["barriers", "reach"], errors="ignore").reset_index(drop=True)
     table.insert(0, "rank", np.arange(1, len(table) + 1))
     return table
 
@@ -127,7 +135,7 @@ def _kinds(scope: Scope, person: Person, steps: TimedSteps, takes_training: Mask
     return np.select(list(kinds.values()), list(kinds), UNCLEAR)
 
 
-def _outlooks(scope: Scope, job: Ids) -> list[str | None]:
+def outlooks(scope: Scope, job: Ids) -> list[str | None]:
     """By the values that the Bureau of Labor Statistics gives, or else by the openings that the histories show."""
     values, unknown = scope.jobs.prefixed(VALUE_PREFIX), np.full(len(scope.jobs), np.nan)
     growth, openings = (look_up(values.get(name, unknown), job, np.nan) for name in (_GROWTH, "openings"))
@@ -144,14 +152,18 @@ def _outlooks(scope: Scope, job: Ids) -> list[str | None]:
     return list(map(outlook, growth, openings, now))
 
 
-def _reasons(scope: Scope, person: Person, found: Match, step: Assessed, row: Mapping[Any, Any]) -> Note:
-    """Of one option. `row` has its columns."""
+def _reasons(
+    scope: Scope, person: Person, found: Match, step: Assessed, row: Mapping[Any, Any], skills: Sequence[str]
+) -> Note:
+    """Of one option. `row` has its columns, and `skills` are those of the person's that it uses."""
     if found.job < 0:
         return Note(Reason.NO_JOB if is_no_job(found.written) else Reason.NO_MATCH)
     if row["ruled_out"]:
         return Note(Reason.OUTSIDE_LIMITS, limit=row["ruled_out"])
     parts: list[Note | str] = [Note(Reason.LOOSE_MATCH)] if found.is_loose else []
-    parts.append(_ground(scope, person, step, row))
+    if not (learnt := what_points_to(person, found.job, skills)) or step.reason[0] not in POINTERS:
+        parts.append(_ground(scope, person, step, row))
+    parts += learnt
     if status := status_note(scope, found.job):
         parts.append(status)
     if step.is_related[0] and step.reason[0] not in (Reason.RELATED_WORK, Reason.SAME_WORK):
@@ -162,10 +174,16 @@ def _reasons(scope: Scope, person: Person, found: Match, step: Assessed, row: Ma
         change = row["pay_change"] if step.is_taken[0] else None
         parts.append(Note(Reason.TYPICAL_PAY, gap=row["pay_gap"], change=change))
     if row["leads_to"]:
-        parts.append(Note(Reason.LEADS_ON, title=readable(row["leads_to"])))
+        parts.append(Note(Reason.LEADS_ON, title=called(scope, int(np.argmax(scope.jobs.title == row["leads_to"])))))
     if row["kind"] == RETRAINING:
         parts.append(Note(Reason.STUDY, preparation=row["preparation"]) if row["needs_study"] else Note(Reason.LICENCE))
     return Note(Reason.SEVERAL, parts=parts)
+
+
+def what_points_to(person: Person, job: int, skills: Sequence[str]) -> list[Note]:
+    """The first thing that the person has learnt which points to a job, and the skills of theirs that it uses."""
+    notes = [Note(each.reason, written=each.written) for each in person.pointers if job in each.jobs][:1]
+    return [*notes, Note(Reason.USES_SKILLS, skills=skills[:_MOST_SKILLS])] if skills else notes
 
 
 def _ground(scope: Scope, person: Person, step: Assessed, row: Mapping[Any, Any]) -> Note:
@@ -185,5 +203,5 @@ def _ground(scope: Scope, person: Person, step: Assessed, row: Mapping[Any, Any]
             )
         is_next = bool(is_the_next_rank(scope.jobs, step)[0])
         return Note(Reason.FEW_MOVES, people=int(step.people[0]), is_the_next_rank=is_next)
-    other_job = readable(scope.jobs.title[step.other_job[0]]) if step.other_job[0] >= 0 else None
+    other_job = called(scope, step.other_job[0]) if step.other_job[0] >= 0 else None
     return Note(reason, title=other_job, is_held=person.is_in_the_job, has_moves=scope.record.coverage.has_moves)

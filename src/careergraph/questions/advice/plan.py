@@ -19,10 +19,12 @@ from careergraph.options.questions import BASELINES, Plan
 from careergraph.options.settings import PAPER_CRITERIA
 from careergraph.questions.advice import named_routes
 from careergraph.questions.advice.assessment import LONG_SHOT_BELOW
+from careergraph.questions.advice.client import person_of
+from careergraph.questions.advice.first_jobs import first_jobs
 from careergraph.questions.advice.limits import limits_note
 from careergraph.questions.advice.named_routes import CAREER_YEARS, RECOMMENDED_YEARS, best, likeliest
 from careergraph.questions.advice.no_route import why_no_advice, why_no_route
-from careergraph.questions.advice.person import Person, person_of
+from careergraph.questions.advice.person import Person
 from careergraph.questions.advice.planner import Planner, Route, Weights
 from careergraph.questions.advice.posts import rank_posts
 from careergraph.questions.advice.preparation import credit_note, goal_needs_study
@@ -52,6 +54,8 @@ def answer(record: Record, question: Plan) -> Answer:
     if question.all:
         return _from_every_job(scope, question)
     person = person_of(scope, question)
+    if person.origin < 0:
+        return _with_no_job_yet(scope, person, question)
     if scope.derived(is_leave)[person.origin]:
         raise QueryError(status_note(scope, person.origin) or "", "Plan from the job that the person will go back to.")
     question = replace(question, education=person.education)
@@ -66,6 +70,13 @@ def answer(record: Record, question: Plan) -> Answer:
     goal_note = None if question.goal is None else as_meant(scope, question.goal).note
     notes = [*person.notes, goal_note, limits_note(scope, question), *_scope_notes(scope)]
     return Answer.of(table, notes, [verdict], note_columns=["reasons"])
+
+
+def _with_no_job_yet(scope: Scope, person: Person, question: Plan) -> Answer:
+    table = first_jobs(scope, person, question)
+    basis = "First jobs rest on a model-written list of where each subject and licence leads, and not on moves."
+    notes = [*person.notes, basis, limits_note(scope, question), credit_note(scope.record)]
+    return Answer.of(table, notes, [too_few_note(table, 0)], note_columns=["reasons"])
 
 
 def _first_step(scope: Scope, person: Person, question: Plan) -> int | None:

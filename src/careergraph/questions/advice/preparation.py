@@ -12,7 +12,7 @@ from careergraph.model.schema import VALUE_PREFIX, OccupationTable
 from careergraph.options.questions import EDUCATIONS
 from careergraph.questions.common.answers import text_column
 from careergraph.questions.common.same_work import occupations_of
-from careergraph.support.arrays import Array, Ids, Mask, look_up
+from careergraph.support.arrays import Array, Floats, Ids, Mask, look_up
 from careergraph.words.occupations.groups import MANAGED_BY
 
 DEGREE = 3.5  # zones from here on usually take one
@@ -45,7 +45,7 @@ _TRADES = (
     "53-2",
     "53-3032",
 )
-_YEARS_OF = {
+YEARS_OF = {
     "none": 10,
     "high-school": 12,
     "vocational": 13,
@@ -63,6 +63,11 @@ _SCHOOLING = {
     22: "a professional or doctoral degree",
 }  # by the most years that each stands for
 _YEARS_OF_STUDY = 2
+# To name one of these as lacking would slight a grown person, and tell them nothing to do.
+_BASICS = (
+    *("English Language", "Reading Comprehension", "Active Listening", "Speaking", "Critical Thinking"),
+    *("Active Learning", "Monitoring", "Social Perceptiveness", "Judgment and Decision Making"),
+)
 # A need is a level times an importance, from 0 to 1.
 _CLEARLY_MORE, _A_NEW_FIELD, _MATTERS, _MOST_NAMED = 0.1, 0.36, 0.33, 3
 
@@ -99,9 +104,31 @@ def _schooling(scope: Scope) -> tuple[Array, Array]:
 def _years_short(scope: Scope, source: Ids, target: Ids, education: str | None) -> Array:
     """Of school. Whoever holds a job is taken to have the least that it needs."""
     least, usual = scope.derived(_schooling)
-    held = usual[source] if education is None else np.fmax(least[source], _YEARS_OF[education])
+    held = usual[source] if education is None else np.fmax(least[source], YEARS_OF[education])
     short: Array = least[target] - held
     return short
+
+
+def is_within_schooling(scope: Scope, years: int) -> Mask:
+    """Per job, whether so many years of school will do for it. Where that is not known, they will not."""
+    least, zone = scope.derived(_schooling)[0], scope.derived(job_zones)
+    return np.where(np.isnan(least), zone < (DEGREE if years < YEARS_OF["bachelor"] else DEGREE + 1), least <= years)
+
+
+def is_managing(scope: Scope) -> Mask:
+    """Per job, whether it is a manager's or a supervisor's."""
+    return _begin_with(scope.derived(occupation_codes), ("11-", *MANAGED_BY.values()))
+
+
+def likeness_in_skills(scope: Scope, origin: int) -> Floats:
+    """Per job, the correlation of what it needs with what one job does, each beside the average job. 0 if unknown."""
+    occupation = scope.derived(occupations_of)
+    if occupation[origin] < 0:
+        return np.zeros(len(occupation))
+    needs = np.nan_to_num(scope.record.derived(linked_occupations).needs)
+    unusual = needs - needs.mean(axis=0)
+    unusual /= np.maximum(np.linalg.norm(unusual, axis=1, keepdims=True), 1e-9)
+    return look_up(unusual @ unusual[occupation[origin]], occupation, 0.0)
 
 
 def _begin_with(codes: Array, beginnings: tuple[str, ...]) -> Array:
@@ -128,10 +155,10 @@ def largest_gap(scope: Scope, source: Ids, target: Ids) -> Array:
     """Managing is learned on the job, so what it adds counts half."""
     codes = scope.derived(occupation_codes)
     is_own_work = codes.astype("U2")[source] == codes.astype("U2")[target]
-    is_managing = _begin_with(codes, ("11-",))[target] | (
+    is_a_manager = _begin_with(codes, ("11-",))[target] | (
         _begin_with(codes, (*MANAGED_BY.values(),))[target] & is_own_work
     )
-    largest: Array = _gaps(scope, source, target).max(axis=1) * np.where(is_managing, 0.5, 1)
+    largest: Array = _gaps(scope, source, target).max(axis=1) * np.where(is_a_manager, 0.5, 1)
     return largest
 
 
@@ -187,7 +214,7 @@ def preparation_columns(scope: Scope, source: Ids, target: Ids, education: str |
     if record.fitted.occupations is None:
         return columns
     names, more = np.array([*record.fitted.occupations.needs, ""], object), []
-    for gap in _gaps(scope, source, target):
+    for gap in _gaps(scope, source, target) * ~np.isin(names, _BASICS):
         largest = np.argsort(-gap, kind="stable")[:_MOST_NAMED]
         more.append("; ".join(names[largest[gap[largest] >= _CLEARLY_MORE]]) or None)
     code = text_column([code or None for code in scope.derived(occupation_codes)[target].tolist()])

@@ -6,14 +6,13 @@ import pandas as pd
 from careergraph.model.figures.scope import Scope
 from careergraph.model.schema import Ends, KnownOccupations, RelatedOccupations
 from careergraph.questions.advice.preparation import occupation_codes
-from careergraph.questions.common.same_work import kinship_of
+from careergraph.questions.common.same_work import SAME_BROAD_OCCUPATION, kinship_of
 from careergraph.support.arrays import Array, Floats, look_up, pair_key, position_in
 from careergraph.words.occupations.groups import MANAGED_BY
 
 PRIMARY, LISTED = 10, 20  # the last rank that O*NET calls primary, and the last that it gives
 _OF_A_SUPERVISOR = 6
 _LESS_DIRECT = 3  # times the rank, if it is listed the other way round or for another of the job's occupations
-_SAME_BROAD_OCCUPATION = 0.6
 
 
 class Related(Ends):
@@ -81,6 +80,6 @@ def _jobs_of_occupations(scope: Scope) -> tuple[Array, pd.DataFrame]:
     known = scope.record.read(KnownOccupations, "code").code.astype(str)
     # A speciality says little of its whole occupation: nurses do become informatics nurses, but no other analysts.
     is_whole = np.char.endswith(known, ".00")[:, None] | (known[:, None] == codes[jobs])
-    is_its_job = (kinship == kinship.max(axis=1, keepdims=True)) & (kinship >= _SAME_BROAD_OCCUPATION) & is_whole
+    is_its_job = (kinship == kinship.max(axis=1, keepdims=True)) & (kinship >= SAME_BROAD_OCCUPATION) & is_whole
     occupation, column = np.nonzero(is_its_job)
     return known, pd.DataFrame({"occupation": occupation, "job": jobs[column]})

@@ -21,8 +21,6 @@ from careergraph.support.arrays import Array
 
 FEWEST, MOST = 3, 8
 _MOST_RETRAINING = 2
-_LOWEST_PAY_GAP = -0.1
-_WORTH_YEARS_OF_STUDY = 0.1  # in pay
 _ORDER_FOR = {"best paid": "pay", "highest": "level", "likeliest": "reach", "fastest": "reach"}
 
 FirstStep = Callable[[Scope, Person, Plan], int | None]
@@ -40,8 +38,8 @@ class _Choice:
 def shortlist(planner: Planner, person: Person, question: Plan, first_step: FirstStep) -> tuple[pd.DataFrame, int]:
     """The options, and how many more there would be but for the person's limits.
 
-    The work that somebody last did comes first, then the first step of their route, then their goal. Every option that
-    others are given is there, and rarer ones take what room is left.
+    Their profession or the work that they last did comes first, then the first step of their route, then their goal.
+    Every option that others are given is there, and rarer ones take what room is left.
     """
     theirs = _Choice(pd.DataFrame({"score": []}), [], [])
     if planner.shared is not None:
@@ -73,15 +71,15 @@ def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstS
     is_wanted = ~steps.is_barred(~(Barrier.LIMIT | Barrier.STUDY))
     is_wanted &= jobs.title_id[steps.target] != jobs.title_id[person.origin]
     first = first_step(scope, person, question)
-    settled = [None if person.is_in_the_job else person.origin, first, goal]
+    settled = [person.profession, None if person.is_in_the_job else person.origin, first, goal]
     candidates = list(dict.fromkeys(job for job in [*settled, *steps.target[is_wanted].tolist()] if job is not None))
     listed = list(dict.fromkeys([*candidates, *also]))
     by_way_of = {} if goal is None or first is None or first == goal else {goal: first}
-    matches = [Match(jobs.title[job], [job], 1, 1) for job in listed]
+    matches = [Match.of(jobs.title[job], job) for job in listed]
     options = weigh_options(planner, person, question, matches, by_way_of).set_axis(listed)
     is_open = (options["ruled_out"].isna() | (options.index == goal)) & options.index.isin(candidates)
     leading = options[is_open & options.index.isin(settled)]
-    others = options[is_open & ~options["title"].isin(leading["title"]) & _pays_enough(options, question)]
+    others = options[is_open & ~options["title"].isin(leading["title"])]
     others = _by_merit(others, question).drop_duplicates("title")
     if goal is not None:
         leads = options["title"].isin(_feeders_of(scope, goal)) & ~options.index.isin([goal, person.origin])
@@ -91,14 +89,6 @@ def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstS
         others = others.loc[leads[others.index].sort_values(ascending=False, kind="stable").index]
     others = _with_little_retraining(others).head(max(MOST - len(leading), 0))
     return _Choice(options, leading.index.tolist(), others.index.tolist())
-
-
-def _pays_enough(options: pd.DataFrame, question: Plan) -> "pd.Series[bool]":
-    """A job may pay a little less, or any less if its movers gain. One that takes years of study must pay for them."""
-    takes_years = (options["barriers"].to_numpy() & Barrier.STUDY) > 0
-    lowest = np.where(takes_years, _WORTH_YEARS_OF_STUDY, -np.inf if question.pay_cuts else _LOWEST_PAY_GAP)
-    movers_gain = options["pay_change_low"].astype(float) > 0
-    return ~(options["pay_gap"].astype(float) < lowest) | (movers_gain & ~takes_years)
 
 
 def _by_merit(options: pd.DataFrame, question: Plan) -> pd.DataFrame:

@@ -11,7 +11,6 @@ from careergraph.errors import QueryError, UnclearName, quoted
 from careergraph.messages import Command, Cure
 from careergraph.model.figures.scope import Scope
 from careergraph.model.record import Record
-from careergraph.model.schema import KnownTitles
 from careergraph.options.questions import JobName
 from careergraph.questions.common.answers import describe_job, list_column
 from careergraph.questions.common.lookup import (
@@ -23,10 +22,11 @@ from careergraph.questions.common.lookup import (
     spellings_of,
     title_index,
 )
-from careergraph.questions.common.same_work import chances_of_same_work
-from careergraph.support.arrays import Array
+from careergraph.questions.common.same_work import chances_of_same_work, is_a_classification, occupations_of
+from careergraph.support.arrays import Array, Floats, Ids, Mask
+from careergraph.words.occupations.described import WrittenJob
 from careergraph.words.titles.casing import readable
-from careergraph.words.titles.lexicon import is_no_job, without_level_suffix
+from careergraph.words.titles.lexicon import is_no_job, names_the_work, without_level_suffix
 from careergraph.words.titles.matching import LEAST_LIKENESS, Matcher, for_being_common
 from careergraph.words.titles.resolver import NameTable
 from careergraph.words.titles.spelling import number_variants, title_words
@@ -37,12 +37,13 @@ NO_MATCH = "-"  # what a coach writes for a title that is none of the jobs
 _MOST_CANDIDATES, _OFFERED, _ALTERNATIVES = 10, 5, 3
 _WHEN_THIN = 0.2
 # Beside the chance that it is the same occupation, a weak likeness of words says nothing.
-_LIKENESS_THAT_TELLS, _FOR_THE_SAME_WORK, _LEAST_SAME_WORK = 0.55, 0.7, 0.1
-_WEIGHT_OF_SIZE = 0.25
-_LOOSE_BELOW = 0.4
-# The log-odds that a match is the same line of work: a constant, and the weights of likeness and of that chance.
-# From scripts/refit_matching.py.
-ODDS = {"by words": (-3.8, 4.5, 0.0), "with occupations": (-2.7, 0.5, 5.2)}
+_LIKENESS_THAT_TELLS, _FOR_THE_SAME_WORK = 0.55, 0.7
+_AS_A_TIE_BREAK = 0.1
+_SAME_WORK_TO_BE_A_MATCH, _SAME_WORK_TO_BE_OFFERED = 0.1, 0.01
+# The confidence below which a match is loose. With occupations it is the chance of the same work, and a CV's entry
+# needs more than a title that somebody has just typed. By words alone it runs low, as it was fitted to noisy labels.
+_LOOSE_FOR_AN_ENTRY, _LOOSE_FOR_A_TITLE, _LOOSE_BY_WORDS = 0.7, 0.6, 0.4
+ODDS_BY_WORDS = (-3.8, 4.5)  # a constant and the weight of likeness, from scripts/refit_matching.py
 
 
 @dataclass(frozen=True)
@@ -51,23 +52,29 @@ class Match:
     candidates: Sequence[int] = ()  # jobs with different titles, best first
     confidence: float = 0.0  # 1 where the title is known as it is written
     likeness: float = 0.0
-    same_work: float | None = None
+    is_loose: bool = True
+    is_sure: bool = False  # enough to advise from
+
+    @staticmethod
+    def of(written: str, job: int, others: Sequence[int] = ()) -> "Match":
+        """A match that somebody chose."""
+        return Match(written, list(dict.fromkeys([job, *others])), 1, 1, is_loose=False, is_sure=True)
 
     @property
     def job(self) -> int:
         return self.candidates[0] if self.candidates else -1
 
-    @property
-    def is_loose(self) -> bool:
-        return self.confidence < _LOOSE_BELOW
-
     def worded(self, scope: Scope) -> str:
         if self.job < 0:
             return f"“{self.written}” is {'no job' if is_no_job(self.written) else 'like no title here'}"
         job = describe_job(scope.jobs, self.job)
-        if self.confidence == 1:
-            return f"“{self.written}” is {job}"
-        return f"“{self.written}” was {'only loosely ' if self.is_loose else ''}matched to the most similar job, {job}"
+        if not self.is_sure:
+            return f"“{self.written}” may be {job}, but that is in doubt"
+        return f"“{self.written}” {'is' if self.confidence == 1 else 'is taken as'} {job}"
+
+    def offered(self, scope: Scope) -> list[str]:
+        """The titles to choose from."""
+        return [readable(each) for each in scope.jobs.title[list(self.candidates[:_OFFERED])]]
 
 
 class Meant(NamedTuple):
@@ -84,8 +91,7 @@ class UnsureTitle(UnclearName):
 def has_everyday_titles(record: Record) -> bool:
     """Whether its titles are what people typed, or the names of occupations. Otherwise they are an employer's own, and
     only a spelling of one is sure."""
-    is_a_classification = record.coverage.is_table_of_moves or not record.coverage.has_moves
-    return record.header.audit.has_free_text or (is_a_classification and record.has(KnownTitles))
+    return record.header.audit.has_free_text or is_a_classification(record)
 
 
 def as_meant(scope: Scope, name: JobName) -> Meant:
@@ -94,9 +100,9 @@ def as_meant(scope: Scope, name: JobName) -> Meant:
     if not has_everyday_titles(scope.record) or is_an_address(scope, name.title) or len(_known_as(scope, title)):
         return Meant(name)
     found = as_origin(scope, match(scope, title))
-    if not found.is_loose:
+    if found.is_sure:
         return Meant(replace(name, title=scope.jobs.title[found.job]), f"{found.worded(scope)}.")
-    near = [readable(each) for each in scope.jobs.title[list(found.candidates[:_OFFERED])]]
+    near = found.offered(scope)
     raise UnsureTitle(
         f"No job here is surely the same as {quoted([title])}.",
         f"Did you mean {quoted(near)}?" if near else Cure("{} lists the titles.", Command("jobs")),
@@ -117,24 +123,30 @@ def match(scope: Scope, title: str) -> Match:
 
 
 def match_all(scope: Scope, titles: Sequence[str]) -> list[Match]:
-    return [_match(scope, title, own) for title, own in zip(titles, chances_of_same_work(scope, titles), strict=True)]
+    return match_described(scope, list(map(WrittenJob, titles)))
+
+
+def match_described(scope: Scope, entries: Sequence[WrittenJob]) -> list[Match]:
+    chances = chances_of_same_work(scope, entries)
+    return [_match(scope, entry, own) for entry, own in zip(entries, chances, strict=True)]
 
 
 def match_chosen(scope: Scope, chosen: Sequence[tuple[str, str]]) -> list[Match]:
     """Each is a title as it was written, and the job that a coach chose for it, or else a blank."""
     matches = match_all(scope, [written for written, _ in chosen])
-    for at, (found, (_, job)) in enumerate(zip(matches, chosen, strict=True)):
-        if job == NO_MATCH:
-            matches[at] = Match(found.written)
-        elif job:
-            candidates = dict.fromkeys([_chosen_job(scope, job), *found.candidates])
-            matches[at] = Match(found.written, list(candidates), 1, 1)
-    return matches
+    return [as_chosen(scope, found, job) for found, (_, job) in zip(matches, chosen, strict=True)]
 
 
-def _chosen_job(scope: Scope, name: str) -> int:
-    jobs = find_jobs(scope, JobName(name))
-    return int(jobs[scope.jobs.people[jobs].argmax()])
+def as_chosen(scope: Scope, found: Match, chosen: str) -> Match:
+    """A match after somebody has had their say. A blank, or the sure match itself, changes nothing."""
+    if chosen == NO_MATCH:
+        return Match(found.written)
+    if not chosen:
+        return found
+    jobs = find_jobs(scope, as_meant(scope, JobName(chosen)).name)
+    if found.is_sure and found.job in jobs:
+        return found
+    return Match.of(found.written, int(jobs[scope.jobs.people[jobs].argmax()]), found.candidates)
 
 
 def match_columns(scope: Scope, matches: Sequence[Match]) -> dict[str, Any]:
@@ -144,40 +156,66 @@ def match_columns(scope: Scope, matches: Sequence[Match]) -> dict[str, Any]:
     }
 
 
-def _match(scope: Scope, title: str, same_work: Array | None) -> Match:
-    if is_no_job(title):
+def _match(scope: Scope, entry: WrittenJob, same_work: Floats | None) -> Match:
+    if is_no_job(title := entry.title):
         return Match(title)
-    jobs, known = scope.jobs, _known_as(scope, title)
-    likeness, is_thin = likeness_to(scope, title), jobs.people < scope.record.settings.min_people
+    known, likeness = _known_as(scope, title), likeness_to(scope, title)
     likeness[known] = 1
+    found = _candidates(scope, known, likeness, same_work)
+    if not len(found):
+        return Match(title)
+    confidence = np.round(expit(ODDS_BY_WORDS[0] + ODDS_BY_WORDS[1] * likeness[found]), 2)
+    loose_below = np.full(len(found), _LOOSE_BY_WORDS)
+    if same_work is not None:
+        is_linked = scope.derived(occupations_of)[found] >= 0
+        confidence[is_linked] = np.round(same_work[found[is_linked]], 2).clip(max=0.99)
+        loose_below[is_linked] = _LOOSE_FOR_AN_ENTRY if entry.setting else _LOOSE_FOR_A_TITLE
+    is_doubtful = _may_be_another_job(scope, entry, found, likeness[found])
+    confidence[is_doubtful] = np.minimum(confidence, np.round(loose_below - 0.01, 2))[is_doubtful]
+    confidence[np.isin(found, known)] = 1
+    is_loose = confidence < loose_below
+    best = int(np.argmin(is_loose)) if same_work is None else 0
+    return Match(
+        title,
+        list(dict.fromkeys([int(found[best]), *found.tolist()])),
+        float(confidence[best]),
+        round(float(likeness[found[best]]), 2),
+        is_loose=bool(is_loose[best]),
+        is_sure=bool(not is_loose[best] if has_everyday_titles(scope.record) else confidence[best] == 1),
+    )
+
+
+def _candidates(scope: Scope, known: Ids, likeness: Floats, same_work: Floats | None) -> Ids:
+    """The jobs that a title may mean, best first, with one for each title."""
+    jobs = scope.jobs
+    is_thin = jobs.people < scope.record.settings.min_people
+    standing = for_being_common(jobs.people) - _WHEN_THIN * is_thin
     if same_work is None:
-        standing, is_candidate = likeness, likeness >= LEAST_LIKENESS
+        standing, is_candidate = standing + likeness, likeness >= LEAST_LIKENESS
     else:
-        weighed = same_work * jobs.people**_WEIGHT_OF_SIZE  # a title is likelier to mean the larger occupation
-        weighed *= same_work.max() / max(weighed.max(), 1e-9)
-        standing = np.maximum(likeness - _LIKENESS_THAT_TELLS, 0) + _FOR_THE_SAME_WORK * weighed
-        is_candidate = (likeness >= _LIKENESS_THAT_TELLS) | (same_work >= _LEAST_SAME_WORK)
-    standing = standing + for_being_common(jobs.people) - _WHEN_THIN * is_thin
+        by_words = np.maximum(likeness - _LIKENESS_THAT_TELLS, 0)
+        if is_a_classification(scope.record):  # its names are O*NET's, whose words have been weighed already
+            by_words = np.where(scope.derived(occupations_of) < 0, by_words, by_words * _AS_A_TIE_BREAK)
+            standing = np.zeros(len(jobs))
+        standing = standing + by_words + _FOR_THE_SAME_WORK * same_work
+        has_a_match = same_work.max() >= _SAME_WORK_TO_BE_A_MATCH or by_words.any()
+        is_candidate = (likeness >= _LIKENESS_THAT_TELLS) | (has_a_match & (same_work >= _SAME_WORK_TO_BE_OFFERED))
     # An employer's own title means itself. One that a few people typed gives way to a commoner wording.
     standing[known] += 2 * ~(is_thin[known] & has_everyday_titles(scope.record))
     found = np.flatnonzero(is_candidate)
     found = found[np.argsort(-standing[found], kind="stable")]
-    found = found[np.sort(np.unique(jobs.title_id[found], return_index=True)[1])][:_MOST_CANDIDATES]
-    if not len(found):
-        return Match(title)
-    chance = np.zeros(len(found)) if same_work is None else same_work[found]
-    constant, for_likeness, for_chance = ODDS["by words" if same_work is None else "with occupations"]
-    confidence = np.round(expit(constant + for_likeness * likeness[found] + for_chance * chance), 2).clip(max=0.99)
-    if scope.record.header.audit.has_free_text:  # among titles that people typed, another rank is another job
-        is_another_rank = (
-            np.array([read_title(each).seniority for each in jobs.title[found]]) != read_title(title).seniority
-        )
-        confidence[is_another_rank] = confidence[is_another_rank].clip(max=_LOOSE_BELOW - 0.01)
-    confidence[np.isin(found, known)] = 1
-    best = int(np.argmax(confidence >= _LOOSE_BELOW)) if same_work is None else 0
-    candidates = list(dict.fromkeys([int(found[best]), *found.tolist()]))
-    same = None if same_work is None else float(chance[best])
-    return Match(title, candidates, float(confidence[best]), round(float(likeness[found[best]]), 2), same)
+    return found[np.sort(np.unique(jobs.title_id[found], return_index=True)[1])][:_MOST_CANDIDATES]
+
+
+def _may_be_another_job(scope: Scope, entry: WrittenJob, found: Ids, likeness: Floats) -> Mask:
+    """A title such as "Officer" says nothing of the work, and among typed titles another rank is another job."""
+    words, is_another = title_words(entry.title), np.zeros(len(found), bool)
+    if not entry.details and not any(map(names_the_work, words)):
+        is_another |= (likeness < _LIKENESS_THAT_TELLS) | (len(words) == 1)
+    if scope.record.header.audit.has_free_text:
+        seniority = np.array([read_title(each).seniority for each in scope.jobs.title[found]])
+        is_another |= seniority != read_title(entry.title).seniority
+    return is_another
 
 
 def _known_as(scope: Scope, title: str) -> Array:

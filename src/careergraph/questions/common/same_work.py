@@ -1,24 +1,27 @@
 """For a model that was fitted with O*NET: how likely a written title is to be the same occupation as each job."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from careergraph.model.figures.scope import Scope
 from careergraph.model.record import Record
-from careergraph.model.schema import JobOccupations, KnownOccupations, KnownTitles, OccupationTable
-from careergraph.support.arrays import Array, look_up
+from careergraph.model.schema import JobOccupations, KnownOccupations, KnownTitles, KnownWork, OccupationTable
+from careergraph.support.arrays import Array, Floats, look_up
+from careergraph.words.occupations.described import EntryLinker, WrittenJob
+from careergraph.words.occupations.linking import Linker
+from careergraph.words.titles.lexicon import is_no_job
 from careergraph.words.titles.spelling import holds_in_order, plain_title
 
-if TYPE_CHECKING:
-    from careergraph.words.occupations.linking import Linker
-
 # A job may stand for a group of occupations. By the characters of their codes that agree, how far two are the same.
-_KINSHIP = {10: 1.0, 7: 0.9, 6: 0.6, 5: 0.12, 4: 0.08}
+SAME_BROAD_OCCUPATION = 0.6
+_KINSHIP = {10: 1.0, 7: 0.9, 6: SAME_BROAD_OCCUPATION, 5: 0.12, 4: 0.08}
 _AS_A_LAST_RESORT = 0.5  # for the nearest job to an occupation that has none of its own
+_SELDOM = 0.1
 _MOST_JOBS = 5_000
+_HARDLY_ANYBODY = -20.0  # as a log of people
+_SMALLEST_THAT_TELLS = 0.2  # a quantile of the occupations' sizes. Those below it count as that large
 
 
 def occupations_of(scope: Scope) -> Array:
@@ -28,25 +31,46 @@ def occupations_of(scope: Scope) -> Array:
     return look_up(scope.record.read(JobOccupations).occupation, scope.jobs.job)
 
 
-def chances_of_same_work(scope: Scope, titles: Sequence[str]) -> Iterator[Array | None]:
-    """For each title, a chance per job, or None if the model knows no occupations."""
-    if not scope.record.has(KnownTitles) or not titles:
-        yield from [None] * len(titles)
+def is_a_classification(record: Record) -> bool:
+    """Whether its jobs are a whole economy's occupations."""
+    return (record.coverage.is_table_of_moves or not record.coverage.has_moves) and record.has(KnownTitles)
+
+
+def chances_of_same_work(scope: Scope, entries: Sequence[WrittenJob]) -> Iterator[Floats | None]:
+    """For each entry, a chance per job, or None if the model knows no occupations."""
+    if not scope.record.has(KnownTitles) or not entries:
+        yield from [None] * len(entries)
         return
-    linker, (jobs, kinship) = scope.record.derived(_linker), scope.derived(kinship_of)
-    links = linker.link(titles)
-    for row, is_sure_enough in enumerate(links.is_sure_enough):
+    jobs, kinship = scope.derived(kinship_of)
+    links = scope.record.derived(entry_linker).link(entries, scope.derived(log_sizes))
+    for row, (entry, is_like_a_title) in enumerate(zip(entries, links.is_sure_enough, strict=True)):
         chances = np.zeros(len(scope.jobs))
-        chances[jobs] = links.confidence[row] @ kinship[links.occupation[row]] * is_sure_enough
+        if (is_like_a_title or entry.details) and not is_no_job(entry.title):
+            chances[jobs] = links.confidence[row] @ kinship[links.occupation[row]]
         yield chances
 
 
-def _linker(record: Record) -> "Linker":
-    from careergraph.words.occupations.linking import Linker
-
+def entry_linker(record: Record) -> EntryLinker:
     occupations, titles = (pd.DataFrame(record.read(kind).columns) for kind in (KnownOccupations, KnownTitles))
-    source = record.fitted.occupations
-    return Linker(occupations, titles, source.language_model if source else "none", is_from_a_file=True)
+    source, work = record.fitted.occupations, [""] * len(occupations)
+    if record.has(KnownWork):
+        work = (record.read(KnownWork).tasks + " " + record.read(KnownWork).tools).tolist()
+    linker = Linker(occupations, titles, source.language_model if source else "none", is_from_a_file=True)
+    return EntryLinker(linker, work)
+
+
+def log_sizes(scope: Scope) -> Floats:
+    """Per known occupation, about the log of how many hold it. Only a classification tells them apart."""
+    jobs, kinship = scope.derived(kinship_of)
+    if not is_a_classification(scope.record) or not len(jobs):
+        return np.zeros(len(kinship))
+    job = kinship.argmax(axis=1)
+    codes = scope.record.read(KnownOccupations, "code").code.astype(str)
+    is_whole, is_military = np.char.endswith(codes, ".00"), np.char.startswith(codes, "55") & ~kinship.any(axis=1)
+    sharing = np.bincount(job, is_whole * kinship.max(axis=1), len(jobs))
+    size = scope.jobs.people[jobs][job] * kinship.max(axis=1) / np.sqrt(np.maximum(sharing[job], 1))
+    logs = np.log(np.maximum(size, max(np.quantile(size, _SMALLEST_THAT_TELLS), 1)))
+    return np.where(is_military, _HARDLY_ANYBODY, logs)  # a veteran's work counts as its civilian like
 
 
 def kinship_of(scope: Scope) -> tuple[Array, Array]:
@@ -60,8 +84,18 @@ def kinship_of(scope: Scope) -> tuple[Array, Array]:
         kinship[every.astype(f"U{length}")[:, None] == own.astype(f"U{length}")] = share
     # A title may list several, as "Lawyers, judges and magistrates" does.
     names, titles = ([plain_title(text).split() for text in texts] for texts in (known.title, scope.jobs.title[jobs]))
-    for row, column in zip(*np.nonzero(kinship), strict=True):
+    has_no_job = kinship.max(axis=1, initial=0, keepdims=True) < 1
+    for row, column in zip(*np.nonzero(kinship * has_no_job), strict=True):
         kinship[row, column] = 1 if holds_in_order(titles[column], names[row]) else kinship[row, column]
     nearest = kinship.max(axis=1, initial=0, keepdims=True)
-    rivals = np.array([len(set(own[row == best])) for row, (best,) in zip(kinship, nearest, strict=True)])[:, None]
-    return jobs, kinship * np.maximum(_AS_A_LAST_RESORT / np.maximum(nearest * np.sqrt(rivals), 1e-9), 1)
+    is_nearest = (kinship == nearest) & (nearest > 0)
+    if is_a_classification(scope.record):
+        # Every occupation is in some class: one of the nearest, and seldom one that is named for a single other.
+        is_named_for_one = pd.Index(map(" ".join, titles)).isin(list(map(" ".join, names)))
+        room = is_nearest * np.maximum(scope.jobs.people[jobs], 1) * np.where(is_named_for_one, _SELDOM, 1)
+        least = room / np.maximum(room.sum(axis=1, keepdims=True), 1e-9)
+        least *= np.where(is_named_for_one, _AS_A_LAST_RESORT, 1)
+    else:
+        rivals = np.array([max(len(set(own[row])), 1) for row in is_nearest])
+        least = is_nearest * _AS_A_LAST_RESORT / np.sqrt(rivals)[:, None]
+    return jobs, np.maximum(kinship, least)

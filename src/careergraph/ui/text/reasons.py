@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from careergraph.model.figures.pay_and_grades import PAY_GAP
-from careergraph.questions.common.phrases import people_text, percent_text
+from careergraph.questions.common.phrases import listed, people_text, percent_text
 from careergraph.questions.notes import Reason
 
 _FAR_APART_IN_PAY = 0.1
@@ -55,6 +55,17 @@ OF_OPTIONS: dict[Reason, str | Callable[..., str]] = {
     Reason.FROM_THE_FAMILY: "People go there from other jobs in your line of work.",
     Reason.SAME_FAMILY: "It is in your line of work, but few are seen to go there.",
     Reason.NO_KNOWN_WAY: _no_known_way,
+    Reason.RELATED_TO_THE_PROFESSION: "The work is related to your earlier job, {title}.",
+    Reason.LIKE_SKILLS: "It is further afield, but draws on the same skills as your job.",
+    Reason.STUDIED_FOR: "Your studies lead to it ({written}).",
+    Reason.STUDYING_FOR: "Your studies lead to it, once they are finished ({written}).",
+    Reason.LICENSED: "You have a qualification for it ({written}).",
+    Reason.LISTED_SKILL: "It is the work of one of your skills ({written}).",
+    Reason.VOLUNTEERED: "You have done such work unpaid ({written}).",
+    Reason.USES_SKILLS: lambda skills: f"It uses {listed(skills)}, which you know.",
+    Reason.COMMON_FIRST_JOB: lambda has_a_degree: (
+        "It is open to graduates of any subject." if has_a_degree else "It is a common first job, learnt at work."
+    ),
     Reason.NO_JOB: "It is no job.",
     Reason.NO_MATCH: "It matches no job here, so it cannot be judged.",
     Reason.LOOSE_MATCH: "The match is loose, so check it.",

@@ -245,7 +245,7 @@ def ratio_with_range(row: Row) -> str:
 
 
 def skills(row: Row) -> list[str]:
-    return str(row["needs_more"]).lower().replace("english", "English").split("; ")
+    return str(row["needs_more"]).lower().split("; ")
 
 
 def needs(row: Row) -> str | None:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from careergraph.messages import Choice, Cure, Message
 from careergraph.questions.common.answers import Answer
+from careergraph.read.cvs.entries import SKILLS
 from careergraph.ui.text import wording as words
 from careergraph.ui.text.tables import Cell, TextTable, text_table, worded
 from careergraph.ui.views.view import EVERY_ROW, Section, View, Viewport
@@ -12,12 +13,16 @@ from careergraph.words.titles.casing import readable
 
 def cv_view(answer: Answer) -> View:
     names: dict[str, Cell] = {
-        "Title": "title",
+        "Title": lambda row: f"{SKILLS}: {row['details']}" if row["title"] == SKILLS else row["title"],
         "Where": "organization",
         "When": when,
         "Kind": "kind",
         "Taken as": lambda row: (
-            row.get("match") and f"{readable(row['match'])} ({words.percent(row['confidence'])} sure)"
+            f"{readable(row['match'])} ({words.percent(row['confidence'])} sure)"
+            if row.get("match") and row["confidence"]
+            else "In doubt"
+            if row.get("alternatives")
+            else None
         ),
         "Or": lambda row: "; ".join(map(readable, row.get("alternatives", ()))),
     }

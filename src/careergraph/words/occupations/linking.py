@@ -6,7 +6,7 @@ titles that employers filed under occupation codes; docs/validation.md has the f
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -27,7 +27,7 @@ from careergraph.words.titles.vectors import Vectoriser, trigrams
 CANDIDATES = 40
 # The least likeness to a likely occupation's titles, and the least confidence. Either pair will do.
 _SURE_ENOUGH = ((0.55, 0.05), (0.45, 0.25))
-_TITLES_AT_ONCE = 10_000
+_TITLES_AT_ONCE = 4_000
 _GRADES = ("senior", "junior", "apprentice", "trainee")
 _ACRONYM = 4  # letters
 _REPORTED_WEIGHT = 4  # in an occupation's mean meaning, beside its other titles
@@ -59,6 +59,7 @@ class Linker:
     ) -> None:
         """The tables are as `Onet` gives them."""
         self.occupations, self.lay_titles = occupations, lay_titles
+        self._whole_code = pd.factorize(occupations["code"].str[:7])[0]
         self._language = None if language_model.casefold() == "none" else LanguageModel(language_model, is_from_a_file)
         with progress.stage("Reading O*NET"):
             known = pd.concat([self.lay_titles, self.occupations[["code", "title"]].assign(is_reported=True)])
@@ -94,42 +95,61 @@ class Linker:
         which, texts = pd.factorize(
             np.array(["" if is_no_job(title) else without_grade(title) for title in titles], object)
         )
-        by_meaning = np.array([self._language is not None and self._is_english(text) for text in texts], bool)
+        return self.in_batches(texts, lambda rows, by_meaning: self._link(texts[rows].tolist(), by_meaning)).take(which)
+
+    def in_batches(self, texts: Sequence[str] | Array, link_some: Callable[[Ids, bool], Candidates]) -> Candidates:
+        """Links some rows at a time, which are either all read for their meaning or all by spelling alone."""
+        by_meaning = np.array(list(map(self.reads_the_meaning_of, texts)), bool)
         order, parts = np.argsort(by_meaning, kind="stable"), []
         with progress.stage("Linking titles to occupations", len(texts)) as advance:
             for alike in filter(len, np.split(order, [np.count_nonzero(~by_meaning)])):
                 for rows in np.array_split(alike, len(alike) // _TITLES_AT_ONCE + 1):
-                    parts.append(self._link(texts[rows].tolist(), bool(by_meaning[rows[0]])))
+                    parts.append(link_some(rows, bool(by_meaning[rows[0]])))
                     advance(len(rows))
-        return Candidates.concatenated(parts).take(np.argsort(order)[which])
+        return Candidates.concatenated(parts).take(np.argsort(order))
 
     def _letter_vectors(self, texts: Iterable[str]) -> sp.csr_matrix:
         return self._by_letters.vectors(trigrams(text.split()) for text in texts)
 
-    def _is_english(self, text: str) -> bool:
-        """Whether most of the words are known. The language model would find some meaning in any language."""
+    def reads_the_meaning_of(self, text: str) -> bool:
+        """Most of its words must be known, since the language model would find some meaning in any language."""
         words = text.split()
-        return (
-            2 * sum(word in self._by_words or len(word) <= _ACRONYM for word in words if word.isascii())
-            >= len(words)
-            > 0
-        )
+        known = sum(word in self._by_words or len(word) <= _ACRONYM for word in words if word.isascii())
+        return self._language is not None and 2 * known >= len(words) > 0
+
+    def likeness_to_titles(self, texts: Sequence[str]) -> Floats:
+        """(texts, occupations), by the mean meaning of each occupation's titles."""
+        return self._meanings_of(texts) @ self._mean_meanings.T
+
+    def likeness_to_descriptions(self, texts: Sequence[str]) -> Floats:
+        """(texts, occupations), by meaning."""
+        return self._meanings_of(texts) @ self._descriptions.T
+
+    def _meanings_of(self, texts: Sequence[str]) -> Floats:
+        """A blank text has none, so it is like nothing."""
+        meanings = np.zeros((len(texts), self._descriptions.shape[1]), np.float32)
+        if self._language and any(texts):
+            meanings[list(map(bool, texts))] = self._language.vectors(list(filter(None, texts)))
+        return meanings
 
     def _link(self, texts: list[str], by_meaning: bool) -> Candidates:
-        occupation, features = self.compare(texts, by_meaning)
-        probability = softmax(sum(WEIGHTS[name] * feature for name, feature in features.items()), axis=1)
-        confidence = _by_whole_codes(probability, pd.factorize(self.occupations["code"].str[:7])[0][occupation])
-        likeness = (features["letters"] + features.get("meaning", features["letters"])) / 2 / _stretch(by_meaning)
-        found = {
-            "occupation": occupation,
-            "confidence": confidence,
-            "likeness": likeness * np.array(list(map(bool, texts)))[:, None],
-        }
+        occupation, features, likeness = self.compare(texts, by_meaning)
+        return self.candidates(occupation, softmax(title_odds(features), axis=1), likeness)
+
+    def candidates(self, occupation: Ids, probability: Floats, likeness: Floats) -> Candidates:
+        """Puts some candidates in order, by the probability of their six-digit codes."""
+        confidence = _by_whole_codes(probability, self._whole_code[occupation])
+        found: Columns = {"occupation": occupation, "confidence": confidence, "likeness": likeness}
         order = np.argsort(-confidence, axis=1, kind="stable")
         return Candidates(**{name: np.take_along_axis(column, order, 1) for name, column in found.items()})
 
-    def compare(self, texts: list[str], by_meaning: bool = True) -> tuple[Array, Columns]:
-        """Each text's candidates, and each of the features that WEIGHTS names. All are (texts, CANDIDATES)."""
+    def compare(
+        self, texts: list[str], by_meaning: bool = True, head_start: Floats | float = 0
+    ) -> tuple[Ids, Columns, Floats]:
+        """Each text's candidates, the features that WEIGHTS names, and its likeness to the candidates' own titles.
+
+        All are (texts, CANDIDATES). `head_start` has log-odds from other evidence, for choosing the candidates.
+        """
         letters = self._letter_vectors(texts)
         meaning = self._language.vectors(texts) if self._language and by_meaning else None
         whole = {
@@ -140,19 +160,21 @@ class Linker:
             whole["mean meaning"] = meaning @ self._mean_meanings.T
             whole["group meaning"] = meaning @ self._group_meanings.T  # of its minor group, such as all engineers
             whole["description"] = meaning @ self._descriptions.T
-        odds = np.sum([WEIGHTS[name] * likeness for name, likeness in whole.items()], axis=0)
+        odds = title_odds(whole) + head_start
         occupation = np.argsort(-odds, axis=1, kind="stable")[:, :CANDIDATES]
 
         features = {name: np.take_along_axis(likeness, occupation, 1) for name, likeness in whole.items()}
         for candidate in np.unique(occupation).tolist():
             rows, ranks = np.nonzero(occupation == candidate)
-            alike = self._likeness_to_its_titles(candidate, letters[rows], None if meaning is None else meaning[rows])
-            for name, likeness in alike.items():
+            own = self._likeness_to_its_titles(candidate, letters[rows], None if meaning is None else meaning[rows])
+            for name, likeness in own.items():
                 features.setdefault(name, np.zeros(occupation.shape))[rows, ranks] = likeness
-        return occupation, {name: _stretch(meaning is not None) * likeness for name, likeness in features.items()} | {
+        alike = (features["letters"] + features.get("meaning", features["letters"])) / 2
+        features = {name: _stretch(meaning is not None) * likeness for name, likeness in features.items()} | {
             "log of its titles": np.log(np.diff(self._bounds))[occupation],
             "is no speciality": self.occupations["code"].str.endswith(".00").to_numpy(float)[occupation],
         }
+        return occupation, features, alike * np.array(list(map(bool, texts)))[:, None]
 
     def _likeness_to_its_titles(self, occupation: int, letters: sp.csr_matrix, meaning: Floats | None) -> Columns:
         own = slice(*self._bounds[occupation : occupation + 2])
@@ -167,6 +189,11 @@ class Linker:
             "reported meaning": by_meaning[:, is_reported].max(axis=1),
             "many alike": logsumexp(10 * by_meaning, axis=1) / 10,
         }
+
+
+def title_odds(features: Columns) -> Floats:
+    odds: Floats = np.sum([WEIGHTS[name] * feature for name, feature in features.items()], axis=0)
+    return odds
 
 
 def _words_and_pairs(text: str) -> list[str]:

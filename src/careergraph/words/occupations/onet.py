@@ -23,6 +23,8 @@ _TITLES = {
     "Sample of Reported Titles": "Reported Job Title",
 }
 _RATINGS = ("Skills", "Essential Skills", "Transferable Skills", "Knowledge")
+_TOOLS = {"Technology Skills": "Example", "Software Skills": "Workplace Example"}
+_USERS_OF_A_RARE_TOOL = 10  # occupations
 _EDUCATION = ("Education", "Education Training and Experience")
 # The years of schooling in each category of the required level of education.
 _YEARS_OF_SCHOOL = dict(enumerate((10, 12, 13, 13, 14, 16, 17, 18, 19, 20, 21, 22), 1))
@@ -95,7 +97,8 @@ class Onet:
             "has not approved, endorsed or tested the modifications."
         )
 
-    def _table(self, name: str, *columns: str) -> pd.DataFrame:
+    def _table(self, name: str, *columns: str, optional: str | None = None) -> pd.DataFrame:
+        """The rows that have all the columns. Earlier releases lack the `optional` one, which is then blank."""
         file = self.files[name]
         try:
             if file.suffix.lower() == ".xlsx":
@@ -106,7 +109,8 @@ class Onet:
                 table = pd.read_csv(io.BytesIO(file.read_bytes()), dtype=str)
             else:
                 table = pd.read_csv(io.BytesIO(file.read_bytes()), sep="\t", dtype=str, quoting=csv.QUOTE_NONE)
-            return table[[_CODE, *columns]].rename(columns={_CODE: "code"}).dropna()
+            wanted = table[[_CODE, *columns]].rename(columns={_CODE: "code"}).dropna()
+            return wanted.assign(**{optional: table.get(optional, "")}) if optional else wanted
         except (KeyError, ValueError, CalamineError, zipfile.BadZipFile) as error:
             raise InputError(under("occupations"), f"{file.name} is not as O*NET ships it ({error}).") from error
 
@@ -122,6 +126,20 @@ class Onet:
             for name, column in _TITLES.items()
             if name in self.files
         )
+
+    def tasks(self) -> "pd.Series[str]":
+        """By code: what its holders do."""
+        if "Task Statements" not in self.files:
+            return pd.Series(dtype=str)
+        return self._table("Task Statements", "Task").groupby("code")["Task"].agg(" ".join)
+
+    def tools(self) -> "pd.Series[str]":
+        """By code: the software that its job advertisements ask for, or that few other occupations use."""
+        if not (name := next((name for name in _TOOLS if name in self.files), None)):
+            return pd.Series(dtype=str)
+        table = self._table(name, _TOOLS[name], optional="In Demand").rename(columns={_TOOLS[name]: "tool"})
+        is_rare = table.groupby("tool")["code"].transform("nunique") <= _USERS_OF_A_RARE_TOOL
+        return table[is_rare | (table["In Demand"] == "Y")].groupby("code")["tool"].agg("; ".join)
 
     def job_zones(self) -> "pd.Series[float]":
         """By code: how much preparation it takes, from 1 to 5."""

@@ -17,16 +17,21 @@ from careergraph.model.record import Record
 from careergraph.model.schema import RelatedOccupations
 from careergraph.options.questions import Plan
 from careergraph.publishing.publish import published, published_job
+from careergraph.questions.advice.client import entries_asked_about, person_of
+from careergraph.questions.advice.cv import match_entries
 from careergraph.questions.advice.limits import limits_of
 from careergraph.questions.advice.options import RETRAINING, RETURN
-from careergraph.questions.advice.person import Person, person_of
+from careergraph.questions.advice.person import Person, match_titles
 from careergraph.questions.advice.preparation import credit_note
 from careergraph.questions.advice.shortlist import goal_of
 from careergraph.questions.asking import ask
 from careergraph.questions.common.answers import Answer
+from careergraph.questions.common.everyday_names import called
 from careergraph.questions.common.lookup import by_key, find_scope
 from careergraph.questions.common.matches import NO_MATCH, as_meant, match_chosen
 from careergraph.questions.common.phrases import listed, years_text
+from careergraph.questions.common.same_work import is_a_classification
+from careergraph.read.cvs.kinds import highest_education
 from careergraph.read.cvs.reading import read_cv
 from careergraph.read.inputs.lists import CHOSEN, read_posts
 from careergraph.ui.text import wording as words
@@ -81,29 +86,40 @@ class _Advice:
     scope: Scope
     person: Person
     options: Answer
-    routes: Answer
+    routes: Answer | None  # somebody with no job yet has none
 
     @staticmethod
     def of(record: Record, question: Plan) -> "_Advice":
-        scope = find_scope(record, question.org)
-        options, routes = (ask(record, replace(question, shortlist=wanted)) for wanted in (True, False))
-        return _Advice(scope, person_of(scope, question), options, routes)
+        scope, for_options = find_scope(record, question.org), replace(question, shortlist=True)
+        person = person_of(scope, for_options)
+        # The way on from a stopgap is no part of the advice, unless it leads to a goal.
+        has_routes = person.origin >= 0 and (person.profession is None or question.to is not None)
+        routes = ask(record, replace(question, shortlist=False)) if has_routes else None
+        return _Advice(scope, person, ask(record, for_options), routes)
 
     @property
     def route(self) -> list[words.Row]:
         """The steps of the one that is shown first. A long shot is not handed out."""
+        if self.routes is None:
+            return []
         first = words.routes_of(self.routes.table)[0]
         return [] if first[0]["long_shot"] else first[1:]
 
     @property
     def origin(self) -> str:
-        return readable(self.scope.jobs.title[self.person.origin])
+        return called(self.scope, self.person.origin)
+
+    def name_of(self, row: words.Row) -> str:
+        """What people call a row's job."""
+        if not is_a_classification(self.scope.record):
+            return words.job(row)
+        return called(self.scope, int(row["job"]))
 
 
 def make_handout(record: Record, question: Plan, among: Any = None) -> Handout:
     question = replace(question, cv=None if question.cv is None else read_cv(question.cv))
     own = _Advice.of(record, question)
-    if own.scope.jobs.people[own.person.origin] < record.settings.min_people:
+    if own.person.origin >= 0 and own.scope.jobs.people[own.person.origin] < record.settings.min_people:
         raise QueryError(
             f"Fewer than {record.settings.min_people} people held the job {own.origin}, so a handout would show "
             "what single people did. Match the client to a commoner job."
@@ -118,21 +134,18 @@ def make_handout(record: Record, question: Plan, among: Any = None) -> Handout:
     )
     has_a_goal, goal = question.to is not None, goal_of(advice.scope, shared)
     goal_title = None if goal is None else advice.scope.jobs.title[goal]
+    verdicts = advice.routes.verdicts if advice.routes and has_a_goal and record.coverage.has_moves else ()
     return Handout(
-        situation=_situation(advice, shared, goal_title),
-        options=[_card(words.job(row), row, record, row["title"] == goal_title) for row in options],
+        situation=_situation(advice, shared, goal),
+        options=[_option(advice, row, row["title"] == goal_title) for row in options],
         no_more_options=advice.options.verdicts,
-        posts=[_card(row["post"], row, record) for row in posts[:_MOST_POSTS]],
+        posts=[_post(advice, row) for row in posts[:_MOST_POSTS]],
         more_posts=len(posts[_MOST_POSTS:]),
         route_name="The way to your goal"
         if has_a_goal
         else _ROUTE_NAMES.get(_name_of(advice.route), "Where it can lead"),
         route=[_step(row, advice) for row in advice.route],
-        of_the_route=[
-            Message(each).worded(without_options)
-            for each in advice.routes.verdicts
-            if has_a_goal and record.coverage.has_moves
-        ],
+        of_the_route=[Message(each).worded(without_options) for each in verdicts],
         what_next=_what_next(advice, options, posts),
         sources=_sources(advice),
         for_the_coach=[*_withheld(own, advice), *_unstated(record, options)],
@@ -141,14 +154,23 @@ def make_handout(record: Record, question: Plan, among: Any = None) -> Handout:
 
 def _as_matched(own: _Advice, question: Plan) -> Plan:
     """The question for the published model, with the jobs that the coach's own model took the client to have held."""
-    scope, person = own.scope, own.person.as_shared(own.scope)
-    origin, record = _shared_name(scope, person.origin), scope.record
+    scope, record = own.scope, own.scope.record
+    if question.cv is None:
+        start: dict[str, Any] = {"title": _shared_name(scope, own.person.origin)}
+    else:
+        entries = entries_asked_about(question)
+        matched = zip(entries, match_entries(scope, entries), strict=True)
+        start = {
+            "cv": [
+                replace(each, match=_shared_name(scope, found.job if found.is_sure else -1)) for each, found in matched
+            ]
+        }
+    earlier = [found.job for found in match_titles(scope, question.earlier) if found.is_sure]
     return replace(
         question,
-        title=origin if person.job is None else None,
-        cv=None if person.job is None else [replace(person.job, match=origin)],
-        earlier=scope.jobs.title[list(person.earlier)].tolist(),
-        education=person.education,
+        **start,
+        match=None,
+        earlier=[scope.jobs.title[job] for job in earlier if scope.shared_jobs.people[job]],
         to=None if question.goal is None else published_job(record, as_meant(scope, question.goal).name.title),
     )
 
@@ -175,7 +197,24 @@ def _pay(amount: float, record: Record) -> str:
     return " ".join(filter(None, [words.count(amount), record.pay_unit]))
 
 
-def _situation(advice: _Advice, question: Plan, goal: str | None) -> list[str]:
+def _situation(advice: _Advice, question: Plan, goal: int | None) -> list[str]:
+    person, scope = advice.person, advice.scope
+    told = _present_work(advice) if person.origin >= 0 else ["You are looking for a first job."]
+    if person.profession is not None:
+        told.append(f"Your profession is “{called(scope, person.profession)}”, so that comes first.")
+    if question.education in _EDUCATIONS:
+        told.append(f"You have {_EDUCATIONS[question.education]}.")
+    elif person.education in _EDUCATIONS and (degree := highest_education(question.cv)):
+        told.append(f"Your CV lists “{degree[1].title}”, which is counted as {_EDUCATIONS[person.education]}.")
+    if goal is not None:
+        within = f", within {years_text(question.months(0))}" if question.within else ""
+        told.append(f"Your goal is “{called(scope, goal)}”{within}.")
+    if limits := [limit.wording for limit in limits_of(scope, question)]:
+        told.append(f"The options keep to your limits: {'; '.join(limits)}.")
+    return told
+
+
+def _present_work(advice: _Advice) -> list[str]:
     person, scope, job = advice.person, advice.scope, advice.person.job
     title = job.title if job else advice.origin
     where = f" at {job.organization}" if job and job.organization else ""
@@ -189,30 +228,32 @@ def _situation(advice: _Advice, question: Plan, goal: str | None) -> list[str]:
         told.append(f"Here that counts as “{advice.origin}”.")
     if not np.isnan(pay):
         told.append(f"Its typical pay is {_pay(pay, scope.record)}.")
-    if person.education in _EDUCATIONS:
-        told.append(f"You have {_EDUCATIONS[person.education]}.")
-    if goal:
-        within = f", within {years_text(question.months(0))}" if question.within else ""
-        told.append(f"Your goal is “{goal}”{within}.")
-    if limits := [limit.wording for limit in limits_of(scope, question)]:
-        told.append(f"The options keep to your limits: {'; '.join(limits)}.")
     return told
 
 
-def _card(heading: str, row: words.Row, record: Record, is_the_goal: bool = False) -> Card:
-    if row["title"] is None or (row["ruled_out"] and not is_the_goal):
-        return Card(heading, "", [row["reasons"]])
-    taken_as = [] if plain_title(row["title"]) in plain_title(heading) else [f"Taken as “{row['title']}”."]
-    pay = [f"Typical pay: {_pay(row['pay'], record)}."] if row["pay"] else []
+def _option(advice: _Advice, row: words.Row, is_the_goal: bool) -> Card:
     label = KIND_NAMES[row["kind"]]
-    lines = [" ".join([*taken_as, row["reasons"]]), " ".join([*pay, *details(row)])]
-    return Card(heading, f"Your goal. {label}" if is_the_goal else label, list(filter(None, lines)))
+    return Card(advice.name_of(row), f"Your goal. {label}" if is_the_goal else label, _lines(advice, row))
+
+
+def _post(advice: _Advice, row: words.Row) -> Card:
+    if row["title"] is None or row["ruled_out"]:
+        return Card(row["post"], "", [row["reasons"]])
+    lines = _lines(advice, row)
+    if plain_title(advice.name_of(row)) not in plain_title(row["post"]):
+        lines[0] = f"Taken as “{advice.name_of(row)}”. {lines[0]}"
+    return Card(row["post"], KIND_NAMES[row["kind"]], lines)
+
+
+def _lines(advice: _Advice, row: words.Row) -> list[str]:
+    pay = [f"Typical pay: {_pay(row['pay'], advice.scope.record)}."] if row["pay"] else []
+    return list(filter(None, [row["reasons"], " ".join([*pay, *details(row)])]))
 
 
 def _step(row: words.Row, advice: _Advice) -> str:
     record, before = advice.scope.record, "your job" if row["step"] == 1 else "the job before"
     served = advice.person.served if row["step"] == 1 else 0
-    sentences = [f"{row['title']}" + (f", where typical pay is {_pay(row['pay'], record)}." if row["pay"] else ".")]
+    sentences = [advice.name_of(row) + (f", where typical pay is {_pay(row['pay'], record)}." if row["pay"] else ".")]
     if row["share"] is not None:
         about = ("An estimated " if row["estimated"] else "About ") + words.percent(row["share"])
         if row["share_years"] is None:
@@ -230,7 +271,7 @@ def _step(row: words.Row, advice: _Advice) -> str:
 def _what_next(advice: _Advice, options: Sequence[words.Row], posts: Sequence[words.Row]) -> list[str]:
     if not options:
         return ["Talk with your coach about the work that interests you. This data cannot point to any one job."]
-    first, title = options[0], f"“{options[0]['title']}”"
+    first, title = options[0], f"“{advice.name_of(options[0])}”"
     steps = []
     if first["kind"] == RETRAINING:
         takes = f" It usually takes {first['preparation']}." if first.get("preparation") else ""
@@ -259,7 +300,9 @@ def _what_next(advice: _Advice, options: Sequence[words.Row], posts: Sequence[wo
 
 def _sources(advice: _Advice) -> list[str]:
     record, coverage = advice.scope.record, advice.scope.record.coverage
-    if not coverage.has_moves:
+    if advice.person.origin < 0:
+        basis = "The options rest on where such studies and licences usually lead, not on moves that people made."
+    elif not coverage.has_moves:
         basis = "The options rest on how alike the jobs are, not on moves that people made."
     elif coverage.is_table_of_moves:
         likeness = ", and on how alike the jobs are" if record.has(RelatedOccupations) else ""
@@ -268,7 +311,11 @@ def _sources(advice: _Advice) -> list[str]:
         where = f" at {advice.scope.name}" if advice.scope.name else ""
         basis = f"The options rest on what people did{where}, in work histories up to {(coverage.as_of or '')[:4]}."
     credit = record.settings.credit
-    doubts = [Message(doubt).worded(without_options) for doubt in advice.routes.doubts if advice.route]
+    doubts = (
+        [Message(doubt).worded(without_options) for doubt in advice.routes.doubts]
+        if advice.routes and advice.route
+        else []
+    )
     lines = [
         f"{basis} They are no promise, and know nothing of what you enjoy or of who is hiring near you.",
         credit and f"The data is from {credit.rstrip('.')}.",

@@ -4,7 +4,16 @@ from dataclasses import replace
 
 from careergraph.messages import Message
 from careergraph.model.record import Record
-from careergraph.questions.advice.options import RETRAINING, RETURN, SAME_WORK, SIDEWAYS, STEP_DOWN, STEP_UP, UNCLEAR
+from careergraph.questions.advice.options import (
+    FIRST_JOB,
+    RETRAINING,
+    RETURN,
+    SAME_WORK,
+    SIDEWAYS,
+    STEP_DOWN,
+    STEP_UP,
+    UNCLEAR,
+)
 from careergraph.questions.common.answers import Answer
 from careergraph.ui.text import wording as words
 from careergraph.ui.text.notes import table_of
@@ -19,6 +28,7 @@ KIND_NAMES = {
     STEP_DOWN: "A step down",
     UNCLEAR: "Not clearly up or down",
     SAME_WORK: "The same work",
+    FIRST_JOB: "A first job",
 }
 
 

@@ -13,7 +13,7 @@ from careergraph.model.figures.keys import title_keys
 from careergraph.model.figures.scope import Scope
 from careergraph.model.record import Record
 from careergraph.options.questions import JobName, Jobs, Plan
-from careergraph.questions.advice.person import person_of
+from careergraph.questions.advice.client import person_of
 from careergraph.questions.common.answers import job_names
 from careergraph.questions.common.lookup import by_key, find_jobs, find_scope, title_part
 from careergraph.questions.common.matches import UnsureTitle, as_meant, as_origin, match
@@ -51,10 +51,7 @@ def question_of(visit: Visit) -> Plan:
     title = by_key(visit.text("job")) if _is_of_the_title(visit) else visit.text("from")
     start: dict[str, Any] = {"title": title, "tenure": visit.number("tenure")}
     if entries := entries_in(visit):
-        if title and (held := real_jobs(entries)):
-            chosen = str(as_meant(find_scope(visit.record, visit.org), JobName(title)).name.title)
-            entries = [replace(each, match=chosen) if each == held[0] else each for each in entries]
-        start = {"cv": entries}
+        start = {"cv": entries, "match": str(title) if title and real_jobs(entries) else None}
     return Plan(
         **start,
         org=visit.org,
@@ -110,8 +107,9 @@ def _most_similar(visit: Visit, scope: Scope, error: UnclearName) -> str | None:
 
 def _advice(visit: Visit, scope: Scope, question: Plan) -> dict[str, Any]:
     """The page's answers, each with the address at which the API gives it."""
-    origin = _named(scope, person_of(scope, question).origin)
     asked = {"shortlist": replace(question, shortlist=True)}
+    start = person_of(scope, asked["shortlist"]).origin
+    origin = _named(scope, start) if start >= 0 else None
     if origin and visit.record.coverage.has_moves:
         is_a_trade_off = visit.text("aim") == _TRADE_OFF and question.to is None
         asked["routes"] = replace(question, frontier=True, criteria="duration,level") if is_a_trade_off else question

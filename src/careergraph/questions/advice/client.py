@@ -1,0 +1,129 @@
+"""The person that a plan's title or CV describes. Where a guess would mislead, it stops and asks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from careergraph.errors import QueryError, quoted
+from careergraph.messages import Choice, Command, Cure, Message
+from careergraph.model.figures.scope import Scope
+from careergraph.options.questions import Plan
+from careergraph.questions.advice.cv import match_entries, unread_note
+from careergraph.questions.advice.learning import pointers_of
+from careergraph.questions.advice.person import Person, having_held, holder_of, match_titles
+from careergraph.questions.advice.preparation import job_zones
+from careergraph.questions.common.matches import Match, UnsureTitle
+from careergraph.questions.common.step_columns import check_tenure
+from careergraph.read.cvs.entries import SKILLS, STUDY, UNREAD, Entry
+from careergraph.read.cvs.kinds import highest_education, real_jobs
+from careergraph.read.cvs.reading import read_cv
+
+YEARS_THAT_A_JOB_COUNTS = 15  # after it ended
+# A profession was held this long, takes a job zone more than the stopgap, and pays this many times as much.
+_MONTHS_IN_A_PROFESSION, _PAY_OF_A_PROFESSION = 24, 1.4
+
+
+class NoJobYet(QueryError):
+    """A CV with no job to plan from. It can still be given a shortlist."""
+
+
+def person_of(scope: Scope, question: Plan) -> Person:
+    """Only for a shortlist may it be somebody with no job yet."""
+    if question.cv is None:
+        check_tenure(scope.record, question.tenure)
+        return replace(holder_of(scope, question, question.earlier), education=question.education)
+    person = _from_a_cv(scope, question)
+    if person.origin < 0 and not question.shortlist:
+        raise NoJobYet("The CV lists no job, so there is none to plan from.", Cure("{} gives first jobs.", "shortlist"))
+    return person
+
+
+def entries_asked_about(question: Plan) -> list[Entry]:
+    """The CV's entries, with the question's match for the one that advice starts from."""
+    entries = read_cv(question.cv)
+    if question.match is None:
+        return entries
+    if not (jobs := real_jobs(entries)):
+        raise QueryError(Cure("The CV lists no job for {} to stand for.", "match"))
+    return [replace(entry, match=question.match) if entry is jobs[0] else entry for entry in entries]
+
+
+def _from_a_cv(scope: Scope, question: Plan) -> Person:
+    entries = entries_asked_about(question)
+    jobs, matches = real_jobs(entries), match_entries(scope, entries)
+    _check_unread(entries, jobs)
+    person = _in_their_jobs(scope, question, jobs, dict(zip(entries, matches, strict=True))) if jobs else Person(-1)
+    notes, education = [*person.notes, *_passed_over(entries, jobs)], question.education
+    if education is None and not np.isnan(scope.derived(job_zones)).all() and (degree := highest_education(entries)):
+        education = degree[0]
+        notes.append(Message(f"Education is taken from “{degree[1].title}”.", Cure("{} overrules that.", "education")))
+    listed = [entry.details for entry in entries if entry.kind == STUDY and entry.title == SKILLS]
+    skills = [skill for details in listed for skill in details.split("; ")]
+    return replace(
+        person, notes=notes, education=education, pointers=pointers_of(scope, entries, matches), skills=skills
+    )
+
+
+def _check_unread(entries: Sequence[Entry], jobs: Sequence[Entry]) -> None:
+    """A line that may be the latest job would change every answer."""
+    unread = [each for each in entries if each.kind == UNREAD]
+    if latest := [each.title for each in unread if not jobs or each.last_month > jobs[0].first_month]:
+        raise QueryError(
+            f"A dated line of the CV was not understood, and may be the latest job: {quoted(latest, 3)}.",
+            Cure("Save it as a table with {}, mend or delete that row, and give the table as the CV.", Command("cv")),
+        )
+
+
+def _in_their_jobs(scope: Scope, question: Plan, jobs: Sequence[Entry], match_of: Mapping[Entry, Match]) -> Person:
+    main, found = jobs[0], match_of[jobs[0]]
+    if not found.is_sure:
+        raise _unsure_start(scope, found)
+    when = f"The present job, since {main.start}" if main.start else "The present job"
+    notes = [f"{when if main.is_held else f'The last job, which ended in {main.end}'}: {found.worded(scope)}."]
+    if also := [f"“{job.title}”" for job in jobs[1:] if job.is_held]:
+        notes.append(f"The CV also has no end for {', '.join(also)}. The job that began last is taken as the main one.")
+    served = main.months if main.is_held and not scope.record.coverage.is_table_of_moves else 0
+    recent = [job for job in jobs[1:] if not _is_long_ago(job)]
+    held = [*(match_of[job] for job in recent), *match_titles(scope, question.earlier)]
+    person = having_held(scope, Person(found.job, served, notes=notes, job=main), held)
+    for job in person.held_before:
+        months = sum(each.months for each in recent if match_of[each].is_sure and match_of[each].job == job)
+        if months >= _MONTHS_IN_A_PROFESSION and _is_a_stopgap(scope, person.origin, job):
+            return replace(person, profession=job)
+    return person
+
+
+def _unsure_start(scope: Scope, found: Match) -> UnsureTitle:
+    near = found.offered(scope)
+    return UnsureTitle(
+        f"No job here is surely the same as the CV's latest, {quoted([found.written])}.",
+        f"It may be {quoted(near)}." if near else Cure("{} lists the titles.", Command("jobs")),
+        Cure("Say which it is with {}.", Choice("match", near[0]) if near else "match"),
+        name=found.written,
+        choices=dict(zip(near, near, strict=True)),
+        sets="match",
+    )
+
+
+def _is_long_ago(job: Entry) -> bool:
+    return Entry("").last_month - job.last_month > 12 * YEARS_THAT_A_JOB_COUNTS
+
+
+def _is_a_stopgap(scope: Scope, present: int, earlier: int) -> bool:
+    """Either sign will do where the model lacks the other."""
+    pay, zone = scope.jobs.pay, scope.derived(job_zones)
+    signs = np.array([pay[earlier] / pay[present] / _PAY_OF_A_PROFESSION, zone[earlier] - zone[present]])
+    known = signs[~np.isnan(signs)]
+    return bool(len(known) and (known >= 1).all())
+
+
+def _passed_over(entries: Sequence[Entry], jobs: Sequence[Entry]) -> Iterator[str]:
+    passed = [
+        f"“{each.title}” ({each.kind})" for each in entries if each not in jobs and each.kind not in (STUDY, UNREAD)
+    ]
+    passed += [f"“{job.title}” (over {YEARS_THAT_A_JOB_COUNTS} years ago)" for job in jobs[1:] if _is_long_ago(job)]
+    if passed:
+        yield f"Not planned from: {'; '.join(passed)}."
+    if unread := unread_note(entries):
+        yield unread

@@ -1,0 +1,106 @@
+"""The jobs that somebody's studies, licences, skills and volunteering point to. It rests on O*NET."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from careergraph.model.figures.scope import Scope
+from careergraph.model.record import Record
+from careergraph.model.schema import KnownOccupations, KnownTitles, KnownWork
+from careergraph.questions.advice.preparation import YEARS_OF, is_managing, is_within_schooling, occupation_codes
+from careergraph.questions.common.matches import Match
+from careergraph.questions.common.same_work import SAME_BROAD_OCCUPATION, kinship_of
+from careergraph.questions.notes import Reason
+from careergraph.read.cvs.degrees import UNFINISHED, degree_in
+from careergraph.read.cvs.entries import SKILLS, STUDY, VOLUNTEERING, Entry
+from careergraph.support.arrays import Ids
+from careergraph.words.occupations.qualifications import LICENCE, Qualification, qualifications_in
+from careergraph.words.titles.spelling import name_key
+
+_A_MINOR = re.compile(r"\bminor\b.*|\(\w+ minor\)", re.IGNORECASE)
+_LAPSED = re.compile(r"expired|lapsed|inactive|suspended|revoked", re.IGNORECASE)
+_COMMON_TOOL = 0.1  # of the occupations. One that more use, such as a spreadsheet, points to none
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """Something in a CV, and the jobs that it points to, likeliest first."""
+
+    reason: Reason
+    written: str
+    jobs: Sequence[int]
+    qualifies: bool = False  # so that those jobs need no more study or training
+
+
+def pointers_of(scope: Scope, entries: Sequence[Entry], matches: Sequence[Match]) -> list[Pointer]:
+    """`matches` has one for each entry."""
+    if not scope.record.has(KnownTitles):
+        return []
+    pointers = [pointer for entry in entries if entry.kind == STUDY for pointer in _of_a_study(scope, entry)]
+    for entry, found in zip(entries, matches, strict=True):
+        if entry.kind == VOLUNTEERING and found.is_sure and not scope.derived(is_managing)[found.job]:
+            pointers.append(Pointer(Reason.VOLUNTEERED, entry.title, [found.job]))
+    return [pointer for pointer in pointers if pointer.jobs]
+
+
+def _of_a_study(scope: Scope, entry: Entry) -> Iterator[Pointer]:
+    if entry.title == SKILLS:
+        for skill in entry.details.split("; "):
+            for named in qualifications_in(skill):
+                if named.kind == LICENCE:
+                    yield Pointer(Reason.LISTED_SKILL, skill, jobs_of(scope, named).tolist())
+        return
+    degree, is_under_way = degree_in(entry.title), bool(entry.is_held and (entry.start or entry.end))
+    if _LAPSED.search(entry.title) or (UNFINISHED.search(f"{entry.title} {entry.details}") and not is_under_way):
+        return
+    for named in qualifications_in(_A_MINOR.sub("", entry.title)):
+        jobs = jobs_of(scope, named)
+        if named.kind == LICENCE and not (is_under_way and UNFINISHED.search(entry.title)):
+            yield Pointer(Reason.LICENSED, entry.title, jobs.tolist(), qualifies=True)
+        elif degree != "high-school":  # a school's subjects prepare for no one job
+            jobs = jobs[is_within_schooling(scope, YEARS_OF[degree or "vocational"])[jobs]]
+            reason = Reason.STUDYING_FOR if is_under_way else Reason.STUDIED_FOR
+            yield Pointer(reason, entry.title, jobs.tolist(), qualifies=degree is not None)
+
+
+def jobs_of(scope: Scope, named: Qualification) -> Ids:
+    """The commonest job that stands for each of its occupations, where there is one."""
+    jobs, kinship = scope.derived(kinship_of)
+    codes = scope.record.read(KnownOccupations, "code").code.astype(str)
+    rows = kinship[[row for code in named.occupations for row in np.flatnonzero(codes == f"{code}.00")]]
+    if not rows.size:
+        return np.zeros(0, int)
+    found = jobs[rows.argmax(axis=1)][rows.max(axis=1) > SAME_BROAD_OCCUPATION]
+    return np.array(list(dict.fromkeys(found.tolist())), int)
+
+
+def skills_used(scope: Scope, skills: Sequence[str], target: Ids) -> list[list[str]]:
+    """For each of some jobs, those of a person's skills that are among its occupation's telling tools."""
+    if not skills or not scope.record.has(KnownWork):
+        return [[] for _ in target]
+    users = {skill: scope.record.derived(_users_of_tools).get(name_key(skill), ()) for skill in skills}
+    return [[skill for skill in users if code in users[skill]] for code in scope.derived(occupation_codes)[target]]
+
+
+def _users_of_tools(record: Record) -> dict[str, set[str]]:
+    """The codes of the occupations that use each tool, under each of its names."""
+    users, codes = defaultdict(set), record.read(KnownOccupations, "code").code
+    for code, tools in zip(codes, record.read(KnownWork, "tools").tools, strict=True):
+        for tool in filter(None, tools.split("; ")):
+            for name in _names_of(tool):
+                users[name].add(code)
+    return {name: own for name, own in users.items() if len(own) <= _COMMON_TOOL * len(codes)}
+
+
+@cache
+def _names_of(tool: str) -> set[str]:
+    """People leave out the maker of "Adobe Photoshop", and all but the initials of "Structured query language SQL"."""
+    _, _, without_maker = tool.partition(" ")
+    names = [tool, tool.removesuffix(" software"), *re.findall(r"\b[A-Z]{3,}\b", tool)]
+    if without_maker[:1].isupper():
+        names.append(without_maker)
+    return set(map(name_key, names))

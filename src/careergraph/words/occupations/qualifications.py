@@ -1,0 +1,48 @@
+"""Which occupations a subject of study, or a licence, prepares for.
+
+`qualifications.csv` is model-written. It gives each one's names, and its occupations with the likeliest first. The
+rows of kind "any" and "any degree" are common first jobs that ask for no subject.
+"""
+
+import csv
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from careergraph.words.titles.spelling import plain_title
+
+SUBJECT, LICENCE, ANY, ANY_DEGREE = "subject", "licence", "any", "any degree"
+
+
+class Qualification(NamedTuple):
+    kind: str
+    occupations: tuple[str, ...]  # six-digit codes
+
+
+def qualifications_in(text: str) -> list[Qualification]:
+    """Those that a text names, in order. The longest name has the words, so "nursing assistant" is not "nursing"."""
+    words, known = plain_title(text).split(), _by_name()
+    found, at = [], 0
+    while at < len(words):
+        names = (" ".join(words[at:end]) for end in range(len(words), at, -1))
+        name = next((name for name in names if name in known), "")
+        if name:
+            found.append(known[name])
+        at += max(len(name.split()), 1)
+    return list(dict.fromkeys(found))
+
+
+def common_first_jobs(has_a_degree: bool) -> Qualification:
+    return _by_name()[f"({ANY_DEGREE if has_a_degree else ANY})"]
+
+
+@cache
+def _by_name() -> Mapping[str, Qualification]:
+    """A row with no names goes by its kind, in brackets."""
+    rows = csv.DictReader((files(__package__) / "qualifications.csv").read_text("utf-8").splitlines())
+    return {
+        plain_title(name) or f"({row['kind']})": Qualification(row["kind"], tuple(row["occupations"].split()))
+        for row in rows
+        for name in row["names"].split("|")
+    }
