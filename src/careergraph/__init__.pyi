@@ -109,6 +109,7 @@ class Model:
         size: str | int | None = None,
         all: bool = False,
         cv: Any = None,
+        match: str | None = None,
         earlier: str | Sequence[str] = (),
         among: Any = None,
         post: str | Sequence[str] = (),
@@ -148,6 +149,7 @@ class Model:
         size: Narrow the title to a company size, such as 500.
         all: One route from every job, in place of a TITLE.
         cv: A CV, in place of a TITLE: PDF, Word, text or a table.
+        match: The job to start from, where the CV's match is in doubt.
         earlier: A job held before, latest first.
         among: Rank the open posts in this file's column of titles.
         post: An open post to rank.

@@ -44,7 +44,7 @@ class Reason(Enum):
     FAMILIES_OF_ALL_DATA = auto()
     RARE_MOVES_LEFT_OUT = auto()
 
-    # The grounds for an option. All but the first two have the facts title, is_held and has_moves.
+    # The grounds for an option. All but the first two have the facts title, is_held, is_a_beginner and has_moves.
     MOVES = auto()  # share, is_usual, is_rare, people, is_estimated
     FEW_MOVES = auto()  # people, is_the_next_rank
     RELATED_WORK = auto()
@@ -76,6 +76,7 @@ class Reason(Enum):
     LEADS_TO_THE_GOAL = auto()
     STUDY = auto()  # preparation
     LICENCE = auto()
+    TOO_SOON = auto()
     USES_SKILLS = auto()  # skills
     COMMON_FIRST_JOB = auto()  # has_a_degree
     SEVERAL = auto()  # parts

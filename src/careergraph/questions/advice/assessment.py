@@ -17,9 +17,9 @@ from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.statuses import is_leave
 from careergraph.options.questions import BASELINES, Plan
 from careergraph.questions.advice.grounds import (
-    ALIKE_IN_SKILLS,
     Ground,
     as_the_same_work,
+    by_like_skills,
     further_afield,
     grounds_for_anybody,
     grounds_in_learning,
@@ -28,13 +28,19 @@ from careergraph.questions.advice.grounds import (
 )
 from careergraph.questions.advice.limits import ruled_out
 from careergraph.questions.advice.person import Person
-from careergraph.questions.advice.preparation import job_zones, largest_gap, likeness_in_skills, needs_study
-from careergraph.questions.advice.related import related_pairs
+from careergraph.questions.advice.preparation import (
+    is_a_manager,
+    job_zones,
+    largest_gap,
+    needs_study,
+    occupation_codes,
+)
+from careergraph.questions.advice.related import CLOSEST, related_pairs, related_ranks
 from careergraph.questions.common.dead_ends import dead_ends
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, first_of_each, position_in
 
 LONG_SHOT_BELOW = 0.01  # of those who set out
-_LOWEST_PAY_GAP, _WORTH_YEARS_OF_STUDY = -0.1, 0.1
+_LOWEST_PAY_GAP, _WORTH_STUDY, _WORTH_STUDY_IN_A_NEW_FIELD = -0.1, 0.1, 0.3  # in typical pay
 
 
 class Barrier(IntFlag):
@@ -46,7 +52,8 @@ class Barrier(IntFlag):
     UNSUPPORTED = auto()
     FALL = auto()
     PAY_CUT = auto()
-    POOR_PAY = auto()  # for the shortlist: it pays less, or too little more for the study that it takes
+    NOT_WORTH_IT = auto()  # for the shortlist: it pays less, or takes years of study to no good end
+    TOO_SOON = auto()  # a manager's job, for a beginner
     STUDY = auto()
     LONG_SHOT = auto()  # it may be shown as one, but is never recommended
 
@@ -83,16 +90,14 @@ def route_steps(scope: Scope) -> Assessed:
 
 def steps_for(scope: Scope, person: Person, question: Plan, also: Sequence[int] = ()) -> Assessed:
     """A row for every job that anything speaks for, and for those in `also`, with the question's barriers."""
-    has_limits = bool(question.avoid or question.require)
-    afield = np.flatnonzero(likeness_in_skills(scope, person.origin) >= ALIKE_IN_SKILLS).tolist() if has_limits else []
-    steps = criteria.with_costs(_candidates(scope, person, [*also, *afield]), scope.record)
+    afield = further_afield(scope, person.origin) if question.avoid or question.require else np.zeros(0, int)
+    steps = criteria.with_costs(_candidates(scope, person, [*also, *afield.tolist()]), scope.record)
     personal = [
         as_the_same_work(scope, person.origin, steps.target),
         *grounds_in_the_past(scope, person, steps.target),
-        *grounds_in_learning(person, steps.target),
+        *grounds_in_learning(scope, person, steps.target),
+        by_like_skills(scope, person.origin, afield, steps.target),
     ]
-    if has_limits:
-        personal.append(further_afield(scope, person.origin, steps.target))
     assessed = with_barriers(scope, _assessed(scope, steps, personal), question)
     is_unsupported = assessed.is_barred(Barrier.UNSUPPORTED) & np.isin(steps.target, also)
     if is_unsupported.any():  # such a job was asked about, so it needs a reach and a reason all the same
@@ -123,18 +128,25 @@ def nearest_job_held(scope: Scope, person: Person, target: Ids) -> Ids:
 
 
 def _for_this_person(scope: Scope, person: Person, question: Plan, steps: Assessed) -> Assessed:
-    """Study is judged from their whole past, and pay beside the study that it takes."""
+    """Study is judged from their whole past, and must be worth its years. Work that they left behind must pay."""
     if follows_a_paper(scope, question):
         return steps
     takes_years = needs_study(scope, nearest_job_held(scope, person, steps.target), steps.target, question.education)
     takes_years &= ~is_prepared_for(scope, person, steps.target)
     zone, pay_gap = scope.derived(job_zones), scope.jobs.pay[steps.target] / scope.jobs.pay[steps.source] - 1
     is_left_behind = np.isin(steps.target, list(person.earlier)) | (zone[steps.target] < zone[steps.source])
-    lowest = np.where(is_left_behind, 0, _LOWEST_PAY_GAP)
-    pays_too_little = (pay_gap < lowest) & ~(steps.pay_change_low > 0) & (not question.pay_cuts)
-    pays_too_little |= takes_years & (pay_gap < _WORTH_YEARS_OF_STUDY)
-    own = _flags({Barrier.STUDY: takes_years, Barrier.POOR_PAY: pays_too_little})
-    return steps.replace(barriers=steps.barriers & ~Barrier.STUDY | own)
+    pays_less = (pay_gap < np.where(is_left_behind, 0, _LOWEST_PAY_GAP)) & ~(steps.pay_change_low > 0)
+    field = scope.derived(occupation_codes).astype("U2")
+    is_own_field = field[steps.target] == field[steps.source]
+    is_in_sight = is_own_field | steps.is_for_routes | (related_ranks(scope, steps) <= CLOSEST)
+    is_worth_study = is_in_sight & ~(pay_gap < np.where(is_own_field, _WORTH_STUDY, _WORTH_STUDY_IN_A_NEW_FIELD))
+    is_a_promotion = is_a_manager(scope)[steps.target] & ~is_a_manager(scope)[steps.source]
+    barriers = {
+        Barrier.STUDY: takes_years,
+        Barrier.NOT_WORTH_IT: (pays_less & (not question.pay_cuts)) | (takes_years & ~is_worth_study),
+        Barrier.TOO_SOON: is_a_promotion & person.is_a_beginner,
+    }
+    return steps.replace(barriers=steps.barriers & ~Barrier.STUDY | _flags(barriers))
 
 
 def _assessed(scope: Scope, steps: CostedSteps, personal: Sequence[Ground]) -> Assessed:
@@ -143,7 +155,10 @@ def _assessed(scope: Scope, steps: CostedSteps, personal: Sequence[Ground]) -> A
     reach = np.array([ground.reach for ground in grounds])
     supports = np.array([np.broadcast_to(ground.supports, len(steps)) for ground in grounds])
     other_job = np.array([np.broadcast_to(ground.other_job, len(steps)) for ground in grounds])
-    strongest = (reach + supports).argmax(axis=0)  # no reach is above 1, so a ground that supports comes first
+    is_told = np.array([np.broadcast_to(ground.is_told, len(steps)) for ground in grounds])
+    strongest = (reach * is_told + supports).argmax(
+        axis=0
+    )  # no reach is above 1, so a ground that supports comes first
 
     is_seen, is_supported = steps.people >= scope.record.evidence.people_for_a_step, supports.any(axis=0)
     is_by_moves, is_by_other_grounds = supports[0], supports[1:].any(axis=0)

@@ -18,8 +18,11 @@ from careergraph.questions.common.step_columns import check_tenure
 from careergraph.read.cvs.entries import SKILLS, STUDY, UNREAD, Entry
 from careergraph.read.cvs.kinds import highest_education, real_jobs
 from careergraph.read.cvs.reading import read_cv
+from careergraph.words.titles.lexicon import BEGINNER_WORDS
+from careergraph.words.titles.spelling import title_words
 
 YEARS_THAT_A_JOB_COUNTS = 15  # after it ended
+_MONTHS_AS_A_BEGINNER = 36
 # A profession was held this long, takes a job zone more than the stopgap, and pays this many times as much.
 _MONTHS_IN_A_PROFESSION, _PAY_OF_A_PROFESSION = 24, 1.4
 
@@ -86,7 +89,10 @@ def _in_their_jobs(scope: Scope, question: Plan, jobs: Sequence[Entry], match_of
     served = main.months if main.is_held and not scope.record.coverage.is_table_of_moves else 0
     recent = [job for job in jobs[1:] if not _is_long_ago(job)]
     held = [*(match_of[job] for job in recent), *match_titles(scope, question.earlier)]
-    person = having_held(scope, Person(found.job, served, notes=notes, job=main), held)
+    is_a_beginner = not BEGINNER_WORDS.isdisjoint(title_words(main.title)) or (
+        bool(main.start) and sum(job.months for job in jobs) < _MONTHS_AS_A_BEGINNER
+    )
+    person = having_held(scope, Person(found.job, served, notes=notes, job=main, is_a_beginner=is_a_beginner), held)
     for job in person.held_before:
         months = sum(each.months for each in recent if match_of[each].is_sure and match_of[each].job == job)
         if months >= _MONTHS_IN_A_PROFESSION and _is_a_stopgap(scope, person.origin, job):

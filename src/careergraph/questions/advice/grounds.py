@@ -8,7 +8,7 @@
     an earlier job    the person held this job, or it is a step for 2% of the movers from one that they held
     a profession      the person is in a stopgap, and the work is related to their profession
     what they learnt  their studies, a licence or their volunteering point to it
-    like skills       they have set a limit, and the job needs what theirs does, with no new training
+    like skills       they have set a limit, and the job needs much what theirs does
 
 One person's move must stay in its family. Among an employer's own titles, thin evidence carries only a step of about
 one level, and an estimate only from a job that too few held to have shown it. Among typed titles, an estimate must be
@@ -27,8 +27,15 @@ from careergraph.model.figures.outlook import Outlook, TimedSteps
 from careergraph.model.figures.scope import Scope
 from careergraph.model.schema import Ends
 from careergraph.questions.advice.person import Person
-from careergraph.questions.advice.preparation import largest_gap, likeness_in_skills, needs_training, occupation_codes
-from careergraph.questions.advice.related import PRIMARY, related_ranks
+from careergraph.questions.advice.preparation import (
+    DEGREE,
+    job_zones,
+    largest_gap,
+    likeness_in_skills,
+    needs_training,
+    occupation_codes,
+)
+from careergraph.questions.advice.related import PRIMARY, related_pairs, related_ranks
 from careergraph.questions.notes import Reason
 from careergraph.questions.structure.families import is_unplaced
 from careergraph.support.arrays import Floats, Ids, Mask, look_up, sum_by
@@ -38,8 +45,9 @@ _MOST_LEVELS_ON_THIN_EVIDENCE = 1.5
 _JOBS_IN_A_CLASSIFICATION, _BY_CHANCE = 100, 1.25
 # Reaches where no share gives one.
 _SAME_JOB, _CLOSEST_RELATED, _SAME_FAMILY, _UNKNOWN_WAY = 0.1, 0.1, 0.001, 0.00001
-_FIRST_POINTED_TO, _LIKE_SKILLS = 0.15, 0.02
-ALIKE_IN_SKILLS = 0.5  # a correlation
+_FIRST_POINTED_TO, _LIKE_SKILLS = 0.15, 0.03
+_OF_A_DEGREE_IN_USE = 0.02  # what its subject still counts for, once somebody is in a graduate's job
+_PARTLY_ALIKE, _MUCH_ALIKE = 0.3, 0.6  # correlations of what two jobs need
 GOING_BACK = 0.25  # of what an earlier job counts for
 _BY_WAY_OF, _FROM_THE_FAMILY = 0.5, 0.25  # of such a share
 _GAP_THAT_HINDERS = 0.25  # in a skill
@@ -52,6 +60,7 @@ class Ground(NamedTuple):
     reach: Floats  # as a share of movers. It is 0 where the ground does not apply
     supports: Mask | bool = False
     other_job: Ids | int = -1  # that the reason names
+    is_told: Mask | bool = True  # elsewhere it adds to the reach, but is too slight to give as the reason
 
 
 def grounds_for_anybody(scope: Scope, steps: TimedSteps) -> tuple[Ground, Ground]:
@@ -110,7 +119,7 @@ def grounds_in_the_past(scope: Scope, person: Person, target: Ids) -> Iterator[G
     for job, weight in person.earlier.items():
         yield Ground(Reason.DONE_BEFORE, GOING_BACK * weight * (target == job), target == job)
         share, is_usual = _shares_from(scope, onward, job, target)
-        yield Ground(Reason.FROM_AN_EARLIER_JOB, weight * share, is_usual, job)
+        yield Ground(Reason.FROM_AN_EARLIER_JOB, weight * share, is_usual, job, is_told=is_usual)
     if person.profession is not None:
         rank = related_ranks(scope, Ends(source=np.full(len(target), person.profession), target=target))
         yield Ground(
@@ -118,20 +127,30 @@ def grounds_in_the_past(scope: Scope, person: Person, target: Ids) -> Iterator[G
         )
 
 
-def grounds_in_learning(person: Person, target: Ids) -> Iterator[Ground]:
-    """For some jobs: that something which the person has learnt points to them."""
+def grounds_in_learning(scope: Scope, person: Person, target: Ids) -> Iterator[Ground]:
+    """For some jobs that the person has not held: that something which they have learnt points to them."""
+    is_new = ~np.isin(target, [person.origin, *person.earlier])
+    is_in_a_graduates_job = scope.derived(job_zones)[person.origin] >= DEGREE
     for pointer in person.pointers:
         place = pd.Index(pointer.jobs, dtype=int).get_indexer(pd.Index(target)) + 1
-        yield Ground(pointer.reason, np.where(place > 0, _FIRST_POINTED_TO / place.clip(1), 0), place > 0)
+        is_pointed_to = is_new & (place > 0)
+        weight = _OF_A_DEGREE_IN_USE if is_in_a_graduates_job and pointer.reason is Reason.STUDIED_FOR else 1
+        yield Ground(pointer.reason, is_pointed_to * weight * _FIRST_POINTED_TO / place.clip(1), is_pointed_to)
 
 
-def further_afield(scope: Scope, origin: int, target: Ids) -> Ground:
-    """For some jobs: that they draw on the same skills as a job, though O*NET may not list them with it."""
-    likeness = likeness_in_skills(scope, origin)[target]
-    gap = largest_gap(scope, np.full(len(target), origin), target)
-    is_open = (likeness >= ALIKE_IN_SKILLS) & ~needs_training(scope, np.full(len(target), origin), target)
+def further_afield(scope: Scope, origin: int) -> Ids:
+    """The jobs that draw on the same skills as one: much the same, or partly if they are related to its closest."""
+    related, every = scope.derived(related_pairs), np.arange(len(scope.jobs))
+    closest = related.target[(related.source == origin) & (related.rank <= PRIMARY)]
+    is_beyond = np.isin(every, related.target[(related.source == origin) | np.isin(related.source, closest)])
+    is_afield = likeness_in_skills(scope, origin) >= np.where(is_beyond, _PARTLY_ALIKE, _MUCH_ALIKE)
+    return np.flatnonzero(is_afield & (is_beyond | ~needs_training(scope, np.full(len(every), origin), every)))
+
+
+def by_like_skills(scope: Scope, origin: int, afield: Ids, target: Ids) -> Ground:
+    is_afield = np.isin(target, afield)
     return Ground(
-        Reason.LIKE_SKILLS, is_open * _LIKE_SKILLS * likeness**2 * np.exp(-gap.clip(0) / _GAP_THAT_HINDERS), is_open
+        Reason.LIKE_SKILLS, _LIKE_SKILLS * is_afield * likeness_in_skills(scope, origin)[target] ** 2, is_afield
     )
 
 

@@ -11,13 +11,13 @@ from careergraph.questions.advice.assessment import Barrier
 from careergraph.questions.advice.planner import Planner
 from careergraph.questions.advice.thin_jobs import commoner_job_note, is_thin, what_people_did
 from careergraph.questions.common.answers import allow_time, describe_job
+from careergraph.questions.common.everyday_names import called
 from careergraph.questions.common.phrases import years_text
 from careergraph.support.arrays import Ids
-from careergraph.words.titles.casing import readable
 
 
 def why_no_route(everything: Planner, question: Plan, origin: int, goals: Ids) -> str:
-    goal = readable(everything.jobs.title[goals[0]])
+    goal = called(everything.scope, goals[0])
 
     def is_reached_without(lifted: Barrier) -> bool:
         return bool(reachable(everything.passable(lifted).graph, origin)[goals].any())
@@ -52,7 +52,7 @@ def _too_slow(planner: Planner, origin: int, goals: Ids, months: float) -> str:
     quickest = named_routes.best(labels, np.isin(labels.job, goals), labels.months)
     needed, begun = planner.steps.cost_months[quickest].sum(), named_routes.in_time(planner, quickest, months)
     return Message(
-        f"No route reaches {readable(jobs.title[goals[0]])} within {years_text(months)} at the typical waits.",
+        f"No route reaches {called(planner.scope, goals[0])} within {years_text(months)} at the typical waits.",
         f"The quickest takes {years_text(needed)}.",
         f"In that time it gets as far as {describe_job(jobs, planner.steps.target[begun[-1]])}." if begun else "",
         allow_time(needed),
@@ -74,7 +74,7 @@ def why_no_advice(everything: Planner, question: Plan, origin: int, has_other_ro
     if (is_up & steps.is_barred(Barrier.LIMIT)).any():
         return Message(f"Your limits rule out the usual steps up from {job}.", _lift_limits(question))
     if (studied := is_up & steps.is_barred(Barrier.STUDY)).any():
-        example = readable(everything.jobs.title[steps.target[(steps.share * studied).argmax()]])
+        example = called(everything.scope, steps.target[(steps.share * studied).argmax()])
         return Message(
             f"Each usual step up from {job}, such as to {example}, takes years of study.",
             Cure("To see the way there, name it with {}.", "to"),

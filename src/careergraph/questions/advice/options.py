@@ -81,7 +81,7 @@ def weigh_options(
             "likeness": [each.likeness for each in found],
             **match_columns(scope, found),
             "score": np.where(is_open, _scores(planner, steps, reach, routes), np.nan),
-            "advisable": is_matched & ~steps.is_barred(~(Barrier.STUDY | Barrier.POOR_PAY)),
+            "advisable": is_matched & ~steps.is_barred(~(Barrier.STUDY | Barrier.NOT_WORTH_IT)),
             "level": np.round(look_up(jobs.level, job, np.nan), 4),
             "pay": look_up(jobs.pay, job, np.nan),
             "outlook": text_column(outlooks(scope, job)),
@@ -161,12 +161,14 @@ def _reasons(
     if row["ruled_out"]:
         return Note(Reason.OUTSIDE_LIMITS, limit=row["ruled_out"])
     parts: list[Note | str] = [Note(Reason.LOOSE_MATCH)] if found.is_loose else []
-    if not (learnt := what_points_to(person, found.job, skills)) or step.reason[0] not in POINTERS:
+    if step.reason[0] not in POINTERS:
         parts.append(_ground(scope, person, step, row))
-    parts += learnt
+    parts += what_points_to(person, found.job, skills)
+    if step.is_barred(Barrier.TOO_SOON)[0]:
+        parts.append(Note(Reason.TOO_SOON))
     if status := status_note(scope, found.job):
         parts.append(status)
-    if step.is_related[0] and step.reason[0] not in (Reason.RELATED_WORK, Reason.SAME_WORK):
+    if step.is_related[0] and step.reason[0] not in (Reason.RELATED_WORK, Reason.SAME_WORK, Reason.LIKE_SKILLS):
         parts.append(Note(Reason.RELATED_WORK))
     if row["kind"] == UNCLEAR and step.leans_up[0]:
         parts.append(Note(Reason.PROBABLY_UP))
@@ -204,4 +206,10 @@ def _ground(scope: Scope, person: Person, step: Assessed, row: Mapping[Any, Any]
         is_next = bool(is_the_next_rank(scope.jobs, step)[0])
         return Note(Reason.FEW_MOVES, people=int(step.people[0]), is_the_next_rank=is_next)
     other_job = called(scope, step.other_job[0]) if step.other_job[0] >= 0 else None
-    return Note(reason, title=other_job, is_held=person.is_in_the_job, has_moves=scope.record.coverage.has_moves)
+    return Note(
+        reason,
+        title=other_job,
+        is_held=person.is_in_the_job,
+        is_a_beginner=person.is_a_beginner,
+        has_moves=scope.record.coverage.has_moves,
+    )

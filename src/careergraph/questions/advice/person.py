@@ -26,6 +26,7 @@ class Person:
     education: str | None = None
     job: "Entry | None" = None  # the one in their CV that the origin stands for
     profession: int | None = None  # an earlier job, beside which the present one is a stopgap
+    is_a_beginner: bool = False  # by their title, or by the few years that their CV shows
     pointers: Sequence["Pointer"] = ()
     skills: Sequence[str] = ()
 

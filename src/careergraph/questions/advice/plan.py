@@ -32,6 +32,7 @@ from careergraph.questions.advice.route_table import NamedRoute, route_table
 from careergraph.questions.advice.shortlist import shortlist, too_few_note
 from careergraph.questions.common.answers import Answer
 from careergraph.questions.common.dead_ends import status_note
+from careergraph.questions.common.everyday_names import called
 from careergraph.questions.common.lookup import find_jobs, find_scope
 from careergraph.questions.common.matches import as_meant
 from careergraph.questions.common.phrases import years_text
@@ -44,7 +45,6 @@ from careergraph.questions.common.step_columns import (
     served_note,
 )
 from careergraph.support.arrays import Array, Ids
-from careergraph.words.titles.casing import readable
 
 
 def answer(record: Record, question: Plan) -> Answer:
@@ -116,12 +116,12 @@ def _to_a_goal(scope: Scope, person: Person, question: Plan, named: Ids) -> Answ
     origin, goals = person.origin, np.setdiff1d(named, [person.origin])
     if not len(goals):
         raise QueryError(Cure("{} names the job that the route starts from. Choose another goal.", "to"))
-    everything, goal = Planner.asked(scope, question, person, goals), readable(scope.jobs.title[goals[0]])
+    everything, goal = Planner.asked(scope, question, person, goals), called(scope, goals[0])
     table, notes = _routes(everything.open_steps(question, goals), person, question, goals)
     verdicts = [None if table["step"].any() else why_no_route(everything, question, origin, goals)]
     verdicts.insert(0, status_note(scope, int(goals[scope.jobs.people[goals].argmax()])))
     if goal_needs_study(scope, origin, goals, question.education):
-        verdicts.append(f"To become {goal} usually takes years of study, whatever the route.")
+        verdicts.append(f"The job of {goal} usually takes years of study, whatever the route.")
     if not table["confidential"][table["step"] > 0].all():  # others are given a route, and so the same share
         everything = Planner.asked(scope.shared, question, person.as_shared(scope), goals)
     share, months = np.nan, max(round(question.months(years_to_allow(everything, origin, goals))), 1)

@@ -72,7 +72,7 @@ class Planner:
         if person is None:
             return replace(planner, steps=steps)
         own = steps_for(scope, person, question)
-        own = own.replace(barriers=own.barriers & ~Barrier.POOR_PAY)  # a route is judged by where it ends
+        own = own.replace(barriers=own.barriers & ~Barrier.NOT_WORTH_IT)  # a route is judged by where it ends
         is_wanted = own.is_for_routes & criteria.changes_job(own, scope.jobs.title_id, scope.record.settings)
         if goals is not None and scope.record.settings.takes_rare_steps:  # it may be rare, since it was asked for
             is_wanted |= np.isin(own.target, goals) & (

@@ -115,6 +115,11 @@ def is_within_schooling(scope: Scope, years: int) -> Mask:
     return np.where(np.isnan(least), zone < (DEGREE if years < YEARS_OF["bachelor"] else DEGREE + 1), least <= years)
 
 
+def is_a_manager(scope: Scope) -> Mask:
+    """Per job, whether it is in O*NET's group of managers, which leaves out supervisors."""
+    return _begin_with(scope.derived(occupation_codes), ("11-",))
+
+
 def is_managing(scope: Scope) -> Mask:
     """Per job, whether it is a manager's or a supervisor's."""
     return _begin_with(scope.derived(occupation_codes), ("11-", *MANAGED_BY.values()))
@@ -155,10 +160,8 @@ def largest_gap(scope: Scope, source: Ids, target: Ids) -> Array:
     """Managing is learned on the job, so what it adds counts half."""
     codes = scope.derived(occupation_codes)
     is_own_work = codes.astype("U2")[source] == codes.astype("U2")[target]
-    is_a_manager = _begin_with(codes, ("11-",))[target] | (
-        _begin_with(codes, (*MANAGED_BY.values(),))[target] & is_own_work
-    )
-    largest: Array = _gaps(scope, source, target).max(axis=1) * np.where(is_a_manager, 0.5, 1)
+    manages = is_a_manager(scope)[target] | (_begin_with(codes, (*MANAGED_BY.values(),))[target] & is_own_work)
+    largest: Array = _gaps(scope, source, target).max(axis=1) * np.where(manages, 0.5, 1)
     return largest
 
 

@@ -10,7 +10,7 @@ from careergraph.questions.common.same_work import SAME_BROAD_OCCUPATION, kinshi
 from careergraph.support.arrays import Array, Floats, look_up, pair_key, position_in
 from careergraph.words.occupations.groups import MANAGED_BY
 
-PRIMARY, LISTED = 10, 20  # the last rank that O*NET calls primary, and the last that it gives
+CLOSEST, PRIMARY, LISTED = 5, 10, 20  # the last ranks of O*NET's three tiers
 _OF_A_SUPERVISOR = 6
 _LESS_DIRECT = 3  # times the rank, if it is listed the other way round or for another of the job's occupations
 

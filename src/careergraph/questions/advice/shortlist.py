@@ -9,18 +9,23 @@ import pandas as pd
 from careergraph.model.figures.outlook import Outlook
 from careergraph.model.figures.scope import Scope
 from careergraph.options.questions import Plan
-from careergraph.questions.advice.assessment import Barrier, steps_for
+from careergraph.questions.advice.assessment import Assessed, Barrier, steps_for
 from careergraph.questions.advice.next import sources_of
 from careergraph.questions.advice.options import RETRAINING, ranked, weigh_options
 from careergraph.questions.advice.person import Person
 from careergraph.questions.advice.planner import Planner
+from careergraph.questions.advice.preparation import job_zones
+from careergraph.questions.advice.related import PRIMARY, related_ranks
 from careergraph.questions.common.lookup import find_jobs
 from careergraph.questions.common.matches import Match, as_meant
+from careergraph.questions.common.same_work import is_a_classification
 from careergraph.questions.notes import Note, Reason
-from careergraph.support.arrays import Array
+from careergraph.support.arrays import Array, Ids
 
 FEWEST, MOST = 3, 8
-_MOST_RETRAINING = 2
+_MOST_RETRAINING = _MOST_OF_A_KIND = 2
+_BROAD_OCCUPATION = 6  # characters of a code
+_LEAST_PAY_OF_A_RESERVE = 0.75  # beside the person's own
 _ORDER_FOR = {"best paid": "pay", "highest": "level", "likeliest": "reach", "fastest": "reach"}
 
 FirstStep = Callable[[Scope, Person, Plan], int | None]
@@ -71,9 +76,11 @@ def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstS
     is_wanted = ~steps.is_barred(~(Barrier.LIMIT | Barrier.STUDY))
     is_wanted &= jobs.title_id[steps.target] != jobs.title_id[person.origin]
     first = first_step(scope, person, question)
-    settled = [person.profession, None if person.is_in_the_job else person.origin, first, goal]
+    has_room_in_it = not person.is_in_the_job or (person.is_a_beginner and is_a_classification(scope.record))
+    settled = [person.profession, person.origin if has_room_in_it else None, first, goal]
     candidates = list(dict.fromkeys(job for job in [*settled, *steps.target[is_wanted].tolist()] if job is not None))
-    listed = list(dict.fromkeys([*candidates, *also]))
+    reserves = [job for job in _close_but_less_paid(scope, steps).tolist() if job not in candidates]
+    listed = list(dict.fromkeys([*candidates, *reserves, *also]))
     by_way_of = {} if goal is None or first is None or first == goal else {goal: first}
     matches = [Match.of(jobs.title[job], job) for job in listed]
     options = weigh_options(planner, person, question, matches, by_way_of).set_axis(listed)
@@ -87,8 +94,24 @@ def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstS
         with_it = [Note(Reason.SEVERAL, parts=[each, onward]) for each in options["reasons"]]
         options["reasons"] = np.where(leads, np.array(with_it, object), options["reasons"])
         others = others.loc[leads[others.index].sort_values(ascending=False, kind="stable").index]
-    others = _with_little_retraining(others).head(max(MOST - len(leading), 0))
-    return _Choice(options, leading.index.tolist(), others.index.tolist())
+    others = _with_little_retraining(_varied(others) if is_a_classification(scope.record) else others).head(
+        max(MOST - len(leading), 0)
+    )
+    spare = options[options.index.isin(reserves) & (options["kind"] != RETRAINING)]
+    spare = _by_merit(spare[~spare["title"].isin([*leading["title"], *others["title"]])], question).drop_duplicates(
+        "title"
+    )
+    spare = spare.head(max(FEWEST - len(leading) - (others["kind"] != RETRAINING).sum(), 0))
+    return _Choice(options, leading.index.tolist(), [*others.index, *spare.index])
+
+
+def _close_but_less_paid(scope: Scope, steps: Assessed) -> Ids:
+    """Closely related work of the same standing, for a list that is short because the person's own job pays best."""
+    pay, zone = scope.jobs.pay, scope.derived(job_zones)
+    is_close = (related_ranks(scope, steps) <= PRIMARY) & (zone[steps.target] >= zone[steps.source])
+    is_close &= pay[steps.target] >= _LEAST_PAY_OF_A_RESERVE * pay[steps.source]
+    is_close &= scope.jobs.title_id[steps.target] != scope.jobs.title_id[steps.source]
+    return steps.target[is_close & ~steps.is_barred(~(Barrier.FALL | Barrier.NOT_WORTH_IT))]
 
 
 def _by_merit(options: pd.DataFrame, question: Plan) -> pd.DataFrame:
@@ -104,6 +127,12 @@ def _feeders_of(scope: Scope, goal: int) -> Array:
     is_usual = (steps.people >= evidence.people_for_a_step) & (steps.share_of_movers >= evidence.usual_share)
     titles: Array = scope.jobs.title[steps.source[is_usual & (steps.target == goal)]]
     return titles
+
+
+def _varied(options: pd.DataFrame) -> pd.DataFrame:
+    """A list of three kinds of postal worker is one option."""
+    broad = options["occupation"].str[:_BROAD_OCCUPATION].fillna(options["title"])
+    return options[broad.groupby(broad).cumcount() < _MOST_OF_A_KIND]
 
 
 def _with_little_retraining(options: pd.DataFrame) -> pd.DataFrame:

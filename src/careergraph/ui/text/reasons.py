@@ -25,7 +25,9 @@ def _few_moves(people: int, is_the_next_rank: bool) -> str:
     return "Nobody is seen to go there from your job, but people in jobs like it do."
 
 
-def _same_work(is_held: bool, **_: object) -> str:
+def _same_work(is_held: bool, is_a_beginner: bool, **_: object) -> str:
+    if is_held and is_a_beginner:
+        return "It is the work that you do now. You are new to it, so a fuller post in it is a next step too."
     return f"It is the work that you {'do now' if is_held else 'last did'}."
 
 
@@ -62,6 +64,7 @@ OF_OPTIONS: dict[Reason, str | Callable[..., str]] = {
     Reason.LICENSED: "You have a qualification for it ({written}).",
     Reason.LISTED_SKILL: "It is the work of one of your skills ({written}).",
     Reason.VOLUNTEERED: "You have done such work unpaid ({written}).",
+    Reason.TOO_SOON: "Managers usually have more years behind them.",
     Reason.USES_SKILLS: lambda skills: f"It uses {listed(skills)}, which you know.",
     Reason.COMMON_FIRST_JOB: lambda has_a_degree: (
         "It is open to graduates of any subject." if has_a_degree else "It is a common first job, learnt at work."

@@ -244,8 +244,24 @@ def ratio_with_range(row: Row) -> str:
     return f"{row['ratio']:.2f} ({row['ratio_low']:.2f}-{row['ratio_high']:.2f})"
 
 
+# O*NET's names that do not read well in a sentence.
+_PLAIN_NEEDS = {
+    "administrative": "office procedures",
+    "administration and management": "management",
+    "customer and personal service": "customer service",
+    "personnel and human resources": "hiring and HR",
+    "management of personnel resources": "leading people",
+    "management of financial resources": "budgeting",
+    "management of material resources": "managing equipment and supplies",
+    "mechanical": "machines and tools",
+    "medicine and dentistry": "medicine",
+    "production and processing": "production methods",
+    "service orientation": "helping people",
+}
+
+
 def skills(row: Row) -> list[str]:
-    return str(row["needs_more"]).lower().split("; ")
+    return [_PLAIN_NEEDS.get(name, name) for name in str(row["needs_more"]).lower().split("; ")]
 
 
 def needs(row: Row) -> str | None:

@@ -92,6 +92,8 @@ def joined(words: tuple[str, ...] | list[str]) -> str:
 def singular(word: str) -> str:
     if word.endswith("ies"):
         return re.sub(r"(?<=\w\w)ies$", "y", word)
+    if word.endswith("wives"):
+        return word.removesuffix("ves") + "fe"
     if word.endswith("s"):
         return re.sub(r"(?<=\w\w[^s])s$|(?<=[cs]h)es$|(?<=ss)es$", "", word)
     return word
