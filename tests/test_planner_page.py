@@ -81,3 +81,13 @@ def test_a_line_that_was_not_understood_can_be_dropped_or_made_a_job(client):
     assert "Not understood" in page
     assert "Next steps from Baker" in client.get(link(page, "job")).text
     assert "Next steps from Cook" in client.get(link(page, "drop it")).text
+
+
+def test_a_job_that_is_typed_beside_a_cv_is_its_start(client):
+    assert "Next steps from Baker" in plan(client, **{"from": "Baker", "cv": COOK})
+
+
+def test_a_doubtful_start_gets_choices_and_no_advice(client):
+    page = plan(client, cv="Baker of Pastry Cook | | 2020 | | job")
+    assert "Next steps from" not in page
+    assert "Next steps from Baker" in client.get(link(page, "Baker")).text

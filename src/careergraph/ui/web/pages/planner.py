@@ -51,7 +51,11 @@ def question_of(visit: Visit) -> Plan:
     title = by_key(visit.text("job")) if _is_of_the_title(visit) else visit.text("from")
     start: dict[str, Any] = {"title": title, "tenure": visit.number("tenure")}
     if entries := entries_in(visit):
-        start = {"cv": entries, "match": str(title) if title and real_jobs(entries) else None}
+        start = {"cv": entries}
+        if title and not real_jobs(entries):
+            raise QueryError("The CV lists no job. Clear the present job to see first jobs, or add it to the entries.")
+        if title:
+            start["match"] = str(as_meant(find_scope(visit.record, visit.org), JobName(title)).name.title)
     return Plan(
         **start,
         org=visit.org,
