@@ -158,7 +158,10 @@ CV = f"""
 def test_a_cv_gives_the_job_the_time_served_and_what_earlier_jobs_open(model, saved):
     plan = model.plan(cv=saved(CV, "cv.csv"))
     notes = " ".join(plan.attrs["notes"])
-    assert "“Cashier (weekends)” was matched to the most similar job, Cashier" in notes and "“Line Cook”" in notes
+    assert "“Cashier (weekends)” is Cashier" in notes
+    assert "“Line Cook” may be Cook, but that is in doubt, so it is not used" in notes
+    assert "from earlier work" not in routes_of(plan)
+    plan = model.plan(cv=saved(CV.replace("Line Cook", "Cook"), "cv.csv"))
     months = 24 + (date.today().day > 16)
     by_title = model.plan("Cashier", tenure=months / 12, earlier="Cook")
     assert routes_of(plan) == routes_of(by_title) and routes_of(plan)["from earlier work"] == ["Chef"]
@@ -177,14 +180,14 @@ def test_earlier_jobs_open_steps_and_say_whose_they_are(market):
 def test_a_bare_title_with_no_movers_gives_way_to_its_numbered_kin():
     model = cg.fit(careers((6, [("Clerk", 30)]), (40, [("Clerk II", 30), ("Supervisor", None)])))
     plan = model.plan(cv=pd.DataFrame({"title": ["Clerk"], "start": [date.today()]}))
-    assert plan["origin_title"].iloc[0] == "Clerk II" and "most similar job" in plan.attrs["notes"][0]
+    assert plan["origin_title"].iloc[0] == "Clerk II" and "is taken as Clerk II" in plan.attrs["notes"][0]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("id,title,start\n1,Cook,2011\n2,Chef,2012", "one person"),
-        ("title,start\nXylophonist,2011", "like no title"),
+        ("title,start\nXylophonist,2011", "surely the same"),
         ("what,when\nx,y", "Head the columns"),
     ],
 )

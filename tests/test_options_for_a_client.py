@@ -2,14 +2,18 @@
 
 import re
 import zipfile
+from datetime import date
 
 import pandas as pd
 import pytest
-from support import careers, client_of, routes_of
+from support import careers, client_of, routes_of, run
 
 import careergraph as cg
 from careergraph.model.fitting.occupations import _for_each
+from careergraph.read.cvs.reading import read_cv
+from careergraph.ui.web.cv_lines import cv_as_text
 from careergraph.words.occupations.onet import Onet
+from careergraph.words.occupations.qualifications import qualifications_in
 
 # By code: title, pay, the category of education, hands-on, lifting, biology, management.
 OCCUPATIONS = {
@@ -22,6 +26,15 @@ OCCUPATIONS = {
     "53-3099": ("Drivers, All Other", 70_000, 2, 6.0, 3, 0, 2),
 }
 RELATED = ["47-2031", "43-5032", "53-3099", "43-5011"]
+LAY_TITLES = [
+    ("53-3032.00", "Lorry Driver"),
+    ("43-5032.00", "Radio Clerk"),
+    ("43-5032.00", "Controller"),
+    ("43-5011.00", "Broker"),
+    ("43-5011.00", "Controller"),
+]
+TASKS = {"43-5032": "Radio crews and schedule their rounds.", "43-5011": "Clear cargo through customs."}
+YEAR = date.today().year
 DRIVER = "Experience\nLorry Driver, Alder Freight, 2011 - present\nEducation\nHigh school diploma"
 
 
@@ -39,7 +52,11 @@ def downloads(tmp_path_factory):
     ]
     tables = {
         "Occupation Data": pd.DataFrame(codes | {"Title": titles, "Description": titles}),
-        "Alternate Titles": pd.DataFrame({"O*NET-SOC Code": ["53-3032.00"], "Alternate Title": ["Lorry Driver"]}),
+        "Alternate Titles": pd.DataFrame(LAY_TITLES, columns=[*codes, "Alternate Title"]),
+        "Task Statements": pd.DataFrame(
+            [(f"{code}.00", task) for code, task in TASKS.items()], columns=[*codes, "Task"]
+        ),
+        "Technology Skills": pd.DataFrame({"O*NET-SOC Code": ["43-5032.00"], "Example": ["Alder RouteMaster"]}),
         "Job Zones": pd.DataFrame(codes | {"Job Zone": [4 if each > 5 else 2 for each in education]}),
         "Knowledge": pd.concat(
             [*knowledge, *(each.assign(**{"Scale ID": "IM", "Data Value": 4}) for each in knowledge)]
@@ -86,7 +103,17 @@ def test_onets_excel_edition_gives_what_its_text_edition_does(downloads, tmp_pat
     for name, file in text.files.items():
         with file.open("rb") as lines:
             pd.read_csv(lines, sep="\t").to_excel(tmp_path / f"{name}.xlsx", index=False)
-    for read in (Onet.occupations, Onet.titles, Onet.job_zones, Onet.needs, Onet.values, Onet.schooling, Onet.related):
+    for read in (
+        Onet.occupations,
+        Onet.titles,
+        Onet.job_zones,
+        Onet.needs,
+        Onet.values,
+        Onet.schooling,
+        Onet.related,
+        Onet.tasks,
+        Onet.tools,
+    ):
         excels, texts = (pd.DataFrame(read(each)) for each in (Onet.at(tmp_path), text))
         pd.testing.assert_frame_equal(excels, texts, check_dtype=False)
 
@@ -170,9 +197,9 @@ def test_a_limit_says_how_it_was_understood(public):
 
 
 def test_somebody_back_from_a_break_is_first_offered_their_work(public):
-    cv = "Experience\n2019 - now: Career break\n2013 - 2019: Lorry Driver\n2010 - 2013: Dispatcher"
+    cv = "Experience\n2019 - now: Career break\n2016 - 2019: Lorry Driver\n2010 - 2016: Freight Agent"
     kinds = dict(public.plan(cv=cv, shortlist=True).set_index("title")["kind"])
-    assert next(iter(kinds)) == "Truck Drivers" and kinds["Truck Drivers"] == kinds["Dispatchers"] == "return"
+    assert next(iter(kinds)) == "Truck Drivers" and kinds["Truck Drivers"] == kinds["Freight Agents"] == "return"
 
 
 def test_a_post_can_be_corrected_and_keeps_its_wording(public):
@@ -190,13 +217,13 @@ def test_the_handout_opens_with_the_client_and_their_goal(public, tmp_path):
     text = text_of(path)
     said = [
         "You work as Lorry Driver",
-        "Your goal is “Registered Nurses”",
+        "Your goal is “Registered nurse”",
         "90,000 USD a year",
         "What to do next",
         "Bureau",
     ]
     assert [text.index(each) for each in said] == sorted(text.index(each) for each in said)
-    assert "Find the courses or licences that lead to “Registered Nurses”" in text and "level" not in text.lower()
+    assert "Find the courses or licences that lead to “Registered nurse”" in text and "level" not in text.lower()
 
 
 @pytest.fixture(scope="module")
@@ -243,3 +270,103 @@ def test_a_move_to_a_huge_occupation_is_advised_only_from_related_work(downloads
 def test_an_unrated_occupation_is_like_its_nearest_neighbours():
     years = pd.DataFrame({"usual": [12.0, 18.0, 16.0]}, ["11-9013.00", "11-9032.00", "11-9033.00"])
     assert _for_each(pd.Index(["11-9039.00"]), years)["usual"].tolist() == [17.0]
+
+
+def controller(did=""):
+    return f"Experience\nController | Oak Ltd | Mar 2015 - Present\n{did}"
+
+
+@pytest.mark.parametrize(
+    ("did", "job"),
+    [("- Radioed crews, scheduled rounds", "Dispatchers"), ("- Cleared cargo at customs", "Freight Agents")],
+)
+def test_what_somebody_did_tells_which_job_a_vague_title_is(did, job, public):
+    assert cg.cv(controller(did), model=public)["match"].tolist() == [job]
+
+
+def test_a_doubtful_start_stops_until_somebody_chooses(public):
+    read = cg.cv(controller(), model=public)
+    assert read["match"].isna().all()
+    assert set(read["alternatives"][0][:2]) == {"Dispatchers", "Freight Agents"}
+    for cv in (controller(), read):
+        with pytest.raises(cg.QueryError, match=r"may be .*Dispatchers") as refusal:
+            public.plan(cv=cv, shortlist=True)
+        assert refusal.value.option == "match"
+    assert set(public.plan(cv=controller(), match="dispatcher", shortlist=True)["origin_title"]) == {"Dispatchers"}
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_saving_what_was_read_changes_nothing(ending, public, tmp_path):
+    cv = DRIVER.replace("Education", "Controller, Oak Ltd, 2009 - 2015\nSkills\nRouteMaster, Excel\nEducation")
+    (tmp_path / "cv.txt").write_text(cv, "utf-8")
+    public.save(tmp_path / "public.cg")
+    saved = (tmp_path / "read").with_suffix(ending)
+    assert run("cv", tmp_path / "cv.txt", "--model", tmp_path / "public.cg", "-o", saved).returncode == 0
+    before, after = (public.plan(cv=each, shortlist=True) for each in (cv, saved))
+    pd.testing.assert_frame_equal(before, after)
+    assert before.attrs["notes"] == after.attrs["notes"]
+    assert "return" not in set(before["kind"])
+
+
+def test_a_line_that_may_be_the_latest_job_stops_the_plan(public):
+    def cv(start, end):
+        rows = [("Lorry Driver", "2011", "", "job"), ("?? nights", start, end, "unread")]
+        return pd.DataFrame(rows, columns=["title", "start_date", "end_date", "kind"])
+
+    with pytest.raises(cg.QueryError, match="not understood"):
+        public.plan(cv=cv("2024", ""), shortlist=True)
+    assert "?? nights" in " ".join(public.plan(cv=cv("2001", "2003"), shortlist=True).attrs["notes"])
+
+
+def test_somebody_in_a_stopgap_is_first_offered_their_profession(public, tmp_path):
+    cv = f"Experience\nLorry Driver, {YEAR - 2} - now\nRegistered Nurse, {YEAR - 9} - {YEAR - 2}"
+    first = public.plan(cv=cv, shortlist=True).iloc[0]
+    assert (first["title"], first["kind"], first["origin_title"]) == ("Registered Nurses", "return", "Truck Drivers")
+    public.report(tmp_path / "handout.html", cv=cv)
+    assert "Your profession is “Registered nurse”" in text_of(tmp_path / "handout.html")
+
+
+def test_a_job_of_long_ago_opens_nothing(public):
+    shortlist = public.plan(cv="Experience\nLorry Driver, 1990 - now\nRegistered Nurse, 1980 - 1990", shortlist=True)
+    assert "Registered Nurses" not in set(shortlist["title"])
+    assert "“Registered Nurse” (over 15 years ago)" in " ".join(shortlist.attrs["notes"])
+
+
+def test_nobody_is_sent_back_to_work_that_they_left_for_better_pay(public):
+    for title, pay, *_ in OCCUPATIONS.values():
+        less_paid = [other for other, less, *_ in OCCUPATIONS.values() if less < pay]
+        shortlist = public.plan(title, earlier=less_paid[:4], shortlist=True)
+        assert "return" not in set(shortlist["kind"])
+
+
+def test_a_licence_and_a_skill_count_and_are_named(public):
+    cv = "Experience\nFreight Agent, 2015 - now\nCertifications\nCDL Class A, 2020\nSkills\nRouteMaster"
+    options = public.plan(cv=cv, shortlist=True).set_index("title")
+    assert "You have a qualification for it (CDL Class A)" in options.loc["Truck Drivers", "reasons"]
+    assert options.loc["Truck Drivers", "kind"] != "retraining"
+    assert "Truck Drivers" not in set(
+        public.plan(cv=cv.replace("Class A", "(expired)"), shortlist=True).query("kind != 'retraining'")["title"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("study", "is_offered"),
+    [
+        ("BSc Nursing, Elm University, 2019 - 2023", True),
+        ("BSc Nursing (not completed), Elm University, 2019 - 2020", False),
+        ("Certificate in Nursing, Elm College, 2020", False),
+    ],
+)
+def test_somebody_with_no_job_gets_the_first_jobs_that_their_studies_reach(study, is_offered, public, tmp_path):
+    cv = f"Education\n{study}\nActivities\nTreasurer, Chess Club, 2019 - 2020"
+    assert ("Registered Nurses" in set(public.plan(cv=cv, shortlist=True)["title"])) == is_offered
+    public.report(tmp_path / "handout.html", cv=cv)
+    assert "You are looking for a first job" in text_of(tmp_path / "handout.html")
+    assert "First jobs" in client_of(public).get("/plan", params={"cv": cv_as_text(read_cv(cv))}).text
+    with pytest.raises(cg.QueryError, match="first jobs"):
+        public.plan(cv=cv)
+
+
+def test_the_longest_name_of_a_qualification_has_its_words():
+    assert [each.occupations[0] for each in qualifications_in("Certified Nursing Assistant")] == ["31-1131"]
+    assert [each.occupations[0] for each in qualifications_in("BA Economics & Maths")] == ["13-2051", "15-2031"]

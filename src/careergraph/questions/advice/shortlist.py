@@ -11,7 +11,7 @@ from careergraph.model.figures.scope import Scope
 from careergraph.options.questions import Plan
 from careergraph.questions.advice.assessment import Assessed, Barrier, steps_for
 from careergraph.questions.advice.next import sources_of
-from careergraph.questions.advice.options import RETRAINING, ranked, weigh_options
+from careergraph.questions.advice.options import RETRAINING, RETURN, ranked, weigh_options
 from careergraph.questions.advice.person import Person
 from careergraph.questions.advice.planner import Planner
 from careergraph.questions.advice.preparation import job_zones
@@ -97,7 +97,7 @@ def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstS
     others = _with_little_retraining(_varied(others) if is_a_classification(scope.record) else others).head(
         max(MOST - len(leading), 0)
     )
-    spare = options[options.index.isin(reserves) & (options["kind"] != RETRAINING)]
+    spare = options[options.index.isin(reserves) & ~options["kind"].isin([RETRAINING, RETURN])]
     spare = _by_merit(spare[~spare["title"].isin([*leading["title"], *others["title"]])], question).drop_duplicates(
         "title"
     )

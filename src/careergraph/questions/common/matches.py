@@ -1,5 +1,6 @@
 """Matching a title, as somebody wrote it, to a scope's jobs. Searches, CVs and posts all come here."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -33,6 +34,7 @@ from careergraph.words.titles.spelling import number_variants, title_words
 from careergraph.words.titles.title import read_title
 
 _MOST_SPELLINGS = 20  # of a job
+_AN_ASIDE = re.compile(r"(?<=\w) *\([^()]*\)$")  # as in "Cashier (weekends)"
 NO_MATCH = "-"  # what a coach writes for a title that is none of the jobs
 _MOST_CANDIDATES, _OFFERED, _ALTERNATIVES = 10, 5, 3
 _WHEN_THIN = 0.2
@@ -160,6 +162,8 @@ def _match(scope: Scope, entry: WrittenJob, same_work: Floats | None) -> Match:
     if is_no_job(title := entry.title):
         return Match(title)
     known, likeness = _known_as(scope, title), likeness_to(scope, title)
+    if not len(known) and not has_everyday_titles(scope.record):
+        known = _known_as(scope, _AN_ASIDE.sub("", title))
     likeness[known] = 1
     found = _candidates(scope, known, likeness, same_work)
     if not len(found):

@@ -26,6 +26,7 @@ WEIGHTS_BY_SPELLING = {
     **{"log of its size": 0.4, "size for a bare title": 0.0, "is leftovers": -3.3, "is no speciality": 0.7},
 }
 _LETTERS_OF_A_STEM = 6
+_HIGHEST_COSINE = 0.15  # hardly any entry that the weights were fitted to has more, but a long one would
 
 
 class WrittenJob(NamedTuple):
@@ -99,7 +100,7 @@ class EntryLinker:
             self._by_tasks = Vectoriser(_stems(" ".join(parts)) for parts in said)
         vectors = self._by_tasks.vectors(map(_stems, texts), penalize_unknown=True)
         cosines: Floats = (vectors @ self._by_tasks.known.T).toarray()
-        return cosines
+        return np.minimum(cosines, _HIGHEST_COSINE)
 
 
 def _odds(features: Columns, by_meaning: bool) -> Floats:
