@@ -292,7 +292,7 @@ def test_a_doubtful_start_stops_until_somebody_chooses(public):
         with pytest.raises(cg.QueryError, match=r"may be .*Dispatchers") as refusal:
             public.plan(cv=cv, shortlist=True)
         assert refusal.value.option == "match"
-    assert set(public.plan(cv=controller(), match="dispatcher", shortlist=True)["origin_title"]) == {"Dispatchers"}
+    assert set(public.plan(cv=controller(), match="dispatcher", post="Carpenter")["origin_title"]) == {"Dispatchers"}
 
 
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])

@@ -51,9 +51,9 @@ def test_did_you_mean_leads_to_a_plan(client, query):
 
 
 def test_the_most_similar_job_is_used_once(client):
-    address = link(plan(client, **{"from": "Cook (weekends)"}), "Use the most similar job")
+    address = link(plan(client, **{"from": "Weekend Cook"}), "Use the most similar job")
     assert "Next steps from Cook" in client.get(address).text
-    assert "Next steps from" not in client.get(address.replace("from=Cook", "from=Baker+(weekends)")).text
+    assert "Next steps from" not in client.get(address.replace("from=Cook", "from=Weekend+Baker")).text
 
 
 def test_a_handout_is_offered_only_where_there_is_one(client):
