@@ -15,6 +15,7 @@ from careergraph.words.titles.resolver import NameTable
 
 VALUE_PREFIX = "value:"
 NAMED_BY_THE_USER = 2**31 - 1  # a name from a file of families is nobody's own
+ALL_ORGANIZATIONS = -1  # in place of one, for a row about all the data
 OTHER_MOVES = -1  # the target of the outcome for all the moves that have none of their own
 FOUND, BORROWED, GIVEN = "moves and words", "words and other employers", "given"  # what a family rests on
 UNPLACED = "Unplaced titles"  # they are no family, but add up with the families
@@ -179,6 +180,15 @@ class OrgMembership(Membership):
     """A row for each org title."""
 
 
+class BandGrades(Table):
+    """The bands that are an employer's own grades. A model whose bands all come from levels lacks this."""
+
+    organization_id: Ids  # or ALL_ORGANIZATIONS
+    band: Counts
+    name: Texts
+    people: Counts  # the fewest who are known to have the grade
+
+
 class FamilyTable(Table):
     """The market's families, and then those of each organization that has its own."""
 
@@ -278,6 +288,7 @@ STORED_AS: dict[type[Table], str] = {
     Membership: "membership",
     OrgMembership: "org_membership",
     FamilyTable: "families",
+    BandGrades: "band_grades",
     GroupTable: "groups",
     GroupPay: "group_pay",
     LastingKeys: "lasting_keys",

@@ -6,6 +6,7 @@ from dataclasses import replace
 from careergraph.errors import QueryError
 from careergraph.model.record import Record
 from careergraph.model.schema import (
+    BandGrades,
     EarlierJobs,
     ExpectedMoves,
     FamilyTable,
@@ -61,6 +62,7 @@ RULES: dict[type[Table], Rule] = {
     FamilyTable: titles.families,
     Membership: lambda kept: titles.membership(kept, Membership, JobTable, kept.job),
     OrgMembership: lambda kept: titles.membership(kept, OrgMembership, OrgTitleTable, kept.org_title),
+    BandGrades: titles.band_grades,
     JobOccupations: titles.occupations,
     OccupationTable: lambda kept: [],  # it comes with them
     KnownOccupations: lambda kept: kept.record.read(KnownOccupations),  # they are O*NET's own

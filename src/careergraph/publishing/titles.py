@@ -11,8 +11,10 @@ from careergraph.model.figures.keys import keys_in_use
 from careergraph.model.figures.scope import all_jobs, linked_occupations, main_jobs, shared_market
 from careergraph.model.figures.shared import shared_titles
 from careergraph.model.schema import (
+    ALL_ORGANIZATIONS,
     NAMED_BY_THE_USER,
     VALUE_PREFIX,
+    BandGrades,
     EarlierJobs,
     FamilyTable,
     JobOccupations,
@@ -191,6 +193,20 @@ def _published_members(kept: Selection) -> pd.DataFrame:
         family = kept.family[kept.record.read(sorted_by, "family").family[new_id >= 0]]
         parts.append(titles.assign(family=family, people=kept.floor.rounded(titles["people"].to_numpy())))
     return pd.concat(parts)
+
+
+def band_grades(kept: Selection) -> BandGrades:
+    """The names that enough people's rows have, for all the data and for the published organizations."""
+    rows = kept.record.read(BandGrades)
+    organization = look_up(kept.organization, rows.organization_id, ALL_ORGANIZATIONS)
+    is_published = (organization >= 0) | (rows.organization_id == ALL_ORGANIZATIONS)
+    shown = is_published & (rows.people >= kept.floor.people)
+    return BandGrades(
+        organization_id=organization[shown],
+        band=rows.band[shown],
+        name=pa.array(rows.name[shown], pa.string()),
+        people=kept.floor.rounded(rows.people[shown]),
+    )
 
 
 def membership(kept: Selection, kind: type[Membership], of: type[Described], new_id: Ids) -> Membership:
