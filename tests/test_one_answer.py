@@ -91,8 +91,11 @@ def test_flows_have_the_same_shares_and_findings(both, by):
     name = {"job": "key", "gender": "group", "all": "years"}.get(by, by)
     ours, theirs = (model.flows(by=by, org=org).set_index(name) for model in (owner, shared))
     ours = ours if by == "all" else ours.loc[theirs.index]
-    for columns in (["up", "up_low", "sideways", "down", "left", "left_high", "turnover"], ["finding"]):
+    for columns in (["up", "up_low", "sideways", "down", "left", "left_high"], ["finding"]):
         assert ours[columns].to_csv(index=False) == theirs[columns].to_csv(index=False)
+    for rate, count in (("turnover", "leavers"), ("promotion_rate", "moved_up")):
+        is_shared = theirs[count].notna().to_numpy()
+        np.testing.assert_array_equal(theirs[rate], np.where(is_shared, ours[rate], np.nan))
     floor, counts = owner.settings.min_people, ["people_now", "hired", "leavers", "moved_up"]
     apart = ours[counts].to_numpy(float) - theirs[counts].to_numpy(float, na_value=np.nan)
     assert np.nanmax(np.abs(apart)) < 2.5 * floor

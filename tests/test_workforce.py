@@ -352,6 +352,7 @@ def test_the_headcount_and_turnover_are_those_of_the_rows(rows, model):
     mean = np.mean([held(when) for when in pd.date_range(first, LAST_DAY, periods=61)])
     assert row["people_start"] == pytest.approx(held(first), rel=0.002)
     assert row["turnover"] == pytest.approx(row["leavers"] / 5 / mean, abs=0.002)
+    assert row["promotion_rate"] == pytest.approx(row["moved_up"] / 5 / mean, abs=0.002)
     assert row["turnover"] > row["left"]
 
 

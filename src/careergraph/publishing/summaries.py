@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from careergraph.model.figures.comparison import ComparisonTable
-from careergraph.model.figures.flow_counts import FLOW_COUNTS, OUTCOMES
+from careergraph.model.figures.flow_counts import COUNT_OF_RATE, FLOW_COUNTS, OUTCOMES
 from careergraph.model.figures.flows import BY_YEAR, FlowTable, ways_to_split
 from careergraph.model.figures.forecast import ForecastTable
 from careergraph.model.figures.scope import Scope, segment_of_jobs, summary_name
@@ -89,6 +89,10 @@ def _flows(kept: Selection, scope: Scope) -> FlowTable:
         **table.select(*(f"share:{outcome}{end}" for outcome in OUTCOMES for end in _ENDS)).columns,
         **table.select(*(f"{test}:{outcome}" for test in ("p_value", "times") for outcome in ("left", "up"))).columns,
         **{f"count:{name}": counts[name] for name in FLOW_COUNTS},
+        **{
+            f"rate:{name}": np.where(counts[COUNT_OF_RATE[name]] > 0, rate, np.nan)
+            for name, rate in table.prefixed("rate:").items()
+        },
         **{f"part:{kind}": part for kind, part in table.prefixed("part:").items()},
         **{f"share:{kind}": np.round(left * part, 5) for kind, part in table.prefixed("part:").items()},
         segment=kept.segments(scope, table.by, table.segment),

@@ -26,6 +26,7 @@ COUNT_BEHIND = {
     "left": "leavers",
 }
 OUTCOMES = tuple(COUNT_BEHIND)
+COUNT_OF_RATE = {"turnover": "leavers", "promotion_rate": "moved_up"}  # each is its count over the person-years
 COUNT_OF_REASON = {"resigned": "resignations", "retired": "retirements", "dismissed": "dismissals"}
 FLOW_COUNTS = (
     "people_start",

@@ -10,6 +10,7 @@ from careergraph.methods.estimates.rates import discoveries, p_value_of_as_few, 
 from careergraph.model.figures.dated_spells import seasonal_jobs, whole_outlook
 from careergraph.model.figures.flow_counts import (
     COUNT_BEHIND,
+    COUNT_OF_RATE,
     COUNT_OF_REASON,
     COUNTS_OF_PEOPLE,
     FLOW_COUNTS,
@@ -50,6 +51,7 @@ class FlowTable(Table):
 
     count:   each of the FLOW_COUNTS
     share:   each of the OUTCOMES with its range, and each reason for leaving
+    rate:    turnover and promotion_rate, which are published only where their counts are
     times:   for "up" and "left", its rate over its peers', and under p_value: the p-value of that
     shared:  `holders` and each count, as others see it. A published table has these in the place of the exact ones
     part:    each reason's part of the leavers, as others see it
@@ -105,6 +107,8 @@ def _of_groups_or_years(scope: Scope, by: str) -> FlowTable:
     tests = _tests(evidence, rows * 0, is_none, is_none, floor.people)
     # A group may be one published job and one other person, whose reason for leaving it would then give.
     table = table.replace(**tests, **_as_shared(floor, to_share, behind, np.full(len(rows), by == BY_YEAR)))
+    rates = _rates(table, joined, sums, floor)
+    table = table.replace(**{name: np.where(is_watched, rate, np.nan) for name, rate in rates.items()})
     return table.take(slice(len(names))).replace(name=np.array(names, object))
 
 
@@ -140,7 +144,24 @@ def _of_jobs(scope: Scope, by: str) -> FlowTable:
     # All the data's reasons, less each organization's, would be those of the few who work elsewhere.
     may_give_reasons = ~floor.is_few(sum_by(segment, holders_at_unpublished_titles(scope), len(segments)))
     table = _table(by, segments, np.full(len(segments), counts.months[0]), sums, shares)
-    return table.replace(**tests, **_as_shared(floor, to_share, people, may_give_reasons))
+    table = table.replace(**tests, **_as_shared(floor, to_share, people, may_give_reasons))
+    return table.replace(**_rates(table, summed(is_counted), sums, floor))
+
+
+def _rates(table: FlowTable, in_totals: Columns, exact: Columns, floor: Floor) -> Columns:
+    """The columns under rate:, each of which is events over person-years. A few person-years give no rate.
+
+    A rate that is published comes from the sums `in_totals`, so that it does not give away a few people.
+    """
+
+    def per_year(sums: Columns, count: str) -> Array:
+        weighted = as_evidence(sums)
+        return np.where(sums["years"] >= floor.people, np.round(ratio(weighted[count], weighted["years"]), 3), np.nan)
+
+    return {
+        f"rate:{name}": np.where(table.columns[f"shared:{count}"], per_year(in_totals, count), per_year(exact, count))
+        for name, count in COUNT_OF_RATE.items()
+    }
 
 
 def _with_holders(sums: Columns, by: str) -> Columns:

@@ -12,7 +12,7 @@ from careergraph.model.figures.comparison import ComparisonTable
 from careergraph.model.figures.dated_spells import whole_outlook
 from careergraph.model.figures.destinations import effective_size_of_a_mover
 from careergraph.model.figures.evidence import shares_of_movers
-from careergraph.model.figures.flow_counts import COUNT_OF_REASON, FLOW_COUNTS
+from careergraph.model.figures.flow_counts import COUNT_OF_REASON, FLOW_COUNTS, OUTCOMES
 from careergraph.model.figures.flows import SEASONAL, FlowTable
 from careergraph.model.figures.forecast import ForecastTable, mean_pay
 from careergraph.model.figures.scope import Scope, segment_of_jobs, summary_name
@@ -35,9 +35,11 @@ from careergraph.model.schema import (
 )
 from careergraph.model.upgrading.tables import keeping_the_old, with_columns, with_occupations_in_full
 from careergraph.read.tallies.schema import Described
-from careergraph.support.arrays import Counts, add_up, look_up, ratio, sort_order, sum_by
+from careergraph.support.arrays import Columns, Counts, add_up, look_up, ratio, sort_order, sum_by
 from careergraph.support.packed import LazyTables, as_arrays
 from careergraph.support.tables import Table
+
+_TOO_MANY_TO_TELL = 0.95  # of a job's holders gone in a year, when rounded shares no longer give its rate
 
 
 def upgraded(earlier: Record) -> Record:
@@ -111,7 +113,7 @@ def _with_shares_of_movers(record: Record, kind: type[Steps], moved: Counts) -> 
 
 
 def _with_flows_in_full(record: Record, name: str) -> Record:
-    """Format 2 had no unclear moves, rehires, reasons or tests. Neither it nor format 3 had the reasons' parts."""
+    """Format 2 had no unclear moves, rehires, reasons or tests. Neither it nor format 3 had parts or rates."""
     if name not in record.tables:
         return record
     record = with_columns(
@@ -124,9 +126,18 @@ def _with_flows_in_full(record: Record, name: str) -> Record:
         **{f"{test}:{outcome}": np.nan for test in ("p_value", "times") for outcome in ("left", "up")},
     )
     shares = FlowTable(**as_arrays(record.tables[name].read())).prefixed("share:")
-    return with_columns(
-        record, name, **{f"part:{kind}": ratio(shares[kind], shares["left"]) for kind in COUNT_OF_REASON}
-    )
+    parts = {f"part:{kind}": ratio(shares[kind], shares["left"]) for kind in COUNT_OF_REASON}
+    return with_columns(record, name, **parts, **_rates_behind(shares))
+
+
+def _rates_behind(shares: Columns) -> Columns:
+    """Turnover and the promotion rate. With q the share whose job ends in a year, each is -log(1 - q) * share / q."""
+    ended = np.minimum(sum(shares[outcome] for outcome in OUTCOMES), 0.999)
+    factor = np.where(ended < _TOO_MANY_TO_TELL, ratio(-np.log1p(-ended), ended, 1), np.nan)
+    return {
+        "rate:turnover": np.round(shares["left"] * factor, 3),
+        "rate:promotion_rate": np.round(shares["up"] * factor, 3),
+    }
 
 
 def _matrices(scope: Scope) -> MoveMatrix:

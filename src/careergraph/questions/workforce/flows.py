@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from careergraph.errors import QueryError
-from careergraph.model.figures.flow_counts import COUNT_OF_REASON, OUTCOMES
+from careergraph.model.figures.flow_counts import COUNT_OF_REASON
 from careergraph.model.figures.flows import BY_YEAR, FlowTable, ways_to_split
 from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.summaries import summary
@@ -18,10 +18,9 @@ from careergraph.questions.common.phrases import last_day_text
 from careergraph.questions.common.segments import find_column, in_usual_order, segment_columns
 from careergraph.questions.common.step_columns import scope_note
 from careergraph.questions.notes import Note, Reason
-from careergraph.support.arrays import Columns, Floats, ratio
+from careergraph.support.arrays import ratio
 
 _OUTWEIGHS_A_HIDDEN_COUNT = 20  # times the floor
-_TOO_MANY_TO_TELL = 0.95  # of a job's holders gone in a year, when rounded shares no longer give its rate
 
 
 def answer(record: Record, question: Flows) -> Answer:
@@ -37,7 +36,7 @@ def answer(record: Record, question: Flows) -> Answer:
         _names(scope, by, rows)
         | {"people_now": shown_counts(record, counts["people_now"])}
         | rows.prefixed("share:")
-        | {"turnover": _turnover(rows.prefixed("share:"))}
+        | rows.prefixed("rate:")
         | {"filled_inside": np.where(is_told, np.round(ratio(counts["moved_in"], openings), 3), np.nan)}
         | {"finding": text_column(rows.finding)}
         | {name: shown_counts(record, count) for name, count in counts.items() if name != "people_now"}
@@ -67,17 +66,6 @@ def answer(record: Record, question: Flows) -> Answer:
 
 def spans_employers(scope: Scope) -> bool:
     return scope.organization is None and scope.record.header.audit.organizations > 1
-
-
-def _turnover(shares: Columns) -> Floats:
-    """A year's leavers over the mean headcount, which is the hazard of leaving.
-
-    With q the share of holders whose job ends in a year, it is -log(1 - q) * left / q. That is more than `left`,
-    because those who take a job over may leave too.
-    """
-    ended = np.minimum(sum(shares[outcome] for outcome in OUTCOMES), 0.999)
-    turnover = np.round(shares["left"] * ratio(-np.log1p(-ended), ended, 1), 3)
-    return np.where(ended < _TOO_MANY_TO_TELL, turnover, np.nan)
 
 
 def flow_rows(scope: Scope, by: str) -> FlowTable:

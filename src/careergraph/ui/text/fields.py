@@ -27,7 +27,8 @@ down: The share of holders who move down in a year.
 estimated: Whether the step is estimated.
 expected: How many are expected to arrive that way in the next year.
 family: The job family's name.
-turnover: Leavers in a year over the mean headcount.
+turnover: Leavers in a year over the average headcount.
+promotion_rate: Moves up in a year over the average headcount.
 filled_inside: The share of openings that went to people who moved from another job.
 finding: What sets the row apart, if anything does.
 from_band: The band that people moved from.
