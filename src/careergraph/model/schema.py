@@ -183,7 +183,7 @@ class OrgMembership(Membership):
 class BandGrades(Table):
     """The bands that are an employer's own grades. A model whose bands all come from levels lacks this."""
 
-    organization_id: Ids  # or ALL_ORGANIZATIONS
+    organization_id: Ids  # or ALL_ORGANIZATIONS in every row, where all have the same
     band: Counts
     name: Texts
     people: Counts  # the fewest who are known to have the grade

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 
 from careergraph.methods.estimates.periods import PERIODS, sum_rows
 from careergraph.methods.estimates.projection import PERIOD_OF_TENURE, Workforce
+from careergraph.model.figures.band_names import band_may_be_shared, organization_of
 from careergraph.model.figures.dated_spells import whole_outlook
 from careergraph.model.figures.flow_counts import count_flows
 from careergraph.model.figures.scope import Scope
@@ -33,7 +34,7 @@ class _Units:
         choices, families, bands = (
             [job],
             [family[job >= 0]],
-            [(jobs.band * (jobs.movers >= kept.floor.people))[job >= 0]],
+            [(jobs.band * band_may_be_shared(kept.record, organization_of(scope), jobs))[job >= 0]],
         )
         for pool, its_family, its_band in (
             (in_band, family, jobs.band),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from careergraph.model.figures.band_names import band_may_be_shared
 from careergraph.model.figures.keys import keys_in_use
 from careergraph.model.figures.scope import all_jobs, linked_occupations, main_jobs, shared_market
 from careergraph.model.figures.shared import shared_titles
@@ -158,7 +159,7 @@ def earlier_jobs(kept: Selection) -> EarlierJobs:
     is_placed = jobs.movers >= kept.floor.people
     return EarlierJobs(
         was_known=rows.was_known,
-        band=rows.band * is_placed,
+        band=rows.band * band_may_be_shared(kept.record, ALL_ORGANIZATIONS, jobs),
         was_in_another_family=rows.was_in_another_family & is_placed,
     )
 
@@ -211,10 +212,14 @@ def band_grades(kept: Selection) -> BandGrades:
 
 def membership(kept: Selection, kind: type[Membership], of: type[Described], new_id: Ids) -> Membership:
     rows = kept.record.read(kind).take(new_id >= 0)
-    is_placed = kept.record.read(of, "movers").movers[new_id >= 0] >= kept.floor.people
+    titles = kept.record.read(of, "movers", "graded").take(new_id >= 0)
+    is_placed = titles.movers >= kept.floor.people
+    organization: Ids | int = ALL_ORGANIZATIONS
+    if of is OrgTitleTable:
+        organization = kept.record.read(OrgTitleTable, "organization_id").organization_id[new_id >= 0]
     return kind(
         family=kept.family[rows.family],
         suggested=np.where(is_placed, look_up(kept.family, rows.suggested), -1),
         confidence=np.where(is_placed, rows.confidence, np.nan),
-        band=rows.band * is_placed,
+        band=rows.band * band_may_be_shared(kept.record, organization, titles),
     )

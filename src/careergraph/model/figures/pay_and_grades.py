@@ -12,8 +12,10 @@ from careergraph.support.arrays import (
     Array,
     Columns,
     Floats,
+    Ids,
     Mask,
     constant,
+    group_ids,
     heaviest_by,
     look_up,
     ratio,
@@ -22,12 +24,14 @@ from careergraph.support.arrays import (
 from careergraph.words.titles.spelling import title_words
 
 _SCALES_APART = 1e6
+_CLEAR_Z = 3  # of a sign test
 PAY_GAP = 0.02
 PAY_PER_LEVEL = 1.2  # where pay must stand in for levels
 
 
-def grade_ranks(grades: Sequence[str], grade: Array, level: Floats, pairs: Pairs) -> Array:
-    """Each title's grade as a number that rises with it, or NaN. The moves say which way each scale runs.
+def grade_ranks(grades: Sequence[str], grade: Array, organization: Ids, level: Floats, pairs: Pairs) -> Array:
+    """Each title's grade as a number that rises with it, or NaN. The moves say which way each scale runs:
+    an employer's own where they are clear, and otherwise everybody's.
 
     Scales such as P and M lie far apart, so that `grade_gap` can tell them apart.
     """
@@ -44,8 +48,16 @@ def grade_ranks(grades: Sequence[str], grade: Array, level: Floats, pairs: Pairs
     step, source, target = look_up(steps, grade, np.nan), pairs.source, pairs.target
     rises = np.sign(np.nan_to_num(step[target] - step[source])) * (scale[source] == scale[target])
     flow = sum_by(scale[source] + 1, rises * pairs.moves, len(scales) + 1)
-    ranks: Array = scale * 2 * _SCALES_APART + np.where(flow[scale + 1] < 0, -step, step)
+    own_scale, first = group_ids(organization, scale + 1)
+    net, moves = (sum_by(own_scale[source], way * pairs.moves, len(first))[own_scale] for way in (rises, np.abs(rises)))
+    runs_down = np.where(np.abs(net) > _CLEAR_Z * np.sqrt(moves), net, flow[scale + 1]) < 0
+    ranks: Array = scale * 2 * _SCALES_APART + np.where(runs_down, -step, step)
     return ranks
+
+
+def scale_of(rank: Floats) -> Ids:
+    """The scale that each of `grade_ranks` lies on."""
+    return np.asarray(np.rint(rank / (2 * _SCALES_APART)), np.int32)
 
 
 def grade_gap(source_rank: Floats, target_rank: Floats) -> Array:

@@ -39,7 +39,8 @@ def learn(options: Fit, earlier: Record | None = None) -> Record:
         record = fit_tallies(
             tally_histories(options.source, options, settings, pooling, header), values, families, reference
         )
-    record = record if earlier is None else refreshed(record, earlier)
+    if earlier is not None:
+        record = refreshed(record, earlier, has_given_bands=families is not None and any(families["band"]))
     return record if projections is None else _crediting(record, projections)
 
 

@@ -13,6 +13,7 @@ from careergraph.model.fitting import levels
 from careergraph.model.fitting.estimates import with_estimates
 from careergraph.model.fitting.families import with_families
 from careergraph.model.fitting.given_families import FamilyFile, with_family_file
+from careergraph.model.fitting.grade_bands import with_grade_bands
 from careergraph.model.fitting.job_values import JobValues, with_job_values
 from careergraph.model.fitting.levels import with_tested_levels
 from careergraph.model.fitting.occupations import Reference, link_jobs
@@ -55,6 +56,7 @@ def fit_tallies(
     dataset, estimated = with_estimates(dataset)
     release_memory()
     dataset, market_families = with_families(dataset, given)
+    dataset = with_grade_bands(dataset, given.band)
     release_memory()
     fitted = Fitted(**vars(ranked), **vars(estimated), market_families=market_families)
     return with_balanced_weights(Record.of(dataset, fitted), job_pairs)
@@ -117,7 +119,9 @@ def _rank_org_titles(
     links = PackedTable.of_chunks(levels.links_between_ladders(pairs, crossing, own.ladder))
     inside = OrgTitlePairs(**pairs.select(*_STORED_OF_PAIRS).take(~crossing).columns)
     release_memory()
-    grade_rank = pay_and_grades.grade_ranks(tallies.grades, tallies.usual_grade, own.level, inside)
+    grade_rank = pay_and_grades.grade_ranks(
+        tallies.grades, tallies.usual_grade, described.organization_id, own.level, inside
+    )
     paid, graded = (
         pay_and_grades.between_known(inside, people >= floor) for people in (described.paid, described.graded)
     )

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from careergraph.methods.estimates.curves import Z_90
+from careergraph.model.figures.band_names import grade_names, has_grades_for_bands
 from careergraph.model.figures.keys import job_keys, title_keys
 from careergraph.model.figures.scope import all_jobs
+from careergraph.model.fitting.grade_bands import MOST_BANDS
 from careergraph.model.record import Record
 from careergraph.model.schema import (
+    ALL_ORGANIZATIONS,
     GIVEN,
     NOTHING,
     EarlierJobs,
@@ -27,6 +30,7 @@ from careergraph.read.tallies.schema import OrganizationTable
 from careergraph.support.arrays import (
     Array,
     Columns,
+    Counts,
     Ids,
     add_up,
     group_ids,
@@ -63,7 +67,8 @@ def options_like(options: Fit, earlier: Record) -> Fit:
     )
 
 
-def refreshed(record: Record, earlier: Record) -> Record:
+def refreshed(record: Record, earlier: Record, has_given_bands: bool) -> Record:
+    """Only bands that come from levels are kept from `earlier`. Grades and the user's own bands are today's."""
     old_jobs, old_titles = earlier.derived(all_jobs), earlier.read(OrgTitleTable, *_OF_ORG_TITLES)
     jobs, titles = record.derived(all_jobs), record.read(OrgTitleTable, *_OF_ORG_TITLES)
     now_called = _titles_now(record, old_jobs)
@@ -80,10 +85,19 @@ def refreshed(record: Record, earlier: Record) -> Record:
         _Side(record.read(OrgMembership), titles, earlier.read(OrgMembership), old_titles, org_title),
     ]
     families, names, market_families = _families(record, earlier, sides)
-    tables = [side.now.replace(**own, band=_bands(side)) for side, own in zip(sides, families, strict=True)]
+    old_employer = look_up(old_titles.organization_id, org_title, ALL_ORGANIZATIONS)
+    employers: list[tuple[Ids | int, Ids | int]] = [
+        (ALL_ORGANIZATIONS, ALL_ORGANIZATIONS),
+        (titles.organization_id, old_employer),
+    ]
+    tables = []
+    for side, own, (now, then) in zip(sides, families, employers, strict=True):
+        stands = has_grades_for_bands(record, now) | has_grades_for_bands(earlier, then) | has_given_bands
+        tables.append(side.now.replace(**own, band=np.where(stands, side.now.band, _bands(side))))
     before, was_named = sides[0].before.look_up(job, 0), earlier.read(FamilyTable).name
     is_elsewhere = names.name[tables[0].family] != was_named[before.family]
-    was = EarlierJobs(was_known=job >= 0, band=before.band, was_in_another_family=(job >= 0) & is_elsewhere)
+    was_in_band = _as_numbered_now(record, earlier, before.band)
+    was = EarlierJobs(was_known=job >= 0, band=was_in_band, was_in_another_family=(job >= 0) & is_elsewhere)
     return record.having(*tables, names, was).refitted(
         market_families=market_families, refreshes=earlier.coverage.as_of
     )
@@ -180,6 +194,15 @@ def _family_of(side: _Side, basis: Array, earlier_families: int) -> Columns:
     # The evidence that was not clear enough is still worth a look.
     looks_elsewhere = (family != stands_for[fresh]) & (now.confidence >= _SURE_OF_A_FAMILY)
     return {"family": family, "suggested": np.where(looks_elsewhere, stands_for[fresh], -1)}
+
+
+def _as_numbered_now(record: Record, earlier: Record, band: Counts) -> Counts:
+    """Earlier bands of all the data, or 0 for those that are gone. A new grade moves the numbers of those above it."""
+    if not any(has_grades_for_bands(each, ALL_ORGANIZATIONS) for each in (record, earlier)):
+        return band
+    bands = np.arange(1, MOST_BANDS + 1)
+    number = {name: own for name, own in zip(grade_names(record, ALL_ORGANIZATIONS, bands), bands, strict=True) if name}
+    return np.array([number.get(name, 0) for name in grade_names(earlier, ALL_ORGANIZATIONS, band)], np.int8)
 
 
 def _bands(side: _Side) -> Array:

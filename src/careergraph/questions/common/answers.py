@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from careergraph.messages import Choice, Cure
+from careergraph.model.figures.band_names import grade_names
 from careergraph.model.figures.scope import family_names
 from careergraph.model.record import Record
-from careergraph.model.schema import JobTable
+from careergraph.model.schema import BandGrades, JobTable
 from careergraph.options.settings import JOB_ATTRIBUTES
 from careergraph.questions.notes import Note
 from careergraph.support.arrays import Array, Counts, Ids, look_up
@@ -85,10 +86,18 @@ def text_column(values: Any) -> Any:
     return pd.array(values, pd.StringDtype(na_value=np.nan))
 
 
-def family_columns(record: Record, family: Ids, band: Counts) -> dict[str, Any]:
-    """The columns `family` and `band`, from ids. A family of -1 and a band of 0 give nulls."""
+def family_columns(record: Record, family: Ids, band: Counts, organization: Ids | int) -> dict[str, Any]:
+    """The columns `family` and `band`, from ids. A family of -1 gives a null."""
     names = look_up(record.derived(family_names).name, family, None)
-    return {"family": text_column(names), "band": pd.arrays.IntegerArray(band.astype(np.int64), band == 0)}
+    return {"family": text_column(names), **band_columns(record, band, organization)}
+
+
+def band_columns(record: Record, band: Counts, organization: Ids | int, name: str = "band") -> dict[str, Any]:
+    """A column of bands, in which 0 gives a null. In a model with grades for bands, their names come beside it."""
+    columns = {name: pd.arrays.IntegerArray(band.astype(np.int64), band == 0)}
+    if not record.has(BandGrades):
+        return columns
+    return columns | {f"{name}_name": text_column(grade_names(record, organization, band))}
 
 
 def shown_counts(record: Record, people: Counts, is_known: Array | bool = True) -> Any:

@@ -8,11 +8,12 @@ import pandas as pd
 
 from careergraph.errors import QueryError, quoted
 from careergraph.messages import Cure
+from careergraph.model.figures.band_names import organization_of
 from careergraph.model.figures.keys import job_keys
-from careergraph.model.figures.scope import Scope
-from careergraph.questions.common.answers import family_columns, job_names, text_column
+from careergraph.model.figures.scope import Scope, family_names
+from careergraph.questions.common.answers import band_columns, family_columns, job_names, text_column
 from careergraph.read.inputs.columns import header_key
-from careergraph.support.arrays import Array, Ids
+from careergraph.support.arrays import Array, Ids, look_up
 
 
 def segment_columns(scope: Scope, by: str, segment: Ids) -> dict[str, Any]:
@@ -22,11 +23,13 @@ def segment_columns(scope: Scope, by: str, segment: Ids) -> dict[str, Any]:
         return (
             job_names(jobs, segment)
             | {"key": key}
-            | family_columns(scope.record, jobs.family[segment], jobs.band[segment])
+            | family_columns(scope.record, jobs.family[segment], jobs.band[segment], organization_of(scope))
         )
     if by == "all":
         return {}
-    return {by: family_columns(scope.record, segment * (by == "family"), segment)[by]}
+    if by == "band":
+        return band_columns(scope.record, segment, organization_of(scope))
+    return {"family": text_column(look_up(scope.record.derived(family_names).name, segment, None))}
 
 
 def in_usual_order(table: pd.DataFrame, by: str, size: Array) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from careergraph.questions.common.segments import segment_columns
 from careergraph.questions.common.step_columns import NO_MOVES, parts_of_total, scope_note
 from careergraph.questions.notes import Note, Reason
 
-_NAMES = {"job": ("job", "title", "key"), "family": ("family",), "band": ("band",)}
+_NAMES = {"job": ("job", "title", "key"), "family": ("family",), "band": ("band", "band_name")}
 
 
 def answer(record: Record, question: Matrix) -> Answer:

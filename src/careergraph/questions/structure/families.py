@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from careergraph.model.figures.band_names import has_grades_for_bands, organization_of
 from careergraph.model.figures.outlook import Outlook, Timing
 from careergraph.model.figures.scope import Scope, family_names
 from careergraph.model.figures.structure import ALL_BANDS, FamilyLinks, Headcounts
@@ -16,6 +17,7 @@ from careergraph.model.schema import BORROWED, FOUND, NOTHING
 from careergraph.options.questions import Families
 from careergraph.questions.common.answers import (
     Answer,
+    band_columns,
     family_columns,
     job_names,
     list_column,
@@ -93,6 +95,8 @@ def _families(scope: Scope) -> pd.DataFrame:
     by_size = np.argsort(-jobs.people, kind="stable")
     members = [by_size[jobs.family[by_size] == family] for family in counts.family]
     bands = [[band for band in jobs.band[own].tolist() if band] for own in members]
+    lowest, highest = (np.array([end(own, default=0) for own in bands], int) for end in (min, max))
+    organization = organization_of(scope)
     linked_to = [list(known.name[close.target[close.source == family]]) for family in counts.family]
     own_tracks = [[" > ".join(jobs.title[chain]) for chain in chains.get(family, [])] for family in counts.family]
     basis = np.where(_is_borrowed(scope) & ~is_unplaced(record)[counts.family], BORROWED, known.basis[counts.family])
@@ -102,12 +106,13 @@ def _families(scope: Scope) -> pd.DataFrame:
             "people": shown_counts(record, counts.holders),
             "people_now": shown_counts(record, counts.people_now, record.coverage.ongoing_tenure_known),
             "titles": [len(set(jobs.title_id[own])) for own in members],
-            "lowest_band": pd.array([min(own, default=None) for own in bands], "Int64"),
-            "highest_band": pd.array([max(own, default=None) for own in bands], "Int64"),
+            **band_columns(record, lowest, organization, "lowest_band"),
+            **band_columns(record, highest, organization, "highest_band"),
             "largest_titles": list_column(list(dict.fromkeys(jobs.title[own]))[:5] for own in members),
             "tracks": list_column(own_tracks),
             "linked_to": list_column(linked_to),
-            "bands_compare": np.array([bool(others) for others in linked_to], bool),
+            "bands_compare": np.array([bool(others) for others in linked_to], bool)
+            | has_grades_for_bands(record, organization),
             "basis": text_column(basis),
         }
     )
@@ -170,7 +175,7 @@ def _titles(scope: Scope) -> pd.DataFrame:
                 rows.organization if scope.organization is not None else np.full(len(rows), None)
             ),
             "title": text_column(rows.title),
-            **family_columns(record, rows.family, rows.band),
+            **family_columns(record, rows.family, rows.band, organization_of(scope)),
             "level": np.round(rows.rank, 4),
             "people": shown_counts(record, np.bincount(jobs.title_id, jobs.people)[rows.title_id]),
             "people_now": shown_now(record, np.bincount(jobs.title_id, jobs.people_now)[rows.title_id]),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from careergraph.model.figures.band_names import organization_of
 from careergraph.model.figures.keys import job_keys
 from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.statuses import Status, status_of
@@ -53,7 +54,7 @@ def describe_jobs(scope: Scope, found: Ids) -> pd.DataFrame:
         "spellings": list_column(scope.derived(spellings_of).take(found).to_pylist()),
         "people": shown_counts(record, rows.people),
         "people_now": shown_now(record, rows.people_now),
-        **family_columns(record, rows.family, rows.band),
+        **family_columns(record, rows.family, rows.band, organization_of(scope)),
         "ladder": rows.ladder,
         "level": np.round(rows.level, 4),
         "level_sd": np.round(rows.rank_sd, 4) * (1 if is_rank else np.nan),

@@ -200,7 +200,7 @@ def org_title_table(record: Record, org_titles: OrgTitleTable) -> pd.DataFrame:
             "title": text_column(org_titles.title),
             "key": text_column(job_keys(record, record.derived(main_jobs)[org_titles.org_title], org_titles.title)),
             "spellings": list_column(org_titles.spellings),
-            **family_columns(record, membership.family, membership.band),
+            **family_columns(record, membership.family, membership.band, org_titles.organization_id),
             "ladder": org_titles.ladder,
             "level": np.round(org_titles.level, 4),
             "level_sd": np.round(org_titles.level_sd, 4),

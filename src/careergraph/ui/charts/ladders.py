@@ -72,7 +72,7 @@ def ladder_drawing(
 
 def _figures(row: words.Row) -> str:
     parts = [
-        row["band"] and f"Band {row['band']}",
+        row["band"] and words.band_heading(row),
         f"level {words.level_with_sd(row)}",
         row["people_now"] and f"{words.count(row['people_now'])} now",
         row["pay"] and f"pay {words.count(row['pay'])}",

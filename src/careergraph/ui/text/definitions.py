@@ -11,8 +11,8 @@ _LEVEL = (
     "is 1, and 0 is a typical first job. A gap smaller than its ± is a tie."
 )
 _FAMILY_AND_BAND = (
-    "A family is a set of titles that people move among, or that are worded alike, unless it was given. A band is a "
-    "whole-numbered level that cuts across families."
+    "A family is a set of titles that people move among, or that are worded alike, unless it was given. A band cuts "
+    "across families. It is the title's commonest grade, or without grades a whole-numbered level."
 )
 _SHARE_OVER_TIME = (
     "Of everyone in a job, those who had made a move by a stated time. People who left, or are still waiting, count "

@@ -5,7 +5,8 @@ import re
 _GLOSSARY = """
 also: The route's other names.
 alternatives: Other jobs that the title may be.
-band: A whole-numbered level, from 1, that cuts across families.
+band: The employer's grade, counted from 1, or without grades a whole-numbered level. It cuts across families.
+band_name: The grade that the band is, as the data names it.
 bands_compare: Whether enough moves link the family to another for their bands to be compared.
 basis: What the row rests on. For a move: seen, few or estimated.
 advisable: Whether something supports the step there, and nothing but study bars it.
@@ -32,6 +33,7 @@ promotion_rate: Moves up in a year over the average headcount.
 filled_inside: The share of openings that went to people who moved from another job.
 finding: What sets the row apart, if anything does.
 from_band: The band that people moved from.
+from_band_name: The grade that people moved from.
 from_family: The family that people moved from.
 from_job: The id of the job that people moved from.
 from_job_mix: The part of the crude gap that comes from which jobs people hold.
@@ -44,6 +46,7 @@ goal_years: The time that goal_share allows.
 grade: The title's commonest grade.
 group: The group that is compared.
 highest_band: The family's highest band.
+highest_band_name: The family's highest grade.
 hired: The people hired from outside, who had not worked there before.
 hires: The people expected to be hired from outside in the year.
 hires_so_far: The people expected to be hired from outside up to the year's end.
@@ -66,6 +69,7 @@ linking_movers: The moves made directly between the two ladders.
 long_shot: Whether fewer than one in a hundred would follow the route.
 looks_like: A commoner title that may be the same job.
 lowest_band: The family's lowest band.
+lowest_band_name: The family's lowest grade.
 market: The number of the scale that the market level is on.
 market_level: The level on one scale for all employers.
 median: The typical wait.
@@ -137,6 +141,7 @@ text: The finding, as a sentence.
 title: The job's title, or in a comparison perhaps a family's name.
 titles: How many titles it has.
 to_band: The band that people moved to.
+to_band_name: The grade that people moved to.
 to_family: The family that people moved to.
 to_job: The id of the job that people moved to.
 to_key: The key of the job that people moved to.

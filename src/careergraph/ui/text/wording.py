@@ -224,12 +224,27 @@ def routes_of(frame: pd.DataFrame) -> list[list[Row]]:
     return routes
 
 
+def band(row: Row, column: str = "band") -> str | None:
+    """A band in a column that is headed so: its grade's name, or else its number."""
+    if row.get(column) is None:
+        return None
+    return str(row.get(f"{column}_name") or row[column]).removeprefix("grade ")
+
+
+def band_heading(row: Row, column: str = "band") -> str:
+    """A band where it stands alone: "G2", "Grade 7", "Band 3" or "No band"."""
+    if row[column] is None:
+        return "No band"
+    name = str(row.get(f"{column}_name") or f"band {row[column]}")
+    return name[0].upper() + name[1:]
+
+
 def segment(row: Row) -> str:
     """What a row of flows or of a forecast is about."""
     if "title" in row:
         return job(row)
     if "band" in row:
-        return "No band" if row["band"] is None else f"Band {row['band']}"
+        return band_heading(row)
     if "group" in row:
         return str(row["group"] or "In no group")
     return str(row["year"] if "up" in row and "year" in row else row.get("family", "Everybody"))

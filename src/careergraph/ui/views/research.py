@@ -20,8 +20,8 @@ def matrix_view(record: Record, question: Matrix, viewport: Viewport) -> View:
 
 
 def _named(row: words.Row, column: str) -> str:
-    """One end of a move. Only a band can be missing."""
-    return "No band" if row[column] is None else str(row[column])
+    """One end of a move."""
+    return words.band_heading(row, column) if column.endswith("band") else str(row[column])
 
 
 def methods_view(record: Record, question: Methods, viewport: Viewport) -> View:

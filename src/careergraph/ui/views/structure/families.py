@@ -53,7 +53,7 @@ def _sentences(families: pd.DataFrame, found: int | None) -> list[str]:
 
 def _families(frame: pd.DataFrame) -> TextTable:
     def bands(row: words.Row) -> str:
-        ends = dict.fromkeys([row["lowest_band"], row["highest_band"]])
+        ends = dict.fromkeys(words.band(row, end) for end in ("lowest_band", "highest_band"))
         if None in ends:
             return words.DASH
         span = " to ".join(map(str, ends))
@@ -74,4 +74,4 @@ def _families(frame: pd.DataFrame) -> TextTable:
 
 def _titles(frame: pd.DataFrame) -> TextTable:
     names = {"Title": "title", "Family": "family", "Its moves suggest": "moves_suggest", "Looks like": "looks_like"}
-    return text_table(frame, names, {"Band": "band", **SIZES, "Confidence": "confidence"})
+    return text_table(frame, names, {"Band": words.band, **SIZES, "Confidence": "confidence"})

@@ -90,10 +90,10 @@ def _titles(frame: pd.DataFrame) -> TextTable:
         {
             "Wait": lambda row: words.years(row, "next_") if "next_months" in row else None,
             "Ladder": lambda row: row["ladder"] if has_several and row["level"] is not None else None,
-            "Band": "band",
+            "Band": words.band,
             "Level": words.level_with_sd,
             **SIZES,
-            "Grade": "grade",
+            "Grade": lambda row: None if row["grade"] == words.band(row) else row["grade"],
         },
         "Levels can be compared only within one ladder." if has_several else None,
     )

@@ -41,7 +41,7 @@ def _renames(frame: pd.DataFrame, text: str | None) -> list[str]:
 
 def _job_table(frame: pd.DataFrame, with_ids: bool) -> TextTable:
     ids: dict[str, Cell] = {"Id": lambda row: None if row["job"] is None else f"#{row['job']}"} if with_ids else {}
-    figures = {"Band": "band", "Level": words.level_with_sd, **SIZES}
+    figures = {"Band": words.band, "Level": words.level_with_sd, **SIZES}
     return text_table(frame, {**ids, "Job": words.job, "Family": "family"}, figures)
 
 
