@@ -483,3 +483,124 @@ def test_tables_give_details(saved):
     table = pd.DataFrame([job | {"description": "Ran the grill.\n- Cut waste"}]).rename(columns={"name": "company"})
     for source in (saved(json.dumps(resume), "cv.json"), table):
         assert read_cv(source) == [Entry("Cook", "Oak Inn", "2019-03", kind="job", details="Ran the grill; Cut waste")]
+
+
+@pytest.mark.parametrize(("heading", "bar", "main"), [("Shops", 420, 20), ("Experience", 420, 20), ("Shops", 20, 200)])
+def test_a_side_bar_is_read_apart_whatever_heads_the_jobs(heading, bar, main, tmp_path):
+    canvas = Canvas(str(tmp_path / "cv.pdf"))
+    jobs = [heading.upper(), *main_column("{title}\t{dates}\n{org}")[1:]]
+    for left, row, text in placed(jobs, main) + placed(SIDE, bar):
+        canvas.setFont(*(("Helvetica-Bold", 12) if text.isupper() else ("Helvetica", 10)))
+        canvas.drawString(left, 800 - 16 * row, text)
+    canvas.save()
+    assert sorted(read_cv(tmp_path / "cv.pdf"), key=astuple) == sorted(WHOLE + LEARNT, key=astuple)
+
+
+@pytest.mark.parametrize("heading", ["Education", "Certificates", "Projects", "Awards"])
+@pytest.mark.parametrize("above", ["", "Experience\nCook, Oak Inn, 2010 - 2012\n"])
+def test_a_job_under_another_heading_is_shown(heading, above):
+    for head in HEADS:
+        job = head.format(title="Store Manager", org="Birchline", dates="Jun 2018 - Present")
+        found = read_cv(f"{above}{heading}\n{job}\n- Ran the shop")
+        assert [(each.kind, "Store Manager" in each.title) for each in found if each.start == "2018-06"] == [
+            ("unread", True)
+        ], head
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Education\nMedical Assistant, Elm College, 2015 - 2016",
+        "Education\nBA Art, Elm College, 2012 - 2016\n- Resident Assistant, 2014 - 2015",
+        "Education\nBA Art\nElm College, 2012 - 2016\nPresident, Chess Club, 2014 - 2015",
+        "Licences\nRegistered Nurse, Ohio, 2015 - present",
+        "Licences\nParamedic, 2015 - present\nFood Safety Manager, 2020",
+        "Projects\nWeather app, 2020 - 2021\n- Built it in a week",
+    ],
+)
+def test_what_is_surely_as_headed_is_not_in_doubt(lines):
+    assert {each.kind for each in read_cv(f"Work\nCook, Oak Inn, 2019 - 2022\n{lines}")} <= {"job", "study"}
+
+
+@pytest.mark.parametrize("title", ["Art Teacher, Grades 6–8 & Year Head", "K–5 Teacher", "Tutor, Ages 7 - 11"])
+def test_a_range_does_not_cut_a_title(title):
+    assert read_cv(f"Experience\n{title}\t2014 - 2020\nElm School") == [
+        Entry(title, "Elm School", "2014", "2020", "job")
+    ]
+
+
+@pytest.mark.parametrize("employer", ["Elm School", "Birchline"])
+@pytest.mark.parametrize(
+    "jobs",
+    [
+        "Teacher, Elm School, 2012 - now\nCoach, {}, 2018 - now",
+        "Teacher, Elm School, 2018 - now\n- Led part-time staff\nCoach, {}, 2012 - now",
+        "Coach, {}, 2018 - now\n- Seasonal role\nTeacher, Elm School, 2012 - now",
+        "Coach, {}, 2012 - now\n- About 6 hours a week\nTeacher, Elm School, 2018 - now",
+        "Coach, {}, 2012 - now\nTeacher, Elm School, 2018 - now\n- Full-time position",
+        "Cook, Oak Inn, 2008 - 2012\nCoach, {}, 2012 - now\nTeacher, Elm School, 2018 - now",
+    ],
+)
+def test_order_and_hours_choose_between_jobs_that_are_both_held(jobs, employer):
+    found = read_cv(f"Experience\n{jobs.format(employer)}")
+    assert real_jobs(found)[0].title == "Teacher"
+    assert read_cv(found) == found
+    assert read_cv(cg.cv(found)) == found
+
+
+@pytest.mark.parametrize(
+    ("head", "kind"),
+    [
+        ("PTA Treasurer, Elm Elementary", "volunteering"),
+        ("Chess Club Vice President, Elm College", "volunteering"),
+        ("Secretary, Elm Homeowners Association", "volunteering"),
+        ("Student Services Secretary, Elm College", "job"),
+        ("Club Manager, Oak Fitness", "job"),
+        ("Employee / PhD Student, Elm Institute", "job"),
+        ("MBA Intern, Oak Stores", "job"),
+        ("PhD Student, Elm Institute", "study"),
+    ],
+)
+def test_a_club_or_a_degree_in_a_title_decides_only_with_the_post(head, kind):
+    assert read_cv(f"Experience\n{head}, 2021 - now\nClerk, Oak Stores, 2010 - 2015")[0].kind == kind
+
+
+@pytest.mark.parametrize("heading", ["Other", "MISCELLANEOUS", "Additional information"])
+@pytest.mark.parametrize(("words", "kind"), [("Off work", "break"), ("Out of work", "break"), ("Resting", "unread")])
+def test_closing_remarks_are_no_job(heading, words, kind):
+    found = read_cv(
+        f"Jobs\n2013 to 2022   Ash Freight   Driver\n{words} since May 2022 after a fall\n"
+        f"{heading}\nForklift licence, first aid. GED 2001"
+    )
+    assert [each.kind for each in found[:2]] == [kind, "job"]
+    assert rows(cg.cv(found[2:]), "title", "end_date") == [
+        ("GED", "2001"),
+        ("Forklift licence", None),
+        ("first aid", None),
+    ]
+
+
+@pytest.mark.parametrize("team", ["Paint Shop", "Shipping Department"])
+def test_a_team_does_not_displace_the_employer_above_it(team):
+    found = read_cv(
+        f"Experience\nBIRCHLINE, Dale, Ohio (1990 - 2020)\nSupervisor, {team} (2005 - 2020)\n"
+        f"Press Operator, {team} (1990 - 2005)\nBartender, The Anchor (1995 - 1999)"
+    )
+    assert [(each.title, each.organization) for each in found] == [
+        (f"Supervisor, {team}", "BIRCHLINE"),
+        (f"Press Operator, {team}", "BIRCHLINE"),
+        ("Bartender", "The Anchor"),
+    ]
+
+
+@pytest.mark.parametrize("label", ["Classes: ", "Relevant coursework: ", "- Subjects taken: ", "Electives\n"])
+def test_courses_are_skills(label):
+    assert read_cv(f"Education\nElm High School, 2020\n{label}Woodwork, Drafting II") == [
+        Entry("Elm High School", end="2020", kind="study"),
+        Entry("Skills", kind="study", details="Woodwork; Drafting II"),
+    ]
+
+
+def test_a_job_with_an_unfamiliar_title_is_shown_after_projects():
+    found = read_cv("WORK\nCook, Oak Inn, 2019 - 2022\nPROJECTS\nNew menu\nFront of House, Elm Ltd, 2012 - 2015")
+    assert [(each.kind, each.start) for each in found] == [("job", "2019"), ("unread", "2012")]

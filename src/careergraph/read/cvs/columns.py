@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from careergraph.read.cvs.lines import Cell, Line
-from careergraph.read.cvs.periods import dates_written
+from careergraph.read.cvs.periods import dates_written, periods_in
 from careergraph.read.cvs.sections import Section, heading_of
 
 _LEAST_PIECES = 3  # in a column
@@ -42,6 +42,13 @@ class Piece:
     def is_dated(self) -> bool:
         return bool(dates_written(self.text))
 
+    @cached_property
+    def suits_a_margin(self) -> bool:
+        """Whether it is a heading, or dates with no name beside them."""
+        periods = periods_in(self.text, day_first=True)
+        is_only_dates = bool(periods) and not any(map(str.isalpha, self.text[: periods[0].first]))
+        return self.heading is not None or is_only_dates
+
 
 Rows = Sequence[Sequence[Piece]]
 
@@ -57,14 +64,30 @@ class _Band:
 
     @property
     def has_headings_on_both_sides(self) -> bool:
-        return _has_a_heading(self.left) and _has_a_heading(self.right)
+        """A heading is known by its words, or by a style in which most pieces are known headings."""
+        pieces = [*self.left, *self.right]
+        styles = Counter(piece.cells[0].style for piece in pieces)
+        of_headings = Counter(piece.cells[0].style for piece in pieces if piece.heading)
+        marks = {style for style, count in of_headings.items() if 2 * count > styles[style]}
+        return all(
+            _has_a_heading(side) or any(not piece.heading and piece.cells[0].style in marks for piece in side)
+            for side in (self.left, self.right)
+        )
+
+    @property
+    def headings_at_the_gutter(self) -> int:
+        """Counts those that begin the right side. There are none if it begins with the left column's dates."""
+        edge = min(piece.left for piece in self.right)
+        return len({piece.heading for piece in self.right if piece.left - edge < piece.size} - {None, Section.SUMMARY})
 
     @property
     def is_two_columns(self) -> bool:
         sides = self.left, self.right
-        if any(sum(not (each.heading or each.is_dated) for each in side) < _LEAST_PIECES for side in sides):
+        if any(sum(not each.suits_a_margin for each in side) < _LEAST_PIECES for side in sides):
             return False
         if self.has_headings_on_both_sides or any(piece.heading is Section.WORK for piece in self.right):
+            return True
+        if self.headings_at_the_gutter > 1:  # a margin of headings is never on the right
             return True
         if any(3 * sum(piece.is_dated for piece in side) >= len(side) for side in sides):
             return False
@@ -77,7 +100,7 @@ def in_reading_order(pieces: Sequence[Piece], depth: int = 0) -> list[Line]:
     bands = [band for band in _bands(rows) if band.is_two_columns] if depth < _DEEPEST else []
     if not bands:
         return list(_lines(rows))
-    band = max(bands, key=lambda each: (each.has_headings_on_both_sides, min(len(each.left), len(each.right))))
+    band = max(bands, key=_clearness)
     above, below = ([piece for row in part for piece in row] for part in (rows[: band.first], rows[band.last :]))
     sides = [band.left, band.right]
     if below and not below[0].heading and _width(band.left) > _width(band.right):
@@ -87,6 +110,10 @@ def in_reading_order(pieces: Sequence[Piece], depth: int = 0) -> list[Line]:
         first, *rest = in_reading_order(side, depth + 1)
         lines += [replace(first, opens_a_column=side is sides[1] and _has_a_heading(side)), *rest]
     return lines + in_reading_order(below, depth + 1)
+
+
+def _clearness(band: _Band) -> tuple[bool, bool, int]:
+    return band.has_headings_on_both_sides, band.headings_at_the_gutter > 0, min(len(band.left), len(band.right))
 
 
 def _has_a_heading(pieces: Sequence[Piece]) -> bool:

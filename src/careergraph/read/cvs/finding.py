@@ -1,18 +1,23 @@
 """From a document's lines to its entries."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from careergraph.read.cvs.degrees import degree_in
 from careergraph.read.cvs.entries import VOLUNTEERING, Entry, is_day_first, shortened
 from careergraph.read.cvs.language import refuse_another_language
-from careergraph.read.cvs.lines import Line, tidied
+from careergraph.read.cvs.lines import Cell, Line, tidied
 from careergraph.read.cvs.periods import dates_written, periods_in
 from careergraph.read.cvs.phrases import SURELY, Row, row_of
-from careergraph.read.cvs.sections import Placed, Section, in_sections
-from careergraph.read.cvs.studies import lists_a_dated_licence, studies_in
+from careergraph.read.cvs.sections import SAYS_NOTHING, Placed, Section, in_sections
+from careergraph.read.cvs.strays import strays_in
+from careergraph.read.cvs.studies import is_a_certificate, lists_a_dated_licence, studies_in
 from careergraph.read.cvs.templates import jobs_in
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH
+
+_BETWEEN_SENTENCES = re.compile(r"(?<=\w{3})\. (?=[A-Z])")
 
 
 def find_entries(lines: Sequence[Line]) -> list[Entry]:
@@ -27,10 +32,37 @@ def find_entries(lines: Sequence[Line]) -> list[Entry]:
 
 
 def _entries(placed: Sequence[Placed], day_first: bool) -> list[Entry]:
-    rows = _with_work_found([row_of(each, day_first) for each in placed])
+    rows = _with_work_found([row_of(each, day_first) for each in _with_licences_found(placed)])
     rows = [replace(row, section=Section.LICENCES) if lists_a_dated_licence(row) else row for row in rows]
-    entries = [*jobs_in(rows), *_undated_volunteering(rows), *studies_in(rows)]
+    jobs = jobs_in(rows)
+    strays = dict(strays_in(rows, jobs))
+    rows = [row for at, row in enumerate(rows) if not any(at in span for span in strays)]
+    entries = [*jobs, *strays.values(), *_undated_volunteering(rows), *studies_in(rows)]
     return [replace(each, title=shortened(each.title, MAX_TITLE_LENGTH)) for each in entries]
+
+
+def _with_licences_found(placed: Sequence[Placed]) -> Iterator[Placed]:
+    """Under a heading that says nothing, as "Other" does, each sentence that lists a licence or a degree is read so."""
+    is_under_one = False
+    for each in placed:
+        if each.is_a_heading:
+            is_under_one = each.section is Section.UNKNOWN or SAYS_NOTHING.fullmatch(each.line.text) is not None
+        if not is_under_one or each.is_a_heading or each.section not in (Section.UNKNOWN, Section.ASIDES):
+            yield each
+            continue
+        texts = _BETWEEN_SENTENCES.split(each.line.text.rstrip("."))
+        parts = [each._replace(line=replace(each.line, cells=tuple(map(Cell, text.split("\t"))))) for text in texts]
+        if any(map(_lists_a_licence, parts)):
+            yield from (part._replace(section=Section.LICENCES) if _lists_a_licence(part) else part for part in parts)
+        else:
+            yield each
+
+
+def _lists_a_licence(placed: Placed) -> bool:
+    row = row_of(placed, day_first=True)
+    if row.is_prose or (row.period and row.period.is_a_span) or any(each.as_a_title == SURELY for each in row.names):
+        return False
+    return any(is_a_certificate(each.text) or degree_in(each.text) for each in row.phrases)
 
 
 def _with_work_found(rows: list[Row]) -> list[Row]:

@@ -7,14 +7,20 @@ from datetime import date
 
 from careergraph.read.cvs.degrees import RANKED, UNFINISHED, degree_in
 from careergraph.read.cvs.entries import BREAK, JOB, SIDE_JOB, SKILLS, STUDY, VOLUNTEERING, Entry
+from careergraph.read.cvs.phrases import is_time_off
 from careergraph.words.titles.lexicon import is_no_job, names_the_work
 from careergraph.words.titles.spelling import name_key, title_words
+from careergraph.words.titles.workers import WORKERS
 
 _AN_OFFICE = re.compile(
-    r"(club |class |chapter |team |co |vice )*(president|treasurer|secretary|captain|chair\w*)|(committee )?member"
+    r"(club |class |chapter |team |co |vice )*(president|treasurer|secretary|captain|chair\w*)"
+    r"|(committee |board )?member"
 )
 _A_CLUB = re.compile(
-    r"\b(club|(?<!building )society|fraternity|sorority|chapter|varsity|pta|students?'? \w+)\b", re.IGNORECASE
+    r"\b(club|(?<!building )society|fraternity|sorority|chapter|varsity( \w+)?|pt(a|o|sa)|hoa|boosters?|troop"
+    r"|(students?|parents?|parent.teacher|home ?owners|residents)['’]? "
+    r"(association|organi[sz]ation|council|union|government|senate|body|committee))\b",
+    re.IGNORECASE,
 )
 _A_LICENCE = re.compile(r"\b(licen[cs]e|certificate)$", re.IGNORECASE)
 _A_STUDENT = re.compile(r"((full time|university|college|graduate|undergraduate|\w+) )?student")
@@ -22,6 +28,14 @@ _A_GIG = re.compile(r"ride-?shar|\b(uber|lyft|doordash|deliveroo|instacart|gig|s
 _LEAVES_TIME = re.compile(
     r"part[- ]time|freelanc|self[- ]employed|owner|founder|adjunct|board|casual|reserv", re.IGNORECASE
 )
+# These are sought in each point of the details. "Led part-time staff" says nothing of the writer's own hours.
+_FEW_HOURS = re.compile(
+    r"^((an?|this is an?) )?((part[- ]time|seasonal|casual|occasional|stipend|per diem|prn|on[- ]call|weekends?"
+    r"|evenings?|and|only),? ?)+($|[(:]|(?<=, )|(role|position|job|post)\b)"
+    r"|(^|[(,] ?|\b(about|work|worked|working) )(\d+ ?[-–] ?)?[12]?\d ?(hours|hrs?)( a | per |/)(week|wk)",
+    re.IGNORECASE,
+)
+_FULL_TIME = re.compile(r"(^|\()full[- ]time($|[,)]| (role|position|job|post)\b)", re.IGNORECASE)
 _ONLY_TOWARDS_IT = re.compile(
     r"coursework|towards?\b|\b(student|prep\w*|courses?|level|mini|pre|attended)\b(?! \d)", re.I
 )
@@ -50,9 +64,16 @@ def _is_finished(entry: Entry) -> bool:
 
 
 def with_kinds(entries: Sequence[Entry]) -> list[Entry]:
-    """Gives each entry a kind, unless it has one, and puts the latest first."""
-    worded = [replace(entry, kind=entry.kind or _by_its_words(entry)) for entry in entries]
+    """Gives each entry a kind, unless it has one, and puts the latest first.
+
+    Those that are still held keep the CV's order, though one that is said to be full-time comes first.
+    """
+    worded = [replace(entry, kind=entry.kind or kind_by_words(entry)) for entry in entries]
     paid = [entry for entry in worded if entry.kind in ("", JOB)]
+    if paid and paid[-1].is_held and not paid[0].is_held:  # the CV begins with its oldest job
+        worded.reverse()
+        paid.reverse()
+    paid.sort(key=_lateness, reverse=True)
     told = [replace(entry, kind=entry.kind or (SIDE_JOB if _is_on_the_side(entry, paid) else JOB)) for entry in worded]
     return sorted(told, key=_lateness, reverse=True)
 
@@ -61,27 +82,41 @@ def _lateness(entry: Entry) -> tuple[bool, int, int]:
     return (
         bool(entry.start or entry.end) or entry.kind not in (STUDY, VOLUNTEERING),
         entry.last_month + entry.is_held,
-        entry.first_month,
+        _details_say(_FULL_TIME, entry) if entry.is_held else entry.first_month,
     )
 
 
-def _by_its_words(entry: Entry) -> str:
+def kind_by_words(entry: Entry) -> str:
+    """Returns the kind that an entry's own words give it, or a blank for paid work."""
     words = title_words(entry.title)
-    if is_no_job(entry.title):
+    if is_no_job(entry.title) or is_time_off(entry.title.partition(",")[0]):
         return BREAK
     if (
         _A_LICENCE.search(entry.title.partition(",")[0])
         or _A_STUDENT.fullmatch(" ".join(words))
-        or degree_in(entry.title) in RANKED[3:]
+        or (degree_in(entry.title) in RANKED[3:] and not _names_a_worker(entry.title))
     ):
         return STUDY
-    if _AN_OFFICE.fullmatch(" ".join(title_words(entry.title.partition(",")[0]))) and _A_CLUB.search(
-        f"{entry.title} {entry.organization}"
-    ):
+    office = _A_CLUB.split(entry.title.partition(",")[0])[-1]  # the club may come first, as in "PTA Treasurer"
+    if _AN_OFFICE.fullmatch(" ".join(title_words(office))) and _A_CLUB.search(f"{entry.title} {entry.organization}"):
         return VOLUNTEERING
     # A volunteer coach is unpaid, and a volunteer coordinator is at work.
     is_unpaid = "volunteer" in words and (words[-1] == "volunteer" or names_the_work(words[-1]))
     return VOLUNTEERING if is_unpaid else ""
+
+
+def _names_a_worker(title: str) -> bool:
+    """Whether a title with a degree in it has a post too, as "PhD Researcher" has. A degree's subject is no post."""
+    roles = re.split(r"[/&(]| and ", re.split(r",| of | in ", title)[0])
+    return any(word in WORKERS or word == "employee" for role in roles for word in title_words(role)[-1:])
+
+
+def _details_say(pattern: re.Pattern[str], entry: Entry) -> bool:
+    return any(map(pattern.search, [entry.title, entry.terms, *re.split(r"[;.] ", entry.details)]))
+
+
+def _leaves_time(entry: Entry) -> bool:
+    return _says(_LEAVES_TIME, entry) or _details_say(_FEW_HOURS, entry)
 
 
 def _says(pattern: re.Pattern[str], entry: Entry) -> bool:
@@ -89,19 +124,20 @@ def _says(pattern: re.Pattern[str], entry: Entry) -> bool:
 
 
 def _is_on_the_side(entry: Entry, paid: Sequence[Entry]) -> bool:
-    plain = [each for each in paid if each is not entry and not _says(_A_GIG, each) and not _says(_LEAVES_TIME, each)]
+    """`paid` has the latest first. Dates alone do not put a job that is held beside one listed after it."""
+    plain = [each for each in paid if each is not entry and not _says(_A_GIG, each) and not _leaves_time(each)]
     if _says(_A_GIG, entry):
         return any(each.last_month > entry.first_month - _MONTHS_BETWEEN_JOBS for each in plain)
     for other in plain:
         # An earlier title at one employer is often left open after a promotion.
-        if name_key(other.organization) == name_key(entry.organization) and not _says(_LEAVES_TIME, entry):
+        if name_key(other.organization) == name_key(entry.organization) and not _leaves_time(entry):
             continue
         overlap = min(entry.last_month, other.last_month) - max(entry.first_month, other.first_month)
         is_within = other.first_month < entry.first_month and entry.last_month <= other.last_month
         is_sure = len(entry.start) > 4 or entry.months > 12 or entry.last_month < other.last_month
-        if is_within and is_sure and (other.is_held or not entry.is_held):
+        if is_within and is_sure and (not entry.is_held or paid.index(other) < paid.index(entry)):
             return True
-        if _says(_LEAVES_TIME, entry) and overlap > _MONTHS_OF_OVERLAP and entry.last_month <= other.last_month:
+        if _leaves_time(entry) and overlap > _MONTHS_OF_OVERLAP and entry.last_month <= other.last_month:
             return True
     return False
 

@@ -20,6 +20,8 @@ _EMPLOYER = re.compile(
     re.IGNORECASE,
 )
 _APART = re.compile(r"\t| {2,}|\s[-–—]+\s|[|·•–—:;]|(,|\sat\s|@)(?![^(]{0,80}\))|$")
+_A_RANGE = re.compile(r"(?<=\w)–(?=\d+\b)|(?<=\d) [-–] (?=\d+\b(?![-\w]))")  # as in "Grades 9 - 12"
+_OFF_WORK = re.compile(r"((currently|signed) )?(off|out of|away from|unable to) work|off sick", re.IGNORECASE)
 _STATES = (
     "(?:A[BKLRZ]|BC|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ABDEINOST]|N[BCDEHJLMSVY]|O[HKNR]|PA|QC|RI|S[CDK]|T[NX]"
     "|U[KST]|V[AT]|W[AIVY]|USA)"
@@ -43,6 +45,11 @@ _A_DUTY = re.compile(
 _MOST_WORDS = 9  # in a phrase that is not prose, unless they have capitals
 _WORDS_IN_A_TOWN = 3
 SURELY, PERHAPS = 1.0, 0.5
+
+
+def is_time_off(text: str) -> bool:
+    """Whether a phrase names a break, as a title does or as the start of a sentence does."""
+    return is_a_break(text) or _OFF_WORK.fullmatch(text) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +96,7 @@ class Phrase:
     @cached_property
     def as_a_title(self) -> float:
         """How surely the phrase is a job title, from 0 to SURELY."""
-        if is_a_break(self.text):
+        if is_time_off(self.text):
             return SURELY
         words, noun = plain_title(self.text).split(), read_title(self.text).noun
         if self.is_prose or not words:
@@ -128,12 +135,10 @@ class Row:
             return True
         if not self.phrases or (self.period and self.period.is_a_span and not before and not self.line.is_a_bullet):
             return False
-        if (
-            self.period
-            and re.match(r"(from|since) ", self.line.text[self.period.first :])
-            and _ends_in_a_clause(before)
-        ):
-            return True
+        if self.period and re.match(r"(from|since) ", self.line.text[self.period.first :]):
+            goes_on = re.match(r" (?!at )[a-z]", self.line.text[self.period.last :]) is not None
+            if _ends_in_a_clause(before) or (goes_on and all(each.as_a_title < SURELY for each in self.phrases)):
+                return True
         if self.period and self.period.is_a_span:
             return self.phrases[0].is_prose and all(each.as_a_title < SURELY for each in self.phrases[1:2])
         return any(phrase.is_prose for phrase in self.phrases) and self.phrases[0].as_a_title < SURELY
@@ -153,7 +158,7 @@ def row_of(placed: Placed, day_first: bool) -> Row:
         text = pattern.sub(_blank, text)
     phrases: list[Phrase] = []
     at, sign = 0, ""
-    for apart in _APART.finditer(text):
+    for apart in _APART.finditer(_A_RANGE.sub(lambda dash: "_" * len(dash[0]), text)):
         piece = re.sub(r"^[\W_]+|[^\w).+#]+$", "", text[at : apart.start()])
         piece = piece if piece.count("(") == piece.count(")") else re.sub("[()]", "", piece).strip()
         if sum(map(str.isalpha, piece)) > 1:

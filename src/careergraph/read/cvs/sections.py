@@ -20,6 +20,7 @@ class Section(Enum):
     LICENCES = auto()
     SKILLS = auto()
     SUMMARY = auto()
+    ASIDES = auto()  # projects, or "Additional information": a job may have strayed there
     OTHER = auto()  # its dates are no entries, as those of awards are not
     UNKNOWN = auto()  # before any heading, or under one whose words say nothing
 
@@ -37,11 +38,12 @@ _WORDS = {
     Section.WORK: "experience experiences employment internships jobs positions appointments placements",
     Section.STUDY: "education educational school schooling studies degrees academics",
     Section.SKILLS: "skills skill competencies competences expertise technologies tools languages strengths "
-    "proficiencies software abilities",
+    "proficiencies software abilities coursework classes subjects modules electives",
     Section.LICENCES: "licence licences license licenses licensure certification certifications certificates certs "
     "credentials courses training tickets accreditations registrations",
+    Section.ASIDES: "projects",
     Section.OTHER: "publications presentations talks awards honors honours references referees interests hobbies "
-    "projects coursework patents grants scholarships conferences contact links details information",
+    "patents grants scholarships conferences contact links details information",
     Section.SUMMARY: "summary profile objective statement about highlights accomplishments achievements "
     "responsibilities duties",
 }
@@ -50,7 +52,7 @@ _QUALIFYING = frozenset(
     """and of my me other additional relevant related selected recent previous earlier prior key core main professional
     work working career job history record background personal technical computer it soft academic qualifications
     community leadership research teaching clinical military industry campus extra co held areas area executive
-    continuing development service roles set programming language spoken further student""".split()  # noqa: SIM905
+    continuing development service roles set programming language spoken further student taken""".split()  # noqa: SIM905
 )
 _HEADING_WORDS = _QUALIFYING.union(*_NAMING.values())
 _WHOLE_HEADINGS = {
@@ -60,10 +62,12 @@ _WHOLE_HEADINGS = {
     Section.STUDY: r"(academic |professional )?qualifications|academic (background|history|record)",
     Section.LICENCES: r"(professional|continuing) development",
 }
+SAYS_NOTHING = re.compile(r"(other|additional|further|misc|miscellaneous)( info| information)?:?", re.IGNORECASE)
 _SPLIT_INTO_WORDS = re.compile("|".join(sorted(_HEADING_WORDS, key=len, reverse=True)))
 _LONGEST_HEADING = 60
 _MOST_WORDS = 4  # in a heading that is known only by its look
-_WITHIN_AN_ENTRY = (Section.SKILLS, Section.SUMMARY, Section.OTHER)  # as "Key achievements" may stand in a job
+# These may stand within a job, as "Key achievements" does.
+_WITHIN_AN_ENTRY = (Section.SKILLS, Section.SUMMARY, Section.ASIDES, Section.OTHER)
 
 
 def heading_of(text: str) -> Section | None:
@@ -72,6 +76,8 @@ def heading_of(text: str) -> Section | None:
     if any(len(word) == 1 for word in words):
         spelt = _SPLIT_INTO_WORDS.findall("".join(words))
         words = spelt if "".join(spelt) == "".join(words) else words
+    if SAYS_NOTHING.fullmatch(" ".join(words)):
+        return Section.UNKNOWN if len(words) == 1 else Section.ASIDES
     if _HEADING_WORDS.issuperset(words):
         for section, naming in _NAMING.items():
             if not naming.isdisjoint(words):
@@ -89,6 +95,8 @@ def in_sections(lines: Sequence[Line]) -> list[Placed]:
         if line.opens_a_column:
             section = Section.UNKNOWN
         heading = headings.get(at)
+        if section is Section.SKILLS and heading and heading_of(line.text) is Section.UNKNOWN:
+            heading = section  # "Other" may be the last group of skills
         is_in_entries = section in (Section.WORK, Section.VOLUNTEERING, Section.STUDY)
         is_lesser = _look(line) != look and not line.text.isupper() and line.cells[0].style.size <= _size(look)
         may_be_within = heading in _WITHIN_AN_ENTRY and is_in_entries and (is_lesser or times[line.text] > 1)
@@ -172,7 +180,8 @@ def _labelled(line: Line, section: Section) -> list[Placed]:
     """A label, as in "Licences: OSHA 30", gives its section to the rest of its own line."""
     label, colon, _ = line.text.partition(":")
     named = heading_of(label) if colon and "\t" not in label else None
-    if named in (None, Section.SUMMARY) or (named is Section.OTHER and section is Section.WORK):
+    is_in_a_job = named in (Section.ASIDES, Section.OTHER) and section is Section.WORK
+    if named in (None, Section.SUMMARY, Section.UNKNOWN) or is_in_a_job:
         return [Placed(line, section)]
     first = Cell(line.cells[0].text.partition(":")[2].strip(), line.cells[0].style)
     cells = tuple(cell for cell in (first, *line.cells[1:]) if cell.text)

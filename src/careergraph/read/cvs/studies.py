@@ -13,10 +13,10 @@ from careergraph.read.cvs.phrases import Phrase, Row
 from careergraph.read.cvs.sections import Section
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, plain_words
 
-_SCHOOL = re.compile(r"\b(universi\w+|college|school|academy|institut\w*|polytechnic|seminary|conservatory)\b", re.I)
-_ISSUER = re.compile(r"\b(association|board|red cross|society|council|department|inc|ltd)\b|^state of", re.I)
+SCHOOL = re.compile(r"\b(universi\w+|college|school|academy|institut\w*|polytechnic|seminary|conservatory)\b", re.I)
+ISSUER = re.compile(r"\b(association|board|red cross|society|council|department|inc|ltd)\b|^state of", re.I)
 _AWARD = re.compile(r"\b(diploma|certif\w+|degree|licen[cs]e|bootcamp|some college)\b", re.IGNORECASE)
-_CERTIFIED = re.compile(r"\b(certifi(ed|cate|cation)|licen[cs]ed?)\b", re.IGNORECASE)
+_CERTIFIED = re.compile(r"\b(certifi(ed|cate|cation)|licen[cs]ed?|cdl)\b", re.IGNORECASE)
 _COLUMN_HEAD = re.compile(r"degree|qualification|course|school|institution|university|year|dates?|grade", re.I)
 _REMARK = re.compile(
     r"\bc?gpa\b|cum laude|\bdean['’]s|^(minor|grade|thesis|class of|graduat(ed|ion)|issued|expir\w+|valid|renewed"
@@ -51,18 +51,18 @@ def studies_in(rows: Sequence[Row]) -> Iterator[Entry]:
         elif section is Section.LICENCES:
             yield from _entries(_licences(list(run)))
     listed = dict.fromkeys(skill for row in rows for skill in _skills(row))
-    yield from (Entry(skill, kind=STUDY) for skill in listed if _is_a_certificate(skill))
-    if skills := [skill for skill in listed if not _is_a_certificate(skill)]:
+    yield from (Entry(skill, kind=STUDY) for skill in listed if is_a_certificate(skill))
+    if skills := [skill for skill in listed if not is_a_certificate(skill)]:
         yield Entry(SKILLS, kind=STUDY, details=details_of(skills))
 
 
-def _is_a_certificate(text: str) -> bool:
+def is_a_certificate(text: str) -> bool:
     return _CERTIFIED.search(text) is not None
 
 
 def lists_a_dated_licence(row: Row) -> bool:
     """Whether a line among the skills is to be read as one among licences."""
-    return row.section is Section.SKILLS and row.period is not None and _is_a_certificate(row.line.text)
+    return row.section is Section.SKILLS and row.period is not None and is_a_certificate(row.line.text)
 
 
 def _in_order(row: Row) -> list[Phrase | Period]:
@@ -70,7 +70,7 @@ def _in_order(row: Row) -> list[Phrase | Period]:
     return sorted(parts, key=lambda part: part.at if isinstance(part, Phrase) else part.first)
 
 
-def _is_an_award(phrase: Phrase) -> bool:
+def is_an_award(phrase: Phrase) -> bool:
     return bool(degree_in(phrase.text) or _AWARD.search(phrase.text)) and phrase.text.casefold() not in ("ma", "ms")
 
 
@@ -80,8 +80,8 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
     for row in rows:
         if len(row.phrases) > 1 and all(_COLUMN_HEAD.fullmatch(each.text) for each in row.phrases):
             continue
-        awards = [each for each in row.phrases if _is_an_award(each) or (each.at == 0 and degree_in(each.text))]
-        schools = [each for each in row.phrases if each not in awards and _SCHOOL.search(each.text)]
+        awards = [each for each in row.phrases if is_an_award(each) or (each.at == 0 and degree_in(each.text))]
+        schools = [each for each in row.phrases if each not in awards and SCHOOL.search(each.text)]
         study, is_a_point = studies[-1], row.line.is_a_bullet or row.is_prose
         is_begun = bool(study.title or study.school)
         is_listed = (awards and awards[0] is row.phrases[0] and not _is_a_remark(row)) or (
@@ -153,11 +153,11 @@ def _licences(rows: Sequence[Row]) -> list[_Study]:
 
 
 def _is_an_issuer(row: Row, phrase: Phrase, follows_a_licence: bool) -> bool:
-    if _is_an_award(phrase) or (row.line.is_a_bullet and not follows_a_licence):
+    if is_an_award(phrase) or (row.line.is_a_bullet and not follows_a_licence):
         return False
     is_second = len(row.phrases) == 2 and phrase.sign in ("|", "·")
     is_set_off = follows_a_licence and (is_second or phrase.style != row.phrases[0].style)
-    return is_set_off or bool(_SCHOOL.search(phrase.text) or _ISSUER.search(phrase.text))
+    return is_set_off or bool(SCHOOL.search(phrase.text) or ISSUER.search(phrase.text))
 
 
 def _entries(studies: Sequence[_Study]) -> Iterator[Entry]:

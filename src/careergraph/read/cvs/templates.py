@@ -15,15 +15,16 @@ from typing import NamedTuple
 from careergraph.read.cvs.entries import UNREAD, VOLUNTEERING, Entry, details_of, shortened
 from careergraph.read.cvs.lines import Style
 from careergraph.read.cvs.periods import Period
-from careergraph.read.cvs.phrases import PERHAPS, SURELY, TERMS, Phrase, Row
+from careergraph.read.cvs.phrases import PERHAPS, SURELY, TERMS, Phrase, Row, is_time_off
 from careergraph.read.cvs.sections import Section
-from careergraph.words.titles.lexicon import is_a_break, names_the_work
+from careergraph.words.titles.lexicon import names_the_work
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, title_words
 
 _NEAREST_FIRST = (0, -1, 1, -2, 2, -3)  # the lines that may head an entry, counted from its dates
 # What a phrase gains by the template. Its place alone counts for less than sure words, and with its style for more.
 _FOR_THE_LINE, _FOR_THE_PLACE, _FOR_THE_STYLE = 0.45, 0.3, 0.35
 _LIKE_A_SPAN = re.compile(r"\d\d ?[-–—] ?(\w+ )?[\d/]{2,5}\W*$")
+_A_UNIT = re.compile(r"\b(department|services|systems|cent(er|re))$", re.IGNORECASE)
 _FOR_A_STEP = 0.03  # away from the dates, which settles ties
 
 
@@ -78,13 +79,16 @@ def jobs_in(rows: Sequence[Row]) -> list[Entry]:
     read |= {at: range(at, at + 1) for at in groups}
     unread = list(_unread(rows, dated, read))
     stops = {at for span in read.values() for at in span} | set(unread)
-    entries, above, last = [], "", 0
+    entries: list[Entry] = []
+    above, last = "", 0
     for head in heads:
         if any(row.is_a_heading for row in rows[last : head.at]):
             above = ""
         last = head.at
         employer = employers.get(head.at)
         group = next((name for at, name in reversed(groups.items()) if _is_under(rows, at, head)), "")
+        if group and employer and _is_a_team(head, employer, [each for each in entries if each.organization == group]):
+            employer = None
         organization = employer.phrase.text if employer else group or above
         is_on_top = employer is not None and employer.slot.line < min(head.title.slot.line, 0)
         above = organization if employer is None or is_on_top else ""
@@ -186,6 +190,16 @@ def _is_under(rows: Sequence[Row], group: int, head: _Head) -> bool:
     return group < head.at and period is not None and period.holds(head.period)
 
 
+def _is_a_team(head: _Head, name: _Candidate, held_there: Sequence[Entry]) -> bool:
+    """Whether a name after a title's comma is a part of the employer above. A job held meanwhile may be elsewhere."""
+    is_meanwhile = any(
+        max(each.start[:4], head.period.start[:4]) < min(each.end[:4] or "9999", head.period.end[:4] or "9999")
+        for each in held_there
+    )
+    is_a_firm = name.phrase.names_an_employer and not _A_UNIT.search(name.phrase.text)
+    return name.phrase.follows_a_comma and name.slot.line == head.title.slot.line and not (is_a_firm or is_meanwhile)
+
+
 def _is_free(each: _Candidate, title: _Candidate, at: int, taken: set[int]) -> bool:
     return each is not title and (each.slot.line == title.slot.line or at + each.slot.line not in taken)
 
@@ -246,7 +260,7 @@ def _employers(rows: Sequence[Row], heads: Sequence[_Head]) -> dict[int, _Candid
             each for each in own if each.phrase.names_an_employer or not (is_inherited and each.phrase.follows_a_comma)
         ]
         named = [each for each in head.others if each.phrase.names_an_employer and abs(each.slot.line - title) == 1]
-        if (offers := in_place or elsewhere or named) and not is_a_break(head.title.phrase.text):
+        if (offers := in_place or elsewhere or named) and not is_time_off(head.title.phrase.text):
             found[head.at] = max(offers, key=lambda each: _as_an_employer(rows, head, each))
     return found
 
@@ -268,7 +282,7 @@ def _entry(
     title = _whole_title(rows[head.at + head.title.slot.line], head.title.phrase, employer and employer.phrase)
     return Entry(
         title,
-        "" if is_a_break(title) else organization,
+        "" if is_time_off(title) else organization,
         head.period.start,
         head.period.end,
         kind=VOLUNTEERING if section is Section.VOLUNTEERING else "",
