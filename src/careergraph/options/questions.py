@@ -289,6 +289,7 @@ class Findings(Question):
     """
 
     org: Org = None
+    evidence: Annotated[bool, Option("The figures behind each finding, in place of its words.")] = False
 
 
 @dataclass(frozen=True)

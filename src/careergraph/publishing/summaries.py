@@ -1,7 +1,7 @@
 """The published summaries, for all the data and for each organization that is large enough."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from careergraph.options.questions import HIRINGS, KINDS_OF_SEGMENT, MOST_FORECA
 from careergraph.publishing.crossings import shared_family_links, shared_matrices
 from careergraph.publishing.selection import Selection
 from careergraph.publishing.staff import staffing
-from careergraph.questions.workforce.findings import Memo, tested_findings
+from careergraph.questions.workforce.memo.tables import Evidence, Memo, segment_name, tell
 from careergraph.read.tallies.schema import OrganizationTable
 from careergraph.support.arrays import Array, Counts, Mask, pair_key, ratio, sum_by
 from careergraph.support.tables import Table
@@ -87,7 +87,6 @@ def _flows(kept: Selection, scope: Scope) -> FlowTable:
     shown = FlowTable(
         **table.select("by", "name", "finding").columns,
         **table.select(*(f"share:{outcome}{end}" for outcome in OUTCOMES for end in _ENDS)).columns,
-        **table.select(*(f"{test}:{outcome}" for test in ("p_value", "times") for outcome in ("left", "up"))).columns,
         **{f"count:{name}": counts[name] for name in FLOW_COUNTS},
         **{
             f"rate:{name}": np.where(counts[COUNT_OF_RATE[name]] > 0, rate, np.nan)
@@ -169,8 +168,21 @@ def memos(kept: Selection, shared: Record) -> dict[str, Callable[[], Table]]:
     if kept.record.coverage.why_no_staff:
         return {}
 
-    def make(organization: int | None) -> Memo:
-        findings = Scope.of(kept.record, organization).derived(tested_findings)
-        return findings.told_from(shared)
+    @cache
+    def told(own_id: int | None, new_id: int | None) -> tuple[Memo, Evidence]:
+        own, theirs = Scope.of(kept.record, own_id), Scope.of(shared, new_id)
 
-    return {summary_name(Memo, new_id): partial(make, own_id) for own_id, new_id in summarised(kept).items()}
+        def name(kind: str, segment: int) -> str | None:
+            new = int(kept.segments(own, kind, np.array([segment]))[0])
+            return None if new < 0 else segment_name(theirs, kind, new)
+
+        return tell(own, shared, name)
+
+    def make(at: int, *ids: int | None) -> Table:
+        return told(*ids)[at]
+
+    return {
+        summary_name(kind, new_id): partial(make, at, own_id, new_id)
+        for own_id, new_id in summarised(kept).items()
+        for at, kind in enumerate((Memo, Evidence))
+    }

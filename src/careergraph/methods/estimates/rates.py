@@ -5,9 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from careergraph.methods.estimates.shrinkage import level_ratio
-from careergraph.support.arrays import Array, Floats, Ids, Mask, ratio, sum_by
-
-FALSE_DISCOVERIES = 0.1
+from careergraph.support.arrays import Array, Floats, Ids, ratio, sum_by
 
 
 def shrunk_rates(events: Array, years: Array, kind: Ids, floor: int) -> tuple[Floats, Floats]:
@@ -26,15 +24,6 @@ def shrunk_rates(events: Array, years: Array, kind: Ids, floor: int) -> tuple[Fl
     strength = float(f"{1 / np.clip(spread, 0.2, 3):.1g}")
     level = level_ratio(events, expected, events < floor, strength, floor)
     return usual * level, 1 / (np.where(events < floor, level * expected / 2, events) + strength)
-
-
-def discoveries(p_values: Floats, false_share: float = FALSE_DISCOVERIES) -> Mask:
-    """Which p-values stand out once their number is allowed for, by Benjamini and Hochberg's procedure. NaN marks a
-    test that was not made."""
-    ordered = np.sort(p_values[~np.isnan(p_values)])
-    passing = ordered[ordered <= false_share * np.arange(1, len(ordered) + 1) / max(len(ordered), 1)]
-    found: Mask = p_values <= passing.max(initial=-1)
-    return found
 
 
 def p_value_of_as_many(events: Array, expected: Array) -> Floats:
@@ -58,21 +47,59 @@ class Strata(NamedTuple):
     reference_time: Array
 
 
-def mantel_haenszel(strata: Strata, segment: Ids, segments: int) -> tuple[Floats, Floats]:
-    """Per segment, the log of the rate ratio over its strata, and the variance of that by Greenland and Robins.
+class RatioTerms(NamedTuple):
+    """Per segment, sums over its strata from which a rate ratio follows. Those of segments add up to a wider one's.
 
     With a stratum's events a and b, times at risk s and t, and T = s + t, where b and t are the reference's:
 
-        ratio = R / S        variance = sum((a + b) s t / T^2) / (R S)        R = sum(a t / T),  S = sum(b s / T)
+        above = sum(a t / T)    below = sum(b s / T)    information = sum((a + b) s t / T^2)
     """
-    events, time, reference_events, reference_time = strata
-    total = np.maximum(time + reference_time, 1e-9)
-    above = sum_by(segment, events * reference_time / total, segments)
-    below = sum_by(segment, reference_events * time / total, segments)
-    spread = sum_by(segment, (events + reference_events) * time * reference_time / total**2, segments)
-    is_known = above * below > 0
-    above, below = np.where(is_known, above, np.nan), np.where(is_known, below, np.nan)
-    return np.log(above / below), spread / (above * below)
+
+    above: Floats
+    below: Floats
+    information: Floats
+    seen: Floats  # the sum of a, in the strata that both groups share
+    events: Floats  # and of a + b
+
+    @staticmethod
+    def of(strata: Strata, segment: Ids, segments: int) -> "RatioTerms":
+        events, time, reference_events, reference_time = strata
+        total, both = np.maximum(time + reference_time, 1e-9), events + reference_events
+        is_shared = (time > 0) & (reference_time > 0)
+        terms = RatioTerms(
+            above=events * reference_time / total,
+            below=reference_events * time / total,
+            information=both * time * reference_time / total**2,
+            seen=events * is_shared,
+            events=both * is_shared,
+        )
+        return terms.summed(segment, segments)
+
+    def summed(self, segment: Ids, segments: int) -> "RatioTerms":
+        return RatioTerms(*(sum_by(segment, 1.0 * term, segments) for term in self))
+
+    def log_ratio(self) -> tuple[Floats, Floats]:
+        """Mantel and Haenszel's estimate, above / below, in logs, with its variance by Greenland and Robins.
+
+        Where one group had no events, it is given half of one.
+        """
+        expected = self.seen - (self.above - self.below)
+        part = ratio(expected, self.events)
+        above = np.where(self.above > 0, self.above, (1 - part) / 2)
+        below = np.where(self.below > 0, self.below, part / 2)
+        is_known = self.information > 0
+        above, below = np.where(is_known, above, np.nan), np.where(is_known, below, np.nan)
+        return np.log(above / below), self.information / (above * below)
+
+    def chi_squared(self) -> Floats:
+        """For a ratio of 1. The binomial deviance holds for few events. It is scaled to the strata's variance."""
+        from scipy.special import rel_entr
+
+        expected = np.clip(self.seen - (self.above - self.below), 1e-9, None)
+        others, others_expected = np.maximum(self.events - self.seen, 0), np.maximum(self.events - expected, 1e-9)
+        deviance = 2 * (rel_entr(self.seen, expected) + rel_entr(others, others_expected))
+        scaled: Floats = np.maximum(deviance, 0) * ratio(expected * others_expected, self.events * self.information, 0)
+        return scaled
 
 
 def p_value_of_gap(gap: Any, variance: Any) -> Any:

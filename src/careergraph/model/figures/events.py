@@ -19,6 +19,7 @@ from careergraph.read.inputs.exit_reasons import Exit
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, Mark
 from careergraph.support.arrays import Array, Columns, Counts, Floats, Ids, Mask, ratio, run_starts, sum_by
 from careergraph.support.tables import Table, Texts
+from careergraph.words.titles.lexicon import says_it_is_temporary
 
 LAYOFF, FREEZE, INTAKE = "layoff", "freeze", "intake"
 _BY_CHANCE = 0.002  # that a calendar with no event of a kind seems to have one
@@ -29,6 +30,7 @@ _A_FREEZE, _SHORTEST_FREEZE = 0.15, 6  # of the usual promotions, at most; month
 _WITH_A_REASON = 0.7  # of the leavers, in every year
 _LEAVERS_TO_TELL = 20  # in a year
 _MONTHS_BETWEEN, _ALWAYS_RARE = 36, 3  # events of one kind
+_EXITS_A_MONTH, _MONTHS_WITHOUT = 3, 0.6  # with so many, true dates leave fewer of the months without any
 _LEAST_YEARS, _MOST_MONTHS = 2, 240
 
 
@@ -54,8 +56,8 @@ class Series(NamedTuple):
 
 def lasting_jobs(scope: Scope) -> Mask:
     """Per job. That seasonal and temporary staff come and go is no news."""
-    is_lasting: Mask = ~scope.derived(seasonal_jobs) & (scope.derived(status_of) != Status.TEMPORARY)
-    return is_lasting
+    is_lasting = ~scope.derived(seasonal_jobs) & (scope.derived(status_of) != Status.TEMPORARY)
+    return is_lasting & ~np.array(list(map(says_it_is_temporary, scope.jobs.title)), bool)
 
 
 def series_of(scope: Scope, kind: str) -> Series:
@@ -71,7 +73,7 @@ def series_of(scope: Scope, kind: str) -> Series:
 
 def events_of(scope: Scope) -> Events:
     found = []
-    if not scope.record.coverage.why_no_future and len(year_edges(scope)) > _LEAST_YEARS:
+    if has_a_true_calendar(scope) and len(year_edges(scope)) > _LEAST_YEARS:
         layoffs, hires, least = series_of(scope, LAYOFF), series_of(scope, INTAKE), _LEAST_PART_OF_ALL
         if layoffs.is_monthly or scope.derived(has_reasons):
             found += _spikes(LAYOFF, layoffs, _LEAST_PART_DISMISSED if scope.derived(has_reasons) else least)
@@ -99,6 +101,25 @@ def laid_off(scope: Scope, spells: JobSpells) -> Floats:
     if scope.derived(has_reasons):
         may_be &= spells.exit_reason == Exit.DISMISSED
     return np.where(may_be, unusual_part(scope.derived(events_of), LAYOFF, spells.end_month), 0)
+
+
+def laid_off_between(scope: Scope, after: int, until: int) -> Floats:
+    """Per job, its exits in layoffs between two calendar months."""
+    total, events = np.zeros(len(scope.jobs)), scope.derived(events_of)
+    if ((events.kind == LAYOFF) & (events.last > after) & (events.first <= until)).any():
+        for spells in dated_spells(scope):
+            is_between = (spells.end_month > after) & (spells.end_month <= until)
+            total += sum_by(spells.source, spells.spells * laid_off(scope, spells) * is_between, len(total))
+    return total
+
+
+def has_a_true_calendar(scope: Scope) -> bool:
+    """Whether periods can be set beside each other. Between uneven rosters, one year may hold two summers. Spells
+    that were made from a few rosters end on those rosters' dates, and do not say so."""
+    if scope.record.coverage.why_no_future or (np.abs(np.diff(year_edges(scope)) - 12) > 1).any():
+        return False
+    exits = scope.derived(_calendar)[1]["left on a known date"]
+    return not (len(exits) and exits.sum() >= _EXITS_A_MONTH * len(exits) and np.mean(exits == 0) > _MONTHS_WITHOUT)
 
 
 def has_reasons(scope: Scope) -> bool:

@@ -201,11 +201,19 @@ def year_edges(scope: Scope) -> Array:
     return np.unique(_on_a_roster(scope, np.r_[ends[:1] - 12, ends]))
 
 
-def count_by_year(scope: Scope) -> FlowCounts:
+def years_named(scope: Scope) -> Array:
+    """Each of the years between `year_edges`, for the anniversary of the data's end that is nearest to its own."""
+    return year_ending(scope, year_edges(scope)[1:] - 6)
+
+
+def count_by_year(scope: Scope, is_counted: Mask | None = None) -> FlowCounts:
+    """`is_counted` is per job. With it, a move in from another job counts as a hire."""
     edges = year_edges(scope).tolist()
     years = list(pairwise(edges)) or [(2**20, 2**20)]
     counter = _Counter(scope, len(years))
     for spells, direction in _spells_since(scope, years[0][0]):
+        if is_counted is not None:
+            spells, direction = spells.take(is_counted[spells.source]), direction[is_counted[spells.source]]
         for year, window in enumerate(years):
             row = np.full(len(spells), year)
             flags = counter.add(spells, direction, row, window)
@@ -240,3 +248,17 @@ def as_evidence(sums: Columns) -> Columns:
     if "weights" not in sums:
         return sums
     return sums | {name: sums[WEIGHTED + name] * ratio(sums["weights"], sums["squares"], 0) for name in _ESTIMATED_FROM}
+
+
+def with_holders(sums: Columns, by: str) -> Columns:
+    """The sums, and `holders`: all who were there at any time. Only to a job is a move an arrival."""
+    holders = sums["people_start"] + sums["hired"] + sums["rehired"] + sums["reclassified_in"]
+    return sums | {"holders": holders + sums["moved_in"] if by == "job" else holders}
+
+
+def evident(sums: Columns, people: Columns, floor: int) -> Columns:
+    """What a few people did again and again is little more evidence than if each had done it once."""
+    return sums | {
+        name: np.where(people[name] < floor, np.minimum(sums[name], floor - 1), sums[name])
+        for name in COUNT_BEHIND.values()
+    }

@@ -1,13 +1,12 @@
 """Who came, moved and left over the last few years, and which segments stand apart from their peers."""
 
-from itertools import compress
-
 import numpy as np
 import pandas as pd
 
 from careergraph.methods.estimates.curves import with_range
-from careergraph.methods.estimates.rates import discoveries, p_value_of_as_few, p_value_of_as_many, shrunk_rates
-from careergraph.model.figures.dated_spells import seasonal_jobs, whole_outlook
+from careergraph.methods.estimates.rates import shrunk_rates
+from careergraph.model.figures.dated_spells import seasonal_jobs
+from careergraph.model.figures.effects import UP
 from careergraph.model.figures.flow_counts import (
     COUNT_BEHIND,
     COUNT_OF_RATE,
@@ -18,13 +17,15 @@ from careergraph.model.figures.flow_counts import (
     count_by_group,
     count_by_year,
     count_flows,
+    evident,
     once_in_each_title,
     people_behind,
-    year_edges,
-    year_ending,
+    with_holders,
+    years_named,
 )
 from careergraph.model.figures.outlook import rounded_shares
-from careergraph.model.figures.scope import Scope, family_names, group_columns, segment_of_jobs
+from careergraph.model.figures.scope import Scope, group_columns, segment_of_jobs
+from careergraph.model.figures.standing import standing, tops
 from careergraph.model.figures.totals import (
     holders_at_unpublished_titles,
     jobs_in_totals,
@@ -33,17 +34,15 @@ from careergraph.model.figures.totals import (
 )
 from careergraph.model.floor import Floor
 from careergraph.model.record import Record
-from careergraph.model.schema import NOTHING
 from careergraph.options.questions import KINDS_OF_SEGMENT
 from careergraph.support.arrays import Array, Columns, Counts, Ids, Mask, ratio, sum_by
 from careergraph.support.tables import Table, Texts
 
 SEASONAL = "seasonal"  # a finding, where most of the leavers are
 BY_YEAR = "year"
-# How far from its peers a segment must plainly be.
-_HEAVY_LOSS, _BOTTLENECK, _DEAD_END = 1.3, 0.7, 0.25
+HEAVY_LOSSES, BOTTLENECK = "heavy losses", "bottleneck"
+_DEAD_END = 0.25  # of its peers' rate of moving up
 _LEAST_WATCHED = 0.25  # of the time that a year's headcount implies
-_GO_ON_FROM_A_TOP = 0.1  # of those who climb to it
 
 
 class FlowTable(Table):
@@ -52,7 +51,6 @@ class FlowTable(Table):
     count:   each of the FLOW_COUNTS
     share:   each of the OUTCOMES with its range, and each reason for leaving
     rate:    turnover and promotion_rate, which are published only where their counts are
-    times:   for "up" and "left", its rate over its peers', and under p_value: the p-value of that
     shared:  `holders` and each count, as others see it. A published table has these in the place of the exact ones
     part:    each reason's part of the leavers, as others see it
     """
@@ -79,20 +77,19 @@ def flows_by(scope: Scope, by: str) -> FlowTable:
 def _of_groups_or_years(scope: Scope, by: str) -> FlowTable:
     floor = scope.record.floor
     if by == BY_YEAR:
-        named = year_ending(scope, year_edges(scope)[1:] - 6)  # for the nearest anniversary of the data's end
-        counts, names = count_by_year(scope), list[str | None](map(str, named))
+        counts, names = count_by_year(scope), list[str | None](map(str, years_named(scope)))
     else:
         group, values = pd.factorize(group_columns(scope.record)[by], sort=True)
         counts, names = count_by_group(scope, group, len(values)), [*values, None]
     rows = np.arange(len(counts.sums["years"]))
-    sums, people = _with_holders(counts.sums, by), people_behind(counts, rows, len(rows))
+    sums, people = with_holders(counts.sums, by), people_behind(counts, rows, len(rows))
 
     def counted_in(name: str) -> Array:
         return rows if by == BY_YEAR else with_few_joined(floor, people[name])
 
     once_each = once_in_each_title(counts, rows, len(rows))
     joined = {name: sum_by(counted_in("holders"), column, len(rows)) for name, column in sums.items()}
-    evidence, is_none = _evident(as_evidence(joined), once_each, floor.people), np.zeros(len(rows), bool)
+    evidence, is_none = evident(as_evidence(joined), once_each, floor.people), np.zeros(len(rows), bool)
     # An employer whose rosters stop keeps its last headcount, but nobody there is watched any more.
     held = np.minimum(sums["people_start"], sums["people_now"]) * counts.months / 12
     is_watched = (sums["years"] >= _LEAST_WATCHED * held) | (by != BY_YEAR)
@@ -104,9 +101,9 @@ def _of_groups_or_years(scope: Scope, by: str) -> FlowTable:
         by, rows, counts.months, sums, {name: np.where(is_watched, own, np.nan) for name, own in shares.items()}
     )
     # Groups and years differ in their jobs, so it is for `compare` to say which stand apart.
-    tests = _tests(evidence, rows * 0, is_none, is_none, floor.people)
+    table = table.replace(finding=np.full(len(rows), None, object))
     # A group may be one published job and one other person, whose reason for leaving it would then give.
-    table = table.replace(**tests, **_as_shared(floor, to_share, behind, np.full(len(rows), by == BY_YEAR)))
+    table = table.replace(**_as_shared(floor, to_share, behind, np.full(len(rows), by == BY_YEAR)))
     rates = _rates(table, joined, sums, floor)
     table = table.replace(**{name: np.where(is_watched, rate, np.nan) for name, rate in rates.items()})
     return table.take(slice(len(names))).replace(name=np.array(names, object))
@@ -115,27 +112,20 @@ def _of_groups_or_years(scope: Scope, by: str) -> FlowTable:
 def _of_jobs(scope: Scope, by: str) -> FlowTable:
     counts, floor = scope.derived(count_flows), scope.record.floor
     segments, segment = np.unique(segment_of_jobs(scope, by), return_inverse=True)
-    of_jobs = _with_holders(counts.sums, by)
+    of_jobs = with_holders(counts.sums, by)
 
     def summed(is_counted: Array | bool) -> Columns:
         return {name: sum_by(segment, column * is_counted, len(segments)) for name, column in of_jobs.items()}
 
-    is_counted = jobs_in_totals(scope, by, _with_holders(counts.sums, "job")["holders"])
+    is_counted = jobs_in_totals(scope, by, with_holders(counts.sums, "job")["holders"])
     sums, all_year = summed(True), summed(is_counted & ~scope.derived(seasonal_jobs))
-    people, is_top = people_behind(counts, segment, len(segments)), _tops(scope, by, segments)
+    people, is_top = people_behind(counts, segment, len(segments)), tops(scope, by, segments)
     once_each = once_in_each_title(counts, segment, len(segments))
-    evidence = _evident(as_evidence(summed(is_counted)), once_each, floor.people)
+    evidence = evident(as_evidence(summed(is_counted)), once_each, floor.people)
     shares = _shares(evidence, as_evidence(sums), is_top, floor.people)
 
-    peers = scope.jobs.band if by == "job" else np.zeros(len(segments), int)
-    band = {"job": scope.jobs.band, "band": segments}.get(by)
-    can_rise = np.ones(len(segments), bool) if band is None else (band > 0) & (band < band.max())
-    is_tested = (all_year["people_now"] >= floor.people) & (all_year["years"] >= 2 * floor.people)
-    if by == "family":  # the titles that have none are no segment to find anything about
-        is_tested &= scope.record.derived(family_names).basis[segments] != NOTHING
-    evidence = _evident(as_evidence(all_year), once_each, floor.people)
-    tests = _tests(evidence, peers, is_tested, can_rise & ~is_top, floor.people)
-    tests["finding"][all_year["leavers"] < summed(is_counted)["leavers"] / 2] = SEASONAL
+    finding = _findings(scope, by, segments)
+    finding[all_year["leavers"] < summed(is_counted)["leavers"] / 2] = SEASONAL
 
     to_share = {
         name: sum_by(segment, of_jobs[name] * jobs_in_totals(scope, by, of_jobs[name]), len(segments))
@@ -144,7 +134,7 @@ def _of_jobs(scope: Scope, by: str) -> FlowTable:
     # All the data's reasons, less each organization's, would be those of the few who work elsewhere.
     may_give_reasons = ~floor.is_few(sum_by(segment, holders_at_unpublished_titles(scope), len(segments)))
     table = _table(by, segments, np.full(len(segments), counts.months[0]), sums, shares)
-    table = table.replace(**tests, **_as_shared(floor, to_share, people, may_give_reasons))
+    table = table.replace(finding=finding, **_as_shared(floor, to_share, people, may_give_reasons))
     return table.replace(**_rates(table, summed(is_counted), sums, floor))
 
 
@@ -162,12 +152,6 @@ def _rates(table: FlowTable, in_totals: Columns, exact: Columns, floor: Floor) -
         f"rate:{name}": np.where(table.columns[f"shared:{count}"], per_year(in_totals, count), per_year(exact, count))
         for name, count in COUNT_OF_RATE.items()
     }
-
-
-def _with_holders(sums: Columns, by: str) -> Columns:
-    """The sums, and `holders`: all who were there at any time. Only to a job is a move an arrival."""
-    holders = sums["people_start"] + sums["hired"] + sums["rehired"] + sums["reclassified_in"]
-    return sums | {"holders": holders + sums["moved_in"] if by == "job" else holders}
 
 
 def _table(by: str, segments: Ids, months: Array, sums: Columns, shares: Columns) -> FlowTable:
@@ -208,59 +192,11 @@ def _shares(evidence: Columns, exact: Columns, is_top: Mask, floor: int) -> Colu
     return shares
 
 
-def _evident(sums: Columns, people: Columns, floor: int) -> Columns:
-    """What a few people did again and again is little more evidence than if each had done it once."""
-    return sums | {
-        name: np.where(people[name] < floor, np.minimum(sums[name], floor - 1), sums[name])
-        for name in COUNT_BEHIND.values()
-    }
-
-
-def _tops(scope: Scope, by: str, segments: Ids) -> Array:
-    """The segments with nothing above them, whose few moves up should not be taken to be like other segments'."""
-    jobs, floor = scope.jobs, scope.record.settings.min_people
-    band = jobs.band * (jobs.people >= floor)
-    if by != "job":
-        return np.isin(segments, [band.max()] if by == "band" else [])
-    highest = np.zeros(jobs.family.max() + 2, band.dtype)
-    np.maximum.at(highest, jobs.family, band)
-    steps = scope.derived(whole_outlook).steps
-    up = steps.take((steps.people >= floor) & (steps.direction == "up"))
-    climbing_in, climbing_on = (sum_by(end, up.people, len(jobs)) for end in (up.target, up.source))
-    ends_a_track = (climbing_in > 0) & (climbing_on <= _GO_ON_FROM_A_TOP * climbing_in)
-    is_top: Array = ends_a_track | ((jobs.band > 0) & (jobs.band >= highest[jobs.family]))
-    return is_top
-
-
-def _tests(sums: Columns, peers: Ids, is_tested: Mask, can_rise: Mask, floor: int) -> Columns:
-    """A segment must stand apart both from all the others and from its peers. A job's are those of its band."""
-    everybody = np.zeros(len(peers), int)
-
-    def expected(events: Array, among: Ids) -> Array:
-        others, their_years = (np.bincount(among, values)[among] - values for values in (events, sums["years"]))
-        return np.where(others >= floor, sums["years"] * ratio(others, their_years, 0), 0)
-
-    # Each doubt goes against a finding: an unclear move may have been up, and a hidden count may be anything below.
-    up = np.maximum(sums["moved_up"], floor - 1) + sums["moved_unclear"] * (sums["moved_unclear"] >= floor)
-    left = sums["leavers"] * (sums["leavers"] >= floor)
-    usual_up = np.minimum(expected(sums["moved_up"], peers), expected(sums["moved_up"], everybody))
-    usual_left = np.maximum(expected(sums["leavers"], peers), expected(sums["leavers"], everybody))
-    p_value = {
-        "left": np.where(is_tested & (usual_left > 0), p_value_of_as_many(left, _HEAVY_LOSS * usual_left), np.nan),
-        "up": np.where(is_tested & can_rise, p_value_of_as_few(up, _BOTTLENECK * usual_up), np.nan),
-    }
-    loses, stalls = map(discoveries, p_value.values())
-    stall = np.where(up <= _DEAD_END * usual_up, "dead end", "bottleneck")
-    found = [
-        ", ".join(compress([name, "heavy losses"], [slow, heavy])) or None
-        for name, slow, heavy in zip(stall.tolist(), stalls, loses, strict=True)
-    ]
-    times = {
-        name: np.where(sums[COUNT_BEHIND[name]] >= floor, ratio(sums[COUNT_BEHIND[name]], usual), np.nan)
-        for name, usual in (("left", usual_left), ("up", usual_up))
-    }
-    return {
-        "finding": np.array(found, object),
-        **{f"p_value:{name}": 2 ** np.ceil(np.log2(np.maximum(own, 1e-12))) for name, own in p_value.items()},
-        **{f"times:{name}": np.round(own * 20) / 20 for name, own in times.items()},
-    }
+def _findings(scope: Scope, by: str, segments: Ids) -> Array:
+    """Each segment's clear effects, in words."""
+    found: dict[int, list[str]] = {segment: [] for segment in segments.tolist()}
+    for outcome, effects in standing(scope, by).items() if by != "all" else ():
+        clear = effects.take(effects.is_clear(outcome))
+        for segment, times in zip(clear.segment.tolist(), clear.crude_ratio, strict=True):
+            found[segment].append(HEAVY_LOSSES if outcome != UP else "dead end" if times <= _DEAD_END else BOTTLENECK)
+    return np.array([", ".join(words) or None for words in found.values()], object)

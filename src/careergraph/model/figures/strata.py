@@ -7,12 +7,16 @@ import numpy as np
 
 from careergraph.model.figures.dated_spells import dated_spells, directions_of
 from careergraph.model.figures.distinct_people import DistinctPeople
+from careergraph.model.figures.events import FREEZE, events_of, laid_off, unusual_part
 from careergraph.model.figures.flow_counts import watched_months, whole_years, year_ending
 from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.spells import JobSpells
+from careergraph.read.inputs.exit_reasons import Exit
 from careergraph.read.tallies.outcomes import LEFT, UNKNOWN, Mark, tenure_range
 from careergraph.support.arrays import Array, Counts, Floats, group_ids, ratio, sum_by
 from careergraph.support.tables import Key, Tally
+
+TIME_AT_RISK = {"up": "unfrozen_months", "left": "months", "resigned": "months"}  # by outcome
 
 
 class Cells(Tally):
@@ -21,10 +25,13 @@ class Cells(Tally):
     year: Key
     group: Key
     months: Array
+    unfrozen_months: Array  # outside any freeze, as the moves up are
     up: Array
-    left: Counts
+    left: Counts  # but for layoffs
+    resigned: Counts
     entrants: Counts  # the spells that begin to be watched here
     moves_within_family: Array
+    moves_within_band: Array
     moves: Counts
     first_in_group: Array
     weights: Floats  # of the entrants
@@ -71,21 +78,27 @@ def exposure(scope: Scope, group_of_combination: Array | None, column: int) -> E
     steps = StepCells.concatenated(part.steps for part in parts).added_up()
     effective = ratio(sum_by(cells.group, cells.weights, 1), sum_by(cells.group, cells.squares, 1), 0)
     return Exposure(
-        cells.replace(**{name: cells.columns[name] * effective[cells.group] for name in ("months", "up", "left")}),
+        cells.replace(
+            **{name: cells.columns[name] * effective[cells.group] for name in {*TIME_AT_RISK, *TIME_AT_RISK.values()}}
+        ),
         steps.replace(moves=steps.moves * effective[steps.group]),
-        {name: DistinctPeople.concatenated(part.distinct[name] for part in parts) for name in ("up", "left")},
+        {name: DistinctPeople.concatenated(part.distinct[name] for part in parts) for name in TIME_AT_RISK},
     )
 
 
 def _of_spells(scope: Scope, spells: JobSpells, first: int, by_year: bool, column: int) -> Exposure:
     now, family, began = scope.derived(watched_months)[1], scope.jobs.family, spells.end_month - spells.months
+    band = scope.jobs.band
     since = np.maximum(np.maximum(began, first), np.where(spells.regrouped, spells.regrouped, first))
     spell, low, high = _pieces(began, since, spells.end_month, now)
     own, is_up = spells.take(spell), (directions_of(scope, spells) == "up")[spell]
     # A change that was noticed on a roster is shared among the pieces of the time since the one before.
     noticed = np.clip(own.end_within, 1, np.maximum(own.end_month - since[spell], 1))
     ending = own.spells * np.maximum(high - np.maximum(low, own.end_month - noticed), 0) / noticed
-    year = year_ending(scope, low + 1)
+    year, events = year_ending(scope, low + 1), scope.derived(events_of)
+    freezes, frozen = events.take(events.kind == FREEZE), np.zeros(len(low))
+    for start, end in zip(freezes.first - 1, freezes.last, strict=True):
+        frozen += np.maximum(np.minimum(high, end) - np.maximum(low, start), 0)
     is_first = np.diff(spell, prepend=-1) != 0
     enters = own.spells * (is_first | ((np.diff(year, prepend=0) != 0) & by_year))
     keys = {
@@ -97,10 +110,13 @@ def _of_spells(scope: Scope, spells: JobSpells, first: int, by_year: bool, colum
     cells = Cells(
         **keys,
         months=own.weights * own.spells * (high - low),
-        up=own.weights * ending * is_up,
-        left=own.weights * ending * (own.target == LEFT),
+        unfrozen_months=own.weights * own.spells * (high - low - frozen),
+        up=own.weights * ending * is_up * (frozen < high - low) * (1 - unusual_part(events, FREEZE, own.end_month)),
+        left=own.weights * ending * ((own.target == LEFT) - laid_off(scope, own)),
+        resigned=own.weights * ending * ((own.target == LEFT) & (own.exit_reason == Exit.RESIGNED)),
         entrants=enters,
         moves_within_family=ending * ((own.target >= 0) & (family[own.source] == family[np.maximum(own.target, 0)])),
+        moves_within_band=ending * ((own.target >= 0) & (band[own.source] == band[np.maximum(own.target, 0)])),
         moves=ending * (own.target >= 0),
         first_in_group=own.spells * is_first * (own.has(Mark.FIRST_IN_GROUP << column)),
         weights=enters * own.weights,
@@ -109,7 +125,7 @@ def _of_spells(scope: Scope, spells: JobSpells, first: int, by_year: bool, colum
     movers = own.people(Mark.JOB_PAIR if scope.organization is None else Mark.ORG_TITLE_PAIR) * is_first
     steps = StepCells(**keys, target=own.target, moves=cells.up, people=movers)
     distinct = {}
-    for outcome in ("up", "left"):
+    for outcome in TIME_AT_RISK:
         ended = np.flatnonzero(cells.columns[outcome])
         ended = ended[group_ids(spell[ended], cells.group[ended])[1]]  # a spell's ending may span several pieces
         distinct[outcome] = DistinctPeople.of(own.take(ended), cells.group[ended])

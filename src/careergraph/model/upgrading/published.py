@@ -60,6 +60,9 @@ def upgraded(earlier: Record) -> Record:
     makers: dict[str, Callable[[], Table]] = {}
     for organization in [None, *range(record.organization_count)]:
         record = _with_flows_in_full(record, summary_name(FlowTable, organization))
+        texts = dict.fromkeys(("headline", "outcome", "about", "group", "from_date", "to_date"), np.array(None))
+        memo = f"memo-{'all' if organization is None else organization}"
+        record = with_columns(record, memo, **texts, number=np.nan, ratio=np.nan, recent=False)
         record = with_columns(record, summary_name(ComparisonTable, organization), target=-1, confidential=False)
         if (name := summary_name(ForecastTable, organization)) in record.tables:
             scope = Scope.of(record, organization)
@@ -113,7 +116,7 @@ def _with_shares_of_movers(record: Record, kind: type[Steps], moved: Counts) -> 
 
 
 def _with_flows_in_full(record: Record, name: str) -> Record:
-    """Format 2 had no unclear moves, rehires, reasons or tests. Neither it nor format 3 had parts or rates."""
+    """Format 2 had no unclear moves, rehires or reasons. Neither it nor format 3 had parts or rates."""
     if name not in record.tables:
         return record
     record = with_columns(
@@ -123,7 +126,6 @@ def _with_flows_in_full(record: Record, name: str) -> Record:
         **{f"count:{count}": 0 for count in FLOW_COUNTS},
         **{f"share:unclear{end}": 0.0 for end in ("", "_low", "_high")},
         **{f"share:{kind}": np.nan for kind in COUNT_OF_REASON},
-        **{f"{test}:{outcome}": np.nan for test in ("p_value", "times") for outcome in ("left", "up")},
     )
     shares = FlowTable(**as_arrays(record.tables[name].read())).prefixed("share:")
     parts = {f"part:{kind}": ratio(shares[kind], shares["left"]) for kind in COUNT_OF_REASON}

@@ -3,9 +3,11 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from careergraph.errors import QueryError, quoted
 from careergraph.messages import under
+from careergraph.model.figures.band_names import band_name
 from careergraph.model.figures.comparison import ComparisonTable
 from careergraph.model.figures.flows import BY_YEAR
 from careergraph.model.figures.scope import Scope, family_names
@@ -22,6 +24,7 @@ from careergraph.support.arrays import look_up, ratio
 from careergraph.words.titles.spelling import name_key
 
 _FINDINGS = (("paid less", "paid more"), ("less often", "more often"))
+_SCOPES, _OUTCOMES = ("all", "family", "band", "step", "job"), ("up", "left", "resigned", "pay")
 _LEAST_GAP_TO_EXPLAIN = 0.05
 
 
@@ -32,7 +35,7 @@ def answer(record: Record, question: Compare) -> Answer:
     if by == BY_YEAR and (reason := record.coverage.why_no_future):
         raise QueryError(reason)
     rows = _rows(scope, by, reference)
-    rows = rows.take((rows.outcome != "left") | record.coverage.has_leavers)
+    rows = rows.take(np.isin(rows.outcome, ("up", "pay")) | record.coverage.has_leavers)
     notes = []
     if not len(rows):
         notes.append(Note(Reason.NO_GROUPS_TO_COMPARE, min_people=record.settings.min_people))
@@ -42,9 +45,11 @@ def answer(record: Record, question: Compare) -> Answer:
 
 
 def _in_order(rows: ComparisonTable) -> ComparisonTable:
-    """The rows by scope (all, family, step, job), then outcome (up, left, pay), with findings and large gaps first."""
-    scope = np.select([rows.scope == "all", rows.scope == "family", rows.scope == "step"], [0, 1, 2], 3)
-    outcome = np.select([rows.outcome == "up", rows.outcome == "pay"], [0, 2], 1)
+    """The rows by scope and then outcome, with findings and large gaps first."""
+    scope, outcome = (
+        pd.Index(_SCOPES).get_indexer(pd.Index(rows.scope)),
+        pd.Index(_OUTCOMES).get_indexer(pd.Index(rows.outcome)),
+    )
     size = np.where(rows.outcome == "pay", rows.people, np.abs(rows.shortfall)) * (rows.scope != "all")
     return rows.take(np.lexsort((-size, ~rows.stands_out, outcome, scope)))
 
@@ -70,6 +75,8 @@ def _columns(scope: Scope, rows: ComparisonTable) -> dict[str, Any]:
     target = rows.target.astype(np.int64)
     names = job_names(scope.jobs, np.where(is_job, segment, -1))
     family = look_up(scope.record.derived(family_names).name, np.where(rows.scope == "family", segment, -1), None)
+    for row in np.flatnonzero(rows.scope == "band"):
+        family[row] = band_name(scope, int(segment[row]))
     crude, like_for_like = (np.log(np.maximum(ratios, 0.01)) for ratios in (rows.crude_ratio, rows.ratio))
     has_a_gap = (rows.scope == "all") & (np.abs(crude) >= _LEAST_GAP_TO_EXPLAIN)
     finding = np.where(rows.outcome == "pay", *(np.where(rows.ratio < 1, *pair) for pair in _FINDINGS))

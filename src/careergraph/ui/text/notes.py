@@ -144,7 +144,8 @@ _WORDINGS: dict[Reason, str | Callable[..., str]] = {
         "jobs, as departments may not, can be set side by side as families in the flows."
     ),
     Reason.DESCRIBES_ONLY: (
-        "This describes what happened. It does not show why: the groups may differ in ways that the data does not hold."
+        "This describes what happened. It does not show why: the groups may differ in ways that the data does not "
+        "hold. Any layoff or freeze that the findings name is left out."
     ),
     Reason.SHARES_OF_MOVES: _shares_of_moves,
     Reason.FAMILIES_OF_ALL_DATA: (

@@ -85,6 +85,11 @@ def names_the_work(word: str) -> bool:
     return word not in LEXICON and not is_level_mark(word)
 
 
+def says_it_is_temporary(title: str) -> bool:
+    """Whether a title says that its holders are not meant to stay."""
+    return _FOR_A_WHILE.search(_plain(title)) is not None
+
+
 def marks_retirement(title: str) -> bool:
     """Whether the holder has retired: Professor Emeritus says so, and Retiree Benefits Specialist does not."""
     text = _plain(title)

@@ -1,1 +1,1 @@
-"""What a memo may say. Each module gives its candidates, and `questions/workforce/findings.py` tests them together."""
+"""The memo: `stories.py` and `changes.py` find what to tell, and `sentences.py` and `totals.py` word it."""

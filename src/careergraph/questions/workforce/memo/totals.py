@@ -1,41 +1,54 @@
-"""The plain totals, and what has changed since the model that this one refreshes."""
+"""The plain totals, what was looked for and not found, and what has changed since the model that this one refreshes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from careergraph.errors import QueryError
 from careergraph.model.figures.flow_counts import COUNT_OF_REASON
 from careergraph.model.figures.flows import SEASONAL
 from careergraph.model.figures.scope import Scope
 from careergraph.model.record import Record
 from careergraph.model.schema import EarlierJobs
-from careergraph.options.questions import Flows, Forecast
+from careergraph.options.questions import Compare, Flows, Forecast
 from careergraph.questions.asking import ask
 from careergraph.questions.common.answers import describe_job
 from careergraph.questions.common.lookup import find_scope
-from careergraph.questions.common.phrases import last_day_text, percent_text
+from careergraph.questions.common.phrases import last_day_text, listed, percent_text, years_text
 from careergraph.questions.workforce.flows import spans_employers
-from careergraph.questions.workforce.memo.candidates import SUMMARY, Candidate, rows_of
-from careergraph.questions.workforce.memo.jobs import recent_span, why_they_left
+from careergraph.questions.workforce.memo.sentences import group_name
+from careergraph.questions.workforce.memo.story import CHANGE, SUMMARY
+from careergraph.questions.workforce.memo.tables import Memo
 from careergraph.words.titles.casing import readable
 
 _MOST_NAMED = 3
+_NEARLY_ALL = 0.949  # of the leavers
+_LOOKED_AT = {"up": "promotion", "resigned": "resignations", "left": "leaving", "pay": "pay"}
+
+Row = dict[Any, Any]  # of a table, or of the memo
+
+
+def _rows_of(frame: pd.DataFrame) -> list[Row]:
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 def of_everybody(record: Record, org: str | None) -> list[str]:
     sentences = []
-    for row in rows_of(ask(record, Flows(by="all", org=org)).table):
-        span, up = recent_span(record, row), percent_text(row["up"])
+    for row in _rows_of(ask(record, Flows(by="all", org=org)).table):
+        span = f"the {years_text(round(12 * row['years'])).removeprefix('a ')} to {last_day_text(record)}"
+        promoted = row["promotion_rate"] and percent_text(row["promotion_rate"])
         if row["left"] is None:
-            return [f"In {span}, {up} of those who stayed moved up each year."]
+            return [f"In {span}, the promotion rate of those who stayed was {promoted} a year."] if promoted else []
         if row["people_start"] and row["people_now"]:
-            sentences.append(f"In {span}, the staff went from {row['people_start']:,} to {row['people_now']:,}.")
-        sentences.append(f"Each year, {up} moved up and {percent_text(row['left'])} left.")
+            sentences.append(f"In {span}, headcount went from {row['people_start']:,} to {row['people_now']:,}.")
         if row["turnover"] is not None:
-            sentences.append(f"Turnover, which counts new hires too, was {percent_text(row['turnover'])}.")
-        reasons = {kind: row[kind] / row["left"] for kind in COUNT_OF_REASON if row.get(kind) and row["left"]}
-        sentences += why_they_left(reasons)
+            and_promoted = f", and the promotion rate {promoted}" if promoted else ""
+            sentences.append(f"Turnover was {percent_text(row['turnover'])} a year{and_promoted}.")
+        sentences += _why_they_left(
+            {kind: row[kind] / row["left"] for kind in COUNT_OF_REASON if row.get(kind) and row["left"]}
+        )
         if row["filled_inside"] is not None:
             source = "another job in these organizations" if spans_employers(find_scope(record, org)) else "inside"
             sentences.append(f"{percent_text(row['filled_inside'])} of openings were filled from {source}.")
@@ -43,6 +56,17 @@ def of_everybody(record: Record, org: str | None) -> list[str]:
             came_back = percent_text(row["rehired"] / (row["rehired"] + (row["hired"] or 0)))
             sentences.append(f"{came_back} of all hires were people who came back.")
     return [*sentences, *_seasonal(ask(record, Flows(by="job", org=org)).table)]
+
+
+def _why_they_left(parts: Mapping[str, float]) -> list[str]:
+    """A sentence from each reason's part of the leavers, if any is known."""
+    said = [
+        f"{percent_text(part)} {'were dismissed or laid off' if kind == 'dismissed' else kind}"
+        for kind, part in parts.items()
+    ]
+    if said and sum(parts.values()) < _NEARLY_ALL:
+        said.append(f"{percent_text(1 - sum(parts.values()))} left for reasons that are too rare to show or not stated")
+    return [f"Of the leavers, {listed(said)}."] if said else []
 
 
 def _seasonal(jobs: pd.DataFrame) -> list[str]:
@@ -54,17 +78,56 @@ def _seasonal(jobs: pd.DataFrame) -> list[str]:
     return [f"{share} of the leavers only ended a season, in jobs such as {named}."]
 
 
-def totals(record: Record, org: str | None, people: float | None) -> Iterator[Candidate]:
+def totals(record: Record, org: str | None) -> Iterator[Row]:
+    people = next((row["people_now"] for row in _rows_of(ask(record, Flows(by="all", org=org)).table)), None)
+    about = {"kind": SUMMARY, "people": people, "by": "family"}
     if sentences := of_everybody(record, org):
-        yield Candidate(SUMMARY, " ".join(sentences), people, "flows", "family")
+        yield about | {"text": " ".join(sentences), "question": "flows"}
     if not record.coverage.why_no_future:
-        for row in rows_of(ask(record, Forecast(1, by="all", org=org)).table.query("year == 1")):
+        for row in _rows_of(ask(record, Forecast(1, by="all", org=org)).table.query("year == 1")):
             leavers, low, high = (f"{row['leavers' + end]:,.0f}" for end in ("", "_low", "_high"))
             text = f"In the year after {last_day_text(record)}, expect {leavers} leavers (90% range {low} to {high})."
-            yield Candidate(SUMMARY, text, people, "forecast", "family")
+            yield about | {"text": text, "question": "forecast"}
 
 
-def since_the_last_model(scope: Scope) -> Iterator[Candidate]:
+def no_gap(record: Record, org: str | None, by: str, memo: Memo) -> Iterator[Row]:
+    """What was looked at and not found, with how large a gap could still hide there."""
+    table, about = ask(record, Compare(by, org=org)).table, {"kind": SUMMARY, "by": by}
+    whole = table.query("scope == 'all'")
+    if whole.empty:
+        text = f"By {by}, too few people of different groups hold the same jobs to compare like with like."
+        yield about | {"text": " ".join([text, *_plain_leaving(record, org, by)]), "question": "flows"}
+        return
+    found = {*memo.outcome[memo.by == by], *table["outcome"][table["finding"].notna()]}
+    if "resigned" in {*whole["outcome"], *found}:
+        found.add("left")
+    clauses = [
+        f"{_LOOKED_AT[str(outcome)]} ({rows['ratio_low'].min():.2f} to {rows['ratio_high'].max():.2f})"
+        for outcome, rows in whole.groupby("outcome", sort=False)
+        if outcome not in found
+    ]
+    if clauses:
+        reference = group_name(by, whole["reference"].iloc[0])
+        text = f"By {by}, no gap stands out in {listed(clauses)}. "
+        text += f"The brackets have the ratios to {reference} that the evidence allows."
+        yield about | {"text": text, "question": "compare"}
+
+
+def _plain_leaving(record: Record, org: str | None, by: str) -> list[str]:
+    """The two ends, if their ranges part."""
+    try:
+        rows = ask(record, Flows(by=by, org=org)).table.dropna(subset=["group", "turnover", "leavers"])
+    except QueryError:  # such as a model that was published without these flows
+        return []
+    rows = rows[rows["leavers"] >= record.settings.min_people]
+    if rows.empty or rows["left_low"].max() <= rows["left_high"].min():
+        return []
+    ends = _rows_of(pd.concat([rows.nsmallest(1, "left_high"), rows.nlargest(1, "left_low")]))
+    least, most = (f"{percent_text(row['turnover'])} in “{row['group']}”" for row in ends)
+    return [f"Whatever their jobs, turnover runs from {least} to {most}."]
+
+
+def since_the_last_model(scope: Scope) -> Iterator[Row]:
     record, jobs = scope.record, scope.jobs
     if not record.has(EarlierJobs) or scope.organization is not None:
         return
@@ -86,4 +149,12 @@ def since_the_last_model(scope: Scope) -> Iterator[Candidate]:
         f"Since the model of {record.fitted.refreshes}, of the {np.count_nonzero(is_held):,} jobs that "
         f"{record.settings.min_people} or more people hold, {', '.join(told[:-1])}, and {told[-1]}."
     )
-    yield Candidate("change", text, jobs.people_now[np.any(list(changed.values()), axis=0)].sum(), "jobs")
+    people = jobs.people_now[np.any(list(changed.values()), axis=0)].sum()
+    yield {
+        "kind": CHANGE,
+        "headline": "Jobs since the last model",
+        "text": text,
+        "people": people,
+        "question": "jobs",
+        "recent": True,
+    }

@@ -3,7 +3,7 @@
 from careergraph.model.record import Record
 from careergraph.options.questions import Findings
 from careergraph.questions.asking import ask
-from careergraph.questions.workforce.memo.candidates import SUMMARY
+from careergraph.questions.workforce.memo.story import SUMMARY
 from careergraph.ui.text.tables import Cell, text_table
 from careergraph.ui.views.view import Section, View, Viewport
 

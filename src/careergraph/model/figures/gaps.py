@@ -1,0 +1,305 @@
+"""The effects of being in one group, or in some years: in the same job and tenure, for each segment.
+
+Each ratio is a segment's own, and borrows nothing from the others.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from careergraph.methods.estimates.rates import Moments, RatioTerms, Strata, gap_within_strata, p_value_of_gap
+from careergraph.model.figures.effects import PAY, RESIGNED, UP, Effects, shows_other_exits, with_risks
+from careergraph.model.figures.scope import Scope, group_columns, segment_of_jobs
+from careergraph.model.figures.strata import TIME_AT_RISK, Exposure, exposure
+from careergraph.model.floor import HIDDEN_AMONG
+from careergraph.model.schema import OrgTitleTable
+from careergraph.read.tallies.outcomes import weights_of
+from careergraph.read.tallies.pay_index import BINS_PER_LOG
+from careergraph.read.tallies.schema import GroupPay, OrgJobTable
+from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, group_ids, look_up, position_in, ratio, sum_by
+
+WIDE = ("all", "family", "band")
+_JOBS_TO_TELL_A_SPREAD, _INFORMATION_TO_TELL, _LARGEST_SQUARE = 8, 2, 9
+
+
+class _PayCells(GroupPay):
+    job: Ids
+
+
+class Contrast(NamedTuple):
+    """Some groups or years, and those that they are set beside."""
+
+    ours: Sequence[int]
+    theirs: Sequence[int]
+
+    def side(self, group: Ids) -> Ids:
+        """0 for ours, 1 for theirs, and -1 for neither."""
+        return np.select([np.isin(group, self.ours), np.isin(group, self.theirs)], [0, 1], -1)
+
+
+@dataclass(frozen=True)
+class Split:
+    """A scope's people, by a column of groups or by year."""
+
+    scope: Scope
+    is_by_year: bool
+    names: dict[int, str]  # of the groups that there are
+    seen: Exposure
+    stratum: Ids  # of each of the cells
+    job_of_stratum: Ids
+    pay: _PayCells | None
+
+    @staticmethod
+    def of(scope: Scope, by: str) -> "Split":
+        columns = group_columns(scope.record)
+        group, values = pd.factorize(columns[by], sort=True) if by in columns else (None, None)
+        seen = exposure(scope, group, list(columns).index(by) if by in columns else 0)
+        names = {each: str(each if values is None else values[each]) for each in np.unique(seen.cells.group).tolist()}
+        stratum, member = group_ids(seen.cells.job, seen.cells.tenure, seen.cells.year)
+        pay = None if group is None else _pay_cells(scope, group)
+        return Split(scope, group is None, names, seen, stratum, seen.cells.job[member], pay)
+
+    @cached_property
+    def groups(self) -> list[int]:
+        """Those that are large enough to be set beside the rest."""
+        people = sum_by(self.seen.cells.group, 1.0 * self.seen.cells.entrants, 0)
+        return [each for each in self.names if people[each] >= self.scope.record.floor.people]
+
+    @property
+    def contrasts(self) -> int:
+        """How many the search makes. A year is looked at by itself, and with all that follow it."""
+        if self.is_by_year:
+            return 2 * max(len(self.groups), 1)
+        return len(self.groups) if len(self.groups) > 2 else 1
+
+    def effects(self, outcome: str, contrast: Contrast, is_counted: Mask | bool = True) -> Effects:
+        """`is_counted` is per job."""
+        if outcome == PAY:
+            assert self.pay is not None
+            found = _in_pay(self.scope, self.pay.replace(group=contrast.side(self.pay.group)))
+        else:
+            found = _in_rates(self, outcome, contrast, np.broadcast_to(is_counted, len(self.scope.jobs)))
+        return with_risks(self.scope, Effects.concatenated(found.values()), self.contrasts)
+
+
+def splits(scope: Scope) -> Callable[[str], Split]:
+    return cache(partial(Split.of, scope))
+
+
+def _in_rates(split: Split, outcome: str, contrast: Contrast, is_counted: Mask) -> dict[str, Effects]:
+    """By the kind of segment."""
+    scope, cells, jobs = split.scope, split.seen.cells, len(split.scope.jobs)
+    side, floor = np.where(is_counted[cells.job], contrast.side(cells.group), -1), scope.record.floor
+    strata = Strata(
+        *(
+            sum_by(split.stratum, cells.columns[name] * (side == own), len(split.job_of_stratum))
+            for own in (0, 1)
+            for name in (outcome, TIME_AT_RISK[outcome])
+        )
+    )
+    terms = RatioTerms.of(strata, split.job_of_stratum, jobs)
+    crude = Strata(*(sum_by(split.job_of_stratum, column, jobs) for column in strata))
+    spread, distinct = _spread(scope, terms), split.seen.distinct[outcome]
+    distinct = distinct.replace(kind=contrast.side(distinct.kind)).take(is_counted[distinct.job])
+
+    def of_jobs(column: Array, own: int = 0) -> Array:
+        return sum_by(cells.job, 1.0 * column * (side == own), jobs)
+
+    # Those who moved within a segment began two spells in it.
+    moved_within = {
+        "all": cells.moves,
+        "family": cells.moves_within_family,
+        "band": cells.moves_within_band,
+        "job": 0 * cells.moves,
+    }
+    found = {}
+    for kind in (*WIDE, "job"):
+        segment = segment_of_jobs(scope, kind)
+        size, counted = int(segment.max()) + 1, cells.entrants - moved_within[kind]
+        if kind == "all" and not split.is_by_year and scope.organization is None:
+            counted = cells.first_in_group
+        sums = Strata(*(sum_by(segment, column, size) for column in crude))
+        fewest = np.minimum(*(distinct.fewest(own, segment, size) for own in (0, 1)))
+        people = np.rint(sum_by(segment, of_jobs(counted), size))
+        rows = _of_terms(scope, kind, terms.summed(segment, size), sums, people, fewest, spread)
+        if outcome == RESIGNED:
+            left = (sum_by(segment, of_jobs(cells.left, own), size) for own in (0, 1))
+            is_telling = map(partial(shows_other_exits, floor), (sums.events, sums.reference_events), left)
+            rows = rows.replace(confidential=np.logical_or(*is_telling)[rows.segment])
+        found[kind] = rows
+    if outcome == UP and not split.is_by_year:
+        found |= _with_steps(split, contrast, found["job"], spread)
+    holders = np.minimum(of_jobs(cells.entrants) + of_jobs(cells.entrants, 1), scope.jobs.people)
+    return _beside_narrower(scope, found, [holders], floor.people)
+
+
+def _spread(scope: Scope, terms: RatioTerms) -> float:
+    """How many times more the jobs' ratios vary than chance would make them, within their families or their bands.
+
+    People are promoted and leave in batches, so their events are less evidence than their number suggests.
+    """
+    (log_ratio, variance), spreads = terms.log_ratio(), []
+    jobs = np.flatnonzero(terms.information >= _INFORMATION_TO_TELL)
+    for kind in ("all", "family", "band"):
+        segment, weight = segment_of_jobs(scope, kind)[jobs], 1 / variance[jobs]
+        if (freedom := len(jobs) - len(np.unique(segment))) >= _JOBS_TO_TELL_A_SPREAD:
+            mean = ratio(np.bincount(segment, weight * log_ratio[jobs]), np.bincount(segment, weight))[segment]
+            spreads.append(np.minimum(weight * (log_ratio[jobs] - mean) ** 2, _LARGEST_SQUARE).sum() / freedom)
+    return max(min(spreads, default=1), 1)
+
+
+def _of_terms(
+    scope: Scope, kind: str, terms: RatioTerms, crude: Strata, people: Counts, fewest: Counts, spread: float
+) -> Effects:
+    """`fewest` has the distinct people who had the outcome, on the side with fewer."""
+    (log_ratio, variance), floor, size = terms.log_ratio(), scope.record.settings.min_people, len(people)
+    effects = Effects(
+        scope=np.full(size, kind, object),
+        segment=np.arange(size),
+        target=np.full(size, -1),
+        seen=crude.events,
+        years=crude.time / 12,
+        people=people,
+        log_ratio=log_ratio,
+        variance=variance,
+        crude_ratio=ratio(ratio(crude.events, crude.time), ratio(crude.reference_events, crude.reference_time)),
+        information=terms.information,
+        p_value=p_value_of_gap(np.sqrt(terms.chi_squared()), spread),
+        risk=np.zeros(size),
+        # Enough events must also lie in strata that both sides share. The floor on each gives about 2 / floor.
+        is_thin=(fewest < floor) | ~(variance <= 2.5 / floor),
+        confidential=np.zeros(size, bool),
+        fewest=np.minimum(crude.events, crude.reference_events),
+    )
+    return effects.take((people >= floor) & (terms.information > 0) & ((kind != "band") | (effects.segment > 0)))
+
+
+def _with_steps(split: Split, contrast: Contrast, of_jobs: Effects, spread: float) -> dict[str, Effects]:
+    """Each step's moves, over all the time in the job that it leads from. Each job is then set beside its steps."""
+    cells, moves, floor = split.seen.cells, split.seen.steps, split.scope.record.floor.people
+    moves = moves.take(contrast.side(moves.group) >= 0)
+    step, first = group_ids(moves.job, moves.target)
+    stratum = group_ids(*(np.r_[cells.columns[name], moves.columns[name]] for name in ("job", "tenure", "year")))[0]
+    of_cells, of_moves = np.split(stratum, [len(cells)])
+    (row, member), source = group_ids(step, of_moves), moves.job[first]
+    strata, crude, movers = [], [], []
+    for own in (0, 1):
+        months, is_theirs = (
+            cells.unfrozen_months * (contrast.side(cells.group) == own),
+            contrast.side(moves.group) == own,
+        )
+        strata += [sum_by(row, moves.moves * is_theirs, len(member)), sum_by(of_cells, months, 0)[of_moves[member]]]
+        crude += [sum_by(step, moves.moves * is_theirs, len(first)), sum_by(cells.job, months, 0)[source]]
+        movers.append(sum_by(step, moves.people * is_theirs, len(first)))
+    people = sum_by(cells.job, cells.entrants * (contrast.side(cells.group) == 0), 0)[source]
+    terms = RatioTerms.of(Strata(*strata), step[member], len(first))
+    steps = _of_terms(split.scope, "step", terms, Strata(*crude), people, np.minimum(*movers), spread)
+    steps = steps.take(~steps.is_thin)
+    rest = sum_by(moves.job, moves.people * ~np.isin(step, steps.segment), 0)
+    steps = steps.replace(segment=source[steps.segment], target=moves.target[first][steps.segment])
+    return {"job": _gives_away(of_jobs, rest, floor), "step": steps}
+
+
+def _gives_away(effects: Effects, rest: Array, least: int) -> Effects:
+    """Marks each row whose segment has a `rest` of a few people beyond its narrower rows, if they could be told."""
+    rest = look_up(np.r_[rest, 0], np.minimum(effects.segment, len(rest)))
+    is_telling = (rest > 0) & (rest < least) & (effects.fewest < HIDDEN_AMONG)
+    return effects.replace(confidential=effects.confidential | is_telling)
+
+
+def _beside_narrower(
+    scope: Scope, found: dict[str, Effects], counts: Sequence[Array], least: int
+) -> dict[str, Effects]:
+    """Sets each family and band beside its jobs, and the whole beside those. Each of the `counts` has some people per
+    job."""
+    found = dict(found)
+
+    def has_a_row(kind: str) -> Mask:
+        shown = found[kind].take(~found[kind].is_thin & ((kind == "job") | ~found[kind].confidential))
+        return np.isin(segment_of_jobs(scope, kind), shown.segment)
+
+    for kind, narrower in (("family", "job"), ("band", "job"), ("all", "family"), ("all", "band")):
+        is_shown = has_a_row("job") | has_a_row(narrower)
+        for people in counts:
+            found[kind] = _gives_away(found[kind], sum_by(segment_of_jobs(scope, kind), people * ~is_shown, 0), least)
+    return found
+
+
+def _pay_cells(scope: Scope, group_of_combination: Ids) -> _PayCells | None:
+    if not scope.record.has(GroupPay):
+        return None
+    cells, org_jobs = scope.record.read(GroupPay), scope.record.read(OrgJobTable)
+    job = org_jobs.job if scope.organization is None else position_in(scope.jobs.org_title, org_jobs.org_title)
+    own = _PayCells(**cells.columns | {"group": group_of_combination[cells.group]}, job=job[cells.org_job])
+    return own.take(own.job >= 0)
+
+
+def _in_pay(scope: Scope, cells: _PayCells) -> dict[str, Effects]:
+    """By the kind of segment. The cells' groups are the sides of a contrast."""
+    record, least, cells = scope.record, scope.record.floor.people_for_pay, cells.take(cells.group >= 0)
+    found = {kind: _in_the_pay_of(scope, cells, kind) for kind in (*WIDE, "job")}
+
+    def has_both(unit: Ids, at_least: int) -> Mask:
+        ours, theirs = (np.bincount(unit, cells.people * (cells.group == group))[unit] for group in (0, 1))
+        return np.minimum(ours, theirs) >= at_least
+
+    if scope.organization is None and record.organization_count > 1:  # each of which has rows of its own
+        org_title = record.read(OrgJobTable, "org_title").org_title[cells.org_job]
+        employer = record.read(OrgTitleTable, "organization_id").organization_id[org_title]
+        for kind, unit in product(found, (org_title, employer)):
+            rest = sum_by(segment_of_jobs(scope, kind)[cells.job], cells.people * ~has_both(unit, least), 0)
+            found[kind] = _gives_away(found[kind], rest, least)
+    compared = cells.people * has_both(group_ids(cells.job, cells.tenure, cells.year)[0], 1)
+    counts = [sum_by(cells.job, people, len(scope.jobs)) for people in (cells.people, compared)]
+    return _beside_narrower(scope, found, counts, least)
+
+
+def _in_the_pay_of(scope: Scope, cells: _PayCells, kind: str) -> Effects:
+    segment_of_job = segment_of_jobs(scope, kind)
+    (stratum, member), size = group_ids(cells.job, cells.tenure, cells.year), int(segment_of_job.max()) + 1
+    segment = segment_of_job[cells.job[member]]
+
+    def moments(group: int) -> Moments:
+        def sums(weight: Floats) -> tuple[Array, Array, Array]:
+            powers = (cells.people, cells.pay / BINS_PER_LOG, cells.squares / BINS_PER_LOG**2)
+            count, first, second = (
+                sum_by(stratum, weight * own * (cells.group == group), len(member)) for own in powers
+            )
+            return count, first, second
+
+        weights = weights_of(cells.weight)
+        return Moments(sums(np.ones(len(cells)))[0], sums(weights), sums(weights**2))
+
+    ours, theirs = map(moments, (0, 1))
+    log_ratio, variance = gap_within_strata(ours, theirs, segment, size)
+    is_shared = (ours.people > 0) & (theirs.people > 0)
+    compared = np.minimum(*(sum_by(segment, side.people * is_shared, size) for side in (ours, theirs)))
+    mean, reference = (
+        ratio(sum_by(segment, side.weighted[1], size), sum_by(segment, side.weighted[0], size))
+        for side in (ours, theirs)
+    )
+    variance = np.maximum(variance, 0.5 / BINS_PER_LOG**2)  # no gap is known more finely than pay is tallied
+    effects = Effects(
+        scope=np.full(size, kind, object),
+        segment=np.arange(size),
+        target=np.full(size, -1),
+        seen=np.full(size, np.nan),
+        years=np.full(size, np.nan),
+        people=sum_by(segment, ours.people, size),
+        log_ratio=log_ratio,
+        variance=variance,
+        crude_ratio=np.exp(mean - reference),
+        information=compared,
+        p_value=p_value_of_gap(log_ratio, variance),
+        risk=np.zeros(size),
+        is_thin=np.zeros(size, bool),
+        confidential=np.zeros(size, bool),
+        fewest=compared,
+    )
+    has_enough = (compared >= scope.record.floor.people_for_pay) & ~np.isnan(variance)
+    return effects.take(has_enough & ((kind != "band") | (effects.segment > 0)))

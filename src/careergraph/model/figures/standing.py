@@ -1,0 +1,104 @@
+"""The effects of holding a job, or of being in a family or band: few moves up, or many exits, beside its peers.
+
+They are of the last few years, as the flows are. Layoffs and seasonal or temporary jobs are left out. No result depends
+on a count below the floor, beyond that it is one.
+"""
+
+import numpy as np
+
+from careergraph.methods.estimates.rates import p_value_of_as_few, p_value_of_as_many
+from careergraph.model.figures.dated_spells import whole_outlook
+from careergraph.model.figures.effects import RESIGNED, UP, Effects, exit_outcome, shows_other_exits, with_risks
+from careergraph.model.figures.events import laid_off_between, lasting_jobs
+from careergraph.model.figures.flow_counts import (
+    as_evidence,
+    count_flows,
+    evident,
+    once_in_each_title,
+    watched_months,
+    with_holders,
+)
+from careergraph.model.figures.scope import Scope, family_names, segment_of_jobs
+from careergraph.model.figures.totals import jobs_in_totals
+from careergraph.model.schema import NOTHING
+from careergraph.support.arrays import Array, Floats, Ids, Mask, ratio, sum_by
+
+# Rates vary from job to job, so a segment must plainly be this far from its peers.
+_HEAVY_LOSS, _BOTTLENECK = 1.3, 0.7
+_GO_ON_FROM_A_TOP = 0.1  # of those who climb to it
+_KINDS = 3  # of segment: jobs, families and bands
+
+
+def standing(scope: Scope, by: str) -> dict[str, Effects]:
+    """By outcome. A job's peers are those of its band, and it must stand apart from all the others too."""
+    counts, floor = scope.derived(count_flows), scope.record.floor
+    segments, segment = np.unique(segment_of_jobs(scope, by), return_inverse=True)
+    is_counted = jobs_in_totals(scope, by, with_holders(counts.sums, "job")["holders"]) & scope.derived(lasting_jobs)
+    now = scope.derived(watched_months)[1]
+    of_jobs = counts.sums | {"leavers": counts.sums["leavers"] - laid_off_between(scope, now - counts.months[0], now)}
+    exact = {name: sum_by(segment, column * is_counted, len(segments)) for name, column in of_jobs.items()}
+    sums = evident(as_evidence(exact), once_in_each_title(counts, segment, len(segments)), floor.people)
+    peers = scope.jobs.band if by == "job" else np.zeros(len(segments), int)
+    band = {"job": scope.jobs.band, "band": segments}.get(by)
+    can_rise = np.ones(len(segments), bool) if band is None else (band > 0) & (band < band.max())
+    is_tested = (sums["people_now"] >= floor.people) & (sums["years"] >= 2 * floor.people)
+    if by == "family":  # the titles that have none are no segment to find anything about
+        is_tested &= scope.record.derived(family_names).basis[segments] != NOTHING
+
+    def expected(events: Array) -> Array:
+        """At the rate of the others among its peers, and among all."""
+        both = []
+        for among in (peers, np.zeros(len(peers), int)):
+            others, years = (np.bincount(among, values)[among] - values for values in (events, sums["years"]))
+            both.append(np.where(others >= floor.people, sums["years"] * ratio(others, years, 0), 0))
+        return np.array(both)
+
+    def effects(seen: Array, usual: Array, p_value: Floats, is_looked_at: Mask, confidential: Mask) -> Effects:
+        counted = np.where(seen >= floor.people, seen, floor.people / 2)
+        rows = Effects(
+            scope=np.full(len(segments), by, object),
+            segment=segments,
+            target=np.full(len(segments), -1),
+            seen=seen,
+            years=sums["years"],
+            people=np.rint(sums["people_now"]),
+            log_ratio=np.log(ratio(counted, usual)),
+            variance=1 / counted,
+            crude_ratio=ratio(counted, usual),
+            information=usual,
+            p_value=p_value,
+            risk=np.zeros(len(segments)),
+            fewest=seen,
+            is_thin=seen < floor.people,
+            confidential=confidential,
+        )
+        return with_risks(scope, rows.take(is_tested & is_looked_at & (usual > 0)), _KINDS)
+
+    # Each doubt goes against a finding: an unclear move may have been up, and a hidden count may be anything below.
+    outcome, up, unclear = exit_outcome(scope), sums["moved_up"], sums["moved_unclear"]
+    exits = np.minimum(sums["resignations"], sums["leavers"]) if outcome == RESIGNED else sums["leavers"]
+    most_up, usual_up = np.maximum(up, floor.people - 1) + unclear * (unclear >= floor.people), expected(up).min(axis=0)
+    usual_exits, is_none = expected(exits).max(axis=0), np.zeros(len(segments), bool)
+    p_value_of_up = p_value_of_as_few(most_up, _BOTTLENECK * usual_up)
+    p_value_of_exits = p_value_of_as_many(exits * (exits >= floor.people), _HEAVY_LOSS * usual_exits)
+    is_telling = shows_other_exits(floor, exits, sums["leavers"]) if outcome == RESIGNED else is_none
+    return {
+        UP: effects(up, usual_up, p_value_of_up, can_rise & ~tops(scope, by, segments), is_none),
+        outcome: effects(exits, usual_exits, p_value_of_exits, ~is_none, is_telling),
+    }
+
+
+def tops(scope: Scope, by: str, segments: Ids) -> Array:
+    """The segments with nothing above them, whose few moves up should not be taken to be like other segments'."""
+    jobs, floor = scope.jobs, scope.record.settings.min_people
+    band = jobs.band * (jobs.people >= floor)
+    if by != "job":
+        return np.isin(segments, [band.max()] if by == "band" else [])
+    highest = np.zeros(jobs.family.max() + 2, band.dtype)
+    np.maximum.at(highest, jobs.family, band)
+    steps = scope.derived(whole_outlook).steps
+    up = steps.take((steps.people >= floor) & (steps.direction == "up"))
+    climbing_in, climbing_on = (sum_by(end, up.people, len(jobs)) for end in (up.target, up.source))
+    ends_a_track = (climbing_in > 0) & (climbing_on <= _GO_ON_FROM_A_TOP * climbing_in)
+    is_top: Array = ends_a_track | ((jobs.band > 0) & (jobs.band >= highest[jobs.family]))
+    return is_top

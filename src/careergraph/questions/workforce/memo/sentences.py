@@ -1,0 +1,240 @@
+"""A story in an analyst's words: a headline, its sentences, and the names of its chart's bars."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from careergraph.model.figures.effects import LEFT, RESIGNED, UP
+from careergraph.model.figures.events import FREEZE, INTAKE, LAYOFF
+from careergraph.model.figures.flows import BOTTLENECK, HEAVY_LOSSES
+from careergraph.model.record import Record
+from careergraph.questions.common.phrases import percent_text, years_text
+from careergraph.questions.workforce.memo.story import CHANGE, GAP, HEADCOUNT, ODD_YEAR, PAY_GAP, Story
+from careergraph.words.titles.spelling import name_key
+
+_RATE = {UP: "promotion rate", LEFT: "turnover", RESIGNED: "resignation rate"}
+_EVENTS = {UP: "promotions", LEFT: "leavers", RESIGNED: "resignations"}
+_DO = {UP: "are promoted", LEFT: "leave", RESIGNED: "resign"}
+_BY_GENDER = {
+    **dict.fromkeys(("f", "female", "woman", "women", "w"), "women"),
+    **dict.fromkeys(("m", "male", "man", "men"), "men"),
+}
+_MONTHS: tuple[str, ...] = ("January", "February", "March", "April", "May", "June")
+_MONTHS += ("July", "August", "September", "October", "November", "December")
+
+
+class Wording(NamedTuple):
+    headline: str
+    text: str
+    measure: str  # of its bars
+    bar_names: Mapping[str, str]  # for "ours" and "theirs"
+
+
+@dataclass(frozen=True)
+class Telling:
+    """A story, with the names that its reader knows."""
+
+    record: Record
+    story: Story
+    about: str | None  # its job, family or grade
+    to_title: str | None
+    has_reasons: bool
+    leaves_out: tuple[str, ...]  # what its rates do not count
+
+    @property
+    def where(self) -> str:
+        """To follow a noun, with a space before it."""
+        kind = {"job": "the job ", "step": "the job ", "band": "" if str(self.about).startswith("band") else "grade "}
+        return "" if self.about is None else f" in {kind.get(self.story.scope, '')}{self.about}"
+
+    def worded(self) -> Wording:
+        return _WORDINGS[self.story.kind](self)
+
+
+def first_day(month: int) -> date:
+    """Of a month on the calendar, which counts January 1970 as 1."""
+    return date(1970 + (month - 1) // 12, (month - 1) % 12 + 1, 1)
+
+
+def last_day(month: int) -> date:
+    return first_day(month + 1) - timedelta(1)
+
+
+def _month(month: int) -> str:
+    return f"{_MONTHS[first_day(month).month - 1]} {first_day(month).year}"
+
+
+def _months(story: Story) -> str:
+    first, last = story.months
+    return f"in {_month(first)}" if first == last else f"from {_month(first)} to {_month(last)}"
+
+
+def year_name(record: Record, year: int) -> str:
+    """As 2021, or as 2020/21 where years do not end in their last quarter."""
+    ends = int((record.coverage.as_of or "")[5:7])
+    return str(year) if ends >= 10 else f"{year - 1}/{year % 100:02}"
+
+
+def group_name(by: str, group: str) -> str:
+    is_a_gender = any(word in name_key(by) for word in ("gender", "sex"))
+    return (
+        _BY_GENDER[name_key(group)] if is_a_gender and name_key(group) in _BY_GENDER else f"staff whose {by} is {group}"
+    )
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _count(told: Telling, count: float) -> str:
+    """Publishing rounds a few down to none."""
+    if count:
+        return f"{count:,.0f}"
+    return f"fewer than {told.record.floor.people}" if told.record.withholds_small_counts else "no"
+
+
+def _sureness(story: Story, of_what: str) -> str:
+    if story.range is None:
+        return ""
+    return f" {of_what} {story.ratio:.2f} times as often (90% range {story.range[0]:.2f} to {story.range[1]:.2f})."
+
+
+def _aside(told: Telling) -> str:
+    return f" That leaves out {' and '.join(told.leaves_out)}." if told.leaves_out else ""
+
+
+def _measure(story: Story) -> str:
+    return f"{_capital(_EVENTS[story.outcome])} a year, as a share of average headcount"
+
+
+def _sides(story: Story) -> tuple[str, str]:
+    by, group = str(story.by), str(story.group)
+    return group_name(by, group), group_name(by, story.other_group) if story.other_group else "other staff"
+
+
+def _span(story: Story) -> str:
+    """Its months, to the nearest half year."""
+    months = max(round((story.months[1] - story.months[0] + 1) / 6) * 6, 6)
+    return "the last year" if months == 12 else f"the last {years_text(months)}"
+
+
+def _gap(told: Telling) -> Wording:
+    story, (who, others) = told.story, _sides(told.story)
+    is_less = not story.ours > story.theirs
+    does = f"are promoted from {told.about} to {told.to_title}" if story.scope == "step" else _DO[story.outcome]
+    headline = (
+        f"{_capital(who)}{'' if story.scope == 'step' else told.where} {does} {'less' if is_less else 'more'} often"
+    )
+    rate = "hardly ever" if np.isnan(story.ours) else f"{percent_text(story.ours)} a year"
+    text = f"{headline} than {others} in the same jobs with the same tenure: "
+    text += f"{rate}, against {percent_text(story.theirs)}."
+    text += _sureness(story, "That is")
+    if story.beyond >= told.record.floor.people:
+        difference = f"{story.beyond:,.0f} {'fewer' if is_less else 'more'} {_EVENTS[story.outcome]}"
+        text += f" Over {_span(story)}, it comes to about {difference}."
+    return Wording(
+        headline, text, _measure(story), {"ours": _capital(who), "theirs": f"{_capital(others)}, like for like"}
+    )
+
+
+def _pay_gap(told: Telling) -> Wording:
+    story, (who, others) = told.story, _sides(told.story)
+    way, (least, most) = "less" if story.ratio < 1 else "more", sorted(abs(end - 1) for end in story.range or (1, 1))
+    text = (
+        f"{_capital(who)}{told.where} are paid {abs(story.ratio - 1):.0%} {way} than {others} in the same job with "
+        f"the same tenure (90% range {least:.0%} to {most:.0%}). That is by each person's latest pay in "
+        f"{_span(story)}, and shows no cause."
+    )
+    measure = f"Pay in the same job, where {others} have 100"
+    return Wording(
+        f"{_capital(who)}{told.where} are paid {way}",
+        text,
+        measure,
+        {"ours": _capital(who), "theirs": _capital(others)},
+    )
+
+
+def _change(told: Telling) -> Wording:
+    story, rose = told.story, told.story.ours > told.story.theirs
+    first, last = (year_name(told.record, year) for year in story.years or (0, 0))
+    subject, is_lasting = f"{_RATE[story.outcome]}{told.where}", story.kind == CHANGE
+    subject = _capital(subject) if story.outcome == LEFT else f"The {subject}"
+    if is_lasting:
+        headline = f"{subject} has {'risen' if rose else 'fallen'}"
+        when, beside = f"in {first}" if first == last else f"from {first} to {last}", "the years before"
+    else:
+        headline, when, beside = (
+            f"{subject} was {'high' if rose else 'low'} in {first}",
+            f"in {first}",
+            "the other years",
+        )
+    text = f"{subject} was {percent_text(story.ours)} {when}, against {percent_text(story.theirs)} in {beside}."
+    if story.beyond >= told.record.floor.people:
+        text += f" That is about {story.beyond:,.0f} {'more' if rose else 'fewer'} {_EVENTS[story.outcome]}."
+    return Wording(
+        headline,
+        text + _sureness(story, f"In the same job and tenure, people {_DO[story.outcome]}") + _aside(told),
+        _measure(story),
+        {},
+    )
+
+
+def _standing(told: Telling) -> Wording:
+    story = told.story
+    peers = "comparable jobs" if story.scope == "job" else "the other families"
+    headline = {UP: "Few are promoted", LEFT: "Many leave", RESIGNED: "Many resign"}[story.outcome]
+    headline += told.where.replace(" in ", " " if story.outcome == LEFT else " from ", 1)
+    rate = "near nothing" if np.isnan(story.ours) else percent_text(story.ours)
+    text = f"{headline}. Its {_RATE[story.outcome]} was {rate} over {_span(story)}, "
+    text += f"against {percent_text(story.theirs)} in {peers}."
+    return Wording(headline, text + _aside(told), _measure(story), {"ours": str(told.about), "theirs": _capital(peers)})
+
+
+def _headcount(told: Telling) -> Wording:
+    story, rose = told.story, told.story.ours > told.story.theirs
+    text = (
+        f"The number{told.where} {'rose' if rose else 'fell'} from {story.theirs:,.0f} to {story.ours:,.0f} "
+        f"({story.ours / story.theirs - 1:+.0%}) over {_span(story)}."
+    )
+    if story.moved_across:
+        text += f" In that time, {story.moved_across:,.0f} took another title that is no clear step up or down."
+    before = f"{_capital(_span(story).removeprefix('the last '))} ago"
+    return Wording(
+        f"Headcount{told.where} has {'grown' if rose else 'shrunk'}", text, "People", {"ours": "Now", "theirs": before}
+    )
+
+
+def _event(told: Telling) -> Wording:
+    story, (first, last) = told.story, told.story.months
+    count, when = _count(told, story.ours), _months(story)
+    usual = f"about {story.theirs:,.0f}" if story.theirs >= told.record.floor.people else "hardly any"
+    if story.kind == FREEZE:
+        headline, measure = (
+            "Promotions stopped" if story.ours < told.record.floor.people else "Promotions all but stopped",
+            "Promotions",
+        )
+        text = f"There were {count} promotions {when}, where such a stretch usually has {usual}."
+    elif story.kind == INTAKE:
+        # A start on the 1st closes the month before.
+        when = f"between 2 {_month(first)} and 1 {_month(last + 1)}"
+        headline, measure = "Many joined at once", "Hires"
+        text = f"{count} people joined {when}, where {usual} usually do. "
+        text += "An acquisition would look so, as would a drive to hire."
+    elif told.has_reasons:
+        headline, measure = "There was a layoff", "People dismissed or laid off"
+        text = f"{count} people were dismissed or laid off {when}, where {usual} usually are."
+    else:
+        headline, measure = "Many left at once", "Leavers"
+        text = f"{count} people left {when}, where {usual} usually do. "
+        text += "The data gives no reasons, but a layoff or a sale would look so."
+    return Wording(headline, text, measure, {"ours": _capital(when.removeprefix("in ")), "theirs": "The usual"})
+
+
+_WORDINGS = {
+    **{GAP: _gap, PAY_GAP: _pay_gap, CHANGE: _change, ODD_YEAR: _change, HEADCOUNT: _headcount},
+    **dict.fromkeys((BOTTLENECK, HEAVY_LOSSES), _standing),
+    **dict.fromkeys((LAYOFF, FREEZE, INTAKE), _event),
+}

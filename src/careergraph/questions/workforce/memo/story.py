@@ -1,0 +1,102 @@
+"""One thing that a memo may tell, as facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from careergraph.model.figures.events import FREEZE, INTAKE, LAYOFF, lasting_jobs
+from careergraph.model.figures.scope import Scope, family_names, segment_of_jobs
+from careergraph.model.floor import Floor
+from careergraph.model.schema import NOTHING
+from careergraph.support.arrays import Ids, Mask
+from careergraph.support.tables import Texts
+
+GAP, PAY_GAP, CHANGE, ODD_YEAR, HEADCOUNT, SUMMARY = "gap", "pay gap", "change", "odd year", "headcount", "summary"
+
+
+class Bar(NamedTuple):
+    """A figure behind a story. NaN is one that is unknown, or withheld."""
+
+    name: int | str  # a year, or else "ours" or "theirs"
+    value: float
+    is_the_subject: bool
+    events: float = np.nan
+    headcount: float = np.nan
+    is_confidential: bool = False
+
+
+@dataclass(frozen=True)
+class Story:
+    kind: str
+    outcome: str
+    scope: str  # all, family, band, job or step
+    segment: int
+    months: tuple[int, int]  # the first and the last on the calendar
+    people: float  # whom it concerns
+    cost: float  # the people a year who fare otherwise than was to be expected. It puts stories in order
+    ours: float  # the rate, count or index of those whom it is about
+    theirs: float  # and what that is set beside
+    ratio: float
+    bars: Sequence[Bar]
+    range: tuple[float, float] | None = None  # the ratio's
+    beyond: float = np.nan  # the events more or fewer than were to be expected, in all its months
+    target: int = -1
+    by: str | None = None
+    group: str | None = None
+    other_group: str | None = None  # where it is set beside only one
+    years: tuple[int, int] | None = None  # the first and last, where it is of whole years
+    moved_across: float = 0  # of a fall in headcount, those who only took another title, if they are many
+    shared_counts: tuple[float, float] | None = None  # ours and theirs, where others see more than their rounding
+    is_thin: bool = False  # too few had the outcome for its rate to be shared
+    is_confidential: bool = False
+
+    def as_shared(self, floor: Floor) -> "Story":
+        """With its counts rounded. A rate is the same for everybody, unless it is withheld."""
+
+        def rounded(count: float) -> float:
+            return count if np.isnan(count) else float(floor.rounded(round(count)))
+
+        bars = []
+        for bar in self.bars:
+            bar = bar._replace(events=rounded(bar.events), headcount=rounded(bar.headcount))
+            bars.append(bar._replace(value=np.nan, events=np.nan) if bar.is_confidential else bar)
+        people, beyond, moved_across = map(rounded, (self.people, self.beyond, self.moved_across))
+        story = replace(self, bars=bars, people=people, beyond=beyond, moved_across=moved_across)
+        if not self.is_of_counts:
+            return replace(story, ours=np.nan, ratio=np.nan, beyond=np.nan) if self.is_thin else story
+        ours, theirs = self.shared_counts or (rounded(self.ours), rounded(self.theirs))
+        values = {"ours": ours or np.nan, "theirs": theirs or np.nan}
+        bars = [bar._replace(value=values[str(bar.name)]) for bar in bars]
+        return replace(
+            story, ours=ours, theirs=theirs, ratio=round(ours / theirs, 2) if ours and theirs else np.nan, bars=bars
+        )
+
+    @property
+    def is_of_counts(self) -> bool:
+        return self.kind in (HEADCOUNT, LAYOFF, FREEZE, INTAKE)
+
+
+def two_bars(
+    ours: float, theirs: float, events: float = np.nan, headcount: float = np.nan, is_thin: bool = False
+) -> list[Bar]:
+    return [Bar("ours", ours, True, events, headcount, is_thin), Bar("theirs", theirs, False)]
+
+
+def jobs_in(scope: Scope, kind: str, segment: int) -> Mask:
+    is_in: Mask = segment_of_jobs(scope, "job" if kind == "step" else kind) == segment
+    return is_in
+
+
+def is_worth_naming(scope: Scope, kind: Texts, segment: Ids) -> Mask:
+    """Per segment. The titles that have no family are no place, and that casual staff come and go is no news."""
+    is_worth = np.ones(len(segment), bool)
+    lasting, people = scope.derived(lasting_jobs), scope.jobs.people
+    for each in ("job", "step", "family"):
+        of_jobs = segment_of_jobs(scope, "family" if each == "family" else "job")
+        is_lasting = np.bincount(of_jobs, people * lasting) >= np.bincount(of_jobs, people) / 2
+        if each == "family":
+            is_lasting &= scope.record.derived(family_names).basis[: len(is_lasting)] != NOTHING
+        is_worth[kind == each] = is_lasting[segment[kind == each].astype(int)]
+    return is_worth

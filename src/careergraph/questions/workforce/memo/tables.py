@@ -1,0 +1,160 @@
+"""The memo as tables, which a published model stores: its findings, and the figures behind them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from careergraph.model.figures.band_names import band_name
+from careergraph.model.figures.dated_spells import calendar_month
+from careergraph.model.figures.effects import LEFT, PAY, UP
+from careergraph.model.figures.events import FREEZE, INTAKE, LAYOFF, events_of, has_reasons, lasting_jobs
+from careergraph.model.figures.flow_counts import watched_months
+from careergraph.model.figures.flows import BOTTLENECK, BY_YEAR, HEAVY_LOSSES
+from careergraph.model.figures.scope import Scope, family_names
+from careergraph.model.record import Record
+from careergraph.questions.common.answers import describe_job
+from careergraph.questions.workforce.memo.sentences import Telling, first_day, last_day, year_name
+from careergraph.questions.workforce.memo.stories import is_recent, stories_of
+from careergraph.questions.workforce.memo.story import HEADCOUNT, Story, jobs_in
+from careergraph.support.arrays import Floats, Mask
+from careergraph.support.tables import Table, Texts
+
+NOTE = "note"
+Kind = TypeVar("Kind", bound=Table)
+# For a kind of segment and one of the owner's: its name for the reader, or None if they may not see it.
+Namer = Callable[[str, int], str | None]
+
+
+class Memo(Table):
+    """A row for each finding, in order, and for each note on them."""
+
+    stored_as = "memo"
+
+    kind: Texts
+    text: Texts
+    people: Floats
+    question: Texts  # whose table has more like it
+    by: Texts
+    number: Floats
+    headline: Texts
+    outcome: Texts
+    about: Texts
+    group: Texts
+    ratio: Floats
+    from_date: Texts
+    to_date: Texts
+    recent: Mask
+
+
+class Evidence(Table):
+    """A row for each bar of each finding's chart."""
+
+    stored_as = "evidence"
+
+    number: Floats
+    label: Texts
+    measure: Texts
+    value: Floats
+    is_a_share: Mask
+    is_the_subject: Mask
+    events: Floats
+    headcount: Floats  # the average, summed over the years
+
+
+_TYPES: dict[str, type] = dict.fromkeys(("recent", "is_a_share", "is_the_subject"), bool)
+_TYPES |= dict.fromkeys(("people", "number", "ratio", "value", "events", "headcount"), float)
+
+
+def from_rows(kind: type[Kind], rows: Iterable[Mapping[str, Any]]) -> Kind:
+    """What a row lacks is null."""
+    listed = list(rows)
+    return kind(
+        **{name: np.array([row.get(name) for row in listed], _TYPES.get(name, object)) for name in kind.names()}
+    )
+
+
+def segment_name(scope: Scope, kind: str, segment: int) -> str:
+    if kind == "band":
+        return band_name(scope, segment)
+    return (
+        str(scope.record.derived(family_names).name[segment]) if kind == "family" else describe_job(scope.jobs, segment)
+    )
+
+
+def owners_memo(scope: Scope) -> tuple[Memo, Evidence]:
+    return tell(scope, scope.record, partial(segment_name, scope))
+
+
+def tell(scope: Scope, shown: Record, name: Namer) -> tuple[Memo, Evidence]:
+    """The owner's findings, for the reader of a model that is theirs or was published from it."""
+    told, lesser = (
+        [each for story in own if (each := _telling(scope, shown, name, story))] for own in scope.derived(stories_of)
+    )
+    rows, bars = [], []
+    for number, telling in enumerate(told, 1):
+        story, wording = telling.story, telling.worded()
+        rows.append(
+            {"number": number, "headline": wording.headline, "text": wording.text, "about": telling.about}
+            | {column: getattr(story, column) for column in ("kind", "people", "outcome", "group", "ratio")}
+            | dict(zip(("question", "by"), _table_of(story), strict=True))
+            | dict(zip(("from_date", "to_date"), _dates(scope, shown, story), strict=True))
+            | {"recent": is_recent(scope, story)}
+        )
+        is_a_share = story.outcome != PAY and not story.is_of_counts
+        bars += [
+            bar._asdict()
+            | {"number": number, "measure": wording.measure, "is_a_share": is_a_share}
+            | {"label": year_name(shown, bar.name) if isinstance(bar.name, int) else wording.bar_names[bar.name]}
+            | {"value": round(bar.value, 3)}
+            for bar in story.bars
+        ]
+    notes = [
+        "Everything was tested together. Where there is nothing to find, at most one memo in twenty finds something."
+    ]
+    if lesser:
+        notes.append(
+            "One lesser finding is left out." if len(lesser) == 1 else f"{len(lesser)} lesser findings are left out."
+        )
+    return from_rows(Memo, [*rows, *({"kind": NOTE, "text": note} for note in notes)]), from_rows(Evidence, bars)
+
+
+def _telling(scope: Scope, shown: Record, name: Namer, story: Story) -> Telling | None:
+    about = None if story.scope == "all" else name("job" if story.scope == "step" else story.scope, story.segment)
+    to_title = name("job", story.target) if story.scope == "step" else None
+    if (about is None and story.scope != "all") or (to_title is None and story.scope == "step"):
+        return None
+    if shown is not scope.record:
+        story = story.as_shared(shown.floor)
+        if story.is_confidential or not story.people or 0 in (story.shared_counts or ()):
+            return None
+    events, leaves_out = scope.derived(events_of), []
+    if story.outcome == LEFT and LAYOFF in events.kind:
+        leaves_out.append("layoffs")
+    if story.outcome == UP and FREEZE in events.kind and story.years:
+        leaves_out.append("the freeze")
+    if (
+        scope.jobs.people[jobs_in(scope, story.scope, story.segment) & ~scope.derived(lasting_jobs)].sum()
+        >= shown.floor.people
+    ):
+        leaves_out.append("temporary and seasonal jobs")
+    return Telling(shown, story, about, to_title, scope.derived(has_reasons), tuple(leaves_out))
+
+
+def _table_of(story: Story) -> tuple[str, str]:
+    if story.by is not None:
+        return "compare", story.by
+    return "flows", story.scope if story.kind in (HEADCOUNT, BOTTLENECK, HEAVY_LOSSES) else BY_YEAR
+
+
+def _dates(scope: Scope, shown: Record, story: Story) -> tuple[str, str]:
+    """An event has its own months. Others count back from the reader's last day, which publishing may have blurred."""
+    first, last = story.months
+    if story.kind in (LAYOFF, FREEZE):
+        return first_day(first).isoformat(), last_day(last).isoformat()
+    if story.kind == INTAKE:
+        return first_day(first).replace(day=2).isoformat(), first_day(last + 1).isoformat()
+    as_of, now = shown.coverage.as_of or "", scope.derived(watched_months)[1]
+    shift = calendar_month(as_of) - now
+    return first_day(first + shift).isoformat(), as_of if last == now else last_day(last + shift).isoformat()
