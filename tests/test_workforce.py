@@ -11,7 +11,6 @@ from designs import LAST_DAY, name, rosters, two_groups
 from support import careers, contents, month
 
 import careergraph as cg
-from careergraph.questions.workforce.trends import yearly_trend
 from careergraph.read.inputs.exit_reasons import exit_of
 
 
@@ -67,10 +66,10 @@ def test_with_no_gap_ranges_hold_1_and_few_jobs_are_flagged(fair_worlds):
     assert tables[tables["scope"] == "job"]["finding"].notna().mean() < 0.02
 
 
-def test_a_constant_rate_shows_no_trend(fair_worlds):
-    trends = np.array([yearly_trend(world.compare("year"), "up") for world in fair_worlds])
-    assert trends[:, 0].mean() == pytest.approx(1, abs=0.01)
-    assert ((trends[:, 1] <= 1) & (trends[:, 2] >= 1)).mean() >= 0.8
+def test_a_constant_rate_shows_no_change(fair_worlds):
+    years = pd.concat(world.compare("year").query("outcome == 'up'") for world in fair_worlds)
+    assert np.log(years["ratio"]).mean() == pytest.approx(0, abs=0.05)
+    assert years["finding"].isna().all()
 
 
 def test_groups_affect_no_other_answer_and_are_read_only_when_asked_for(rows, model):
@@ -186,8 +185,12 @@ def test_initials_and_whole_words_are_one_group(rows, model):
     assert mixed.compare("team", reference="amber")["ratio"].iloc[0] == overall(model)["ratio"]
 
 
-def test_a_gap_that_is_the_same_everywhere_singles_out_no_job(model):
-    assert model.compare("team").query("scope != 'step'")["finding"].isna().all()
+def test_a_finding_means_what_it_says_and_a_gap_that_is_everywhere_is_told_once(model):
+    rows = model.compare("team", reference="a")
+    assert rows.query("scope == 'all' and outcome == 'up'")["finding"].tolist() == ["less often"]
+    assert (rows.query("finding == 'less often'")["ratio_high"] < 1).all()
+    assert "more often" not in set(rows["finding"])
+    assert model.findings().query("kind == 'gap'")["about"].isna().tolist() == [True]
 
 
 def test_the_top_of_a_ladder_does_not_borrow_the_promotions_of_the_rest():
@@ -222,8 +225,8 @@ def test_the_pay_gap_is_that_of_a_regression_within_job_tenure_and_year():
 def test_a_memo_tells_a_planted_gap_first_and_little_of_fair_firms(rows, fair_worlds):
     memo = fitted(paid(rows)).findings()
     assert set(memo["kind"][:2]) == {"gap", "pay gap"}
-    assert memo["text"][:2].str.contains("“a” .* more").all()
-    assert sum(world.findings()["kind"].isin(["gap", "trend", "odd year"]).any() for world in fair_worlds) <= 2
+    assert set(memo["group"][:2]) == {"b"}
+    assert sum(world.findings()["kind"].isin(["gap", "change", "odd year"]).any() for world in fair_worlds) <= 2
 
 
 def test_each_finding_leads_to_a_table(model):
@@ -233,10 +236,10 @@ def test_each_finding_leads_to_a_table(model):
 
 
 def test_the_memo_tells_the_true_stories_of_two_real_employers(real):
-    iowa = " ".join(cg.fit(real("iowa_state.snapshots"), group="gender").findings()["text"])
-    assert "from assoc prof to prof less often" in iowa
-    assert "are paid 7% less" in iowa
-    assert "Police Officer fell" in cg.fit(real("baltimore.snapshots")).findings()["text"][0]
+    iowa = cg.fit(real("iowa_state.snapshots"), group="gender")
+    assert "Women are paid 7% less than men" in " ".join(iowa.findings()["text"])
+    assert iowa.compare("gender").query("title == 'assoc prof' and to_title == 'prof'")["finding"].notna().all()
+    assert "Police Officer fell" in " ".join(cg.fit(real("baltimore.snapshots")).findings()["text"])
 
 
 def test_flows_by_year_are_those_counted_from_the_rosters():

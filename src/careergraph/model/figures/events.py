@@ -57,7 +57,7 @@ class Series(NamedTuple):
 def lasting_jobs(scope: Scope) -> Mask:
     """Per job. That seasonal and temporary staff come and go is no news."""
     is_lasting = ~scope.derived(seasonal_jobs) & (scope.derived(status_of) != Status.TEMPORARY)
-    return is_lasting & ~np.array(list(map(says_it_is_temporary, scope.jobs.title)), bool)
+    return np.where(list(map(says_it_is_temporary, scope.jobs.title)), False, is_lasting)
 
 
 def series_of(scope: Scope, kind: str) -> Series:

@@ -24,7 +24,7 @@ from careergraph.read.tallies.schema import GroupPay, OrgJobTable
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, group_ids, look_up, position_in, ratio, sum_by
 
 WIDE = ("all", "family", "band")
-_JOBS_TO_TELL_A_SPREAD, _INFORMATION_TO_TELL, _LARGEST_SQUARE = 8, 2, 9
+_JOBS_TO_TELL_A_SPREAD, _INFORMATION_TO_TELL, _LARGEST_SQUARE = 12, 2, 9
 
 
 class _PayCells(GroupPay):
@@ -147,7 +147,8 @@ def _spread(scope: Scope, terms: RatioTerms) -> float:
     jobs = np.flatnonzero(terms.information >= _INFORMATION_TO_TELL)
     for kind in ("all", "family", "band"):
         segment, weight = segment_of_jobs(scope, kind)[jobs], 1 / variance[jobs]
-        if (freedom := len(jobs) - len(np.unique(segment))) >= _JOBS_TO_TELL_A_SPREAD:
+        freedom = len(jobs) - len(np.unique(segment))
+        if len(jobs) >= _JOBS_TO_TELL_A_SPREAD and freedom >= len(jobs) / 3:
             mean = ratio(np.bincount(segment, weight * log_ratio[jobs]), np.bincount(segment, weight))[segment]
             spreads.append(np.minimum(weight * (log_ratio[jobs] - mean) ** 2, _LARGEST_SQUARE).sum() / freedom)
     return max(min(spreads, default=1), 1)

@@ -48,6 +48,10 @@ SENIORITY = {word: about.seniority for word, about in LEXICON.items() if about.s
 BEGINNER_WORDS = frozenset(word for word in STAGE_WORDS if SENIORITY.get(word, 0) < 0)
 # Titles that differ only in these are steps of one ladder. An account executive does not outrank an account manager.
 STEP_WORDS = frozenset(SENIORITY) - {"executive"}
+_FOR_A_WHILE = re.compile(
+    r"\b(temp(orary)?|seasonal|summer|casual|fixed term|substitute|visiting|intern|post ?doc\w*)\b"
+    r"|^(graduate )?student (aide|assistant|worker|employee|help\w*|intern)\b|^contract (associate|employee|worker)\b"
+)
 _RETIRED = re.compile(r"\b(emerit(us|a|i|ae)|retired|retiree|annuitant)\b|\b(prof\w*|faculty|president|dean) emer$")
 _SERVES_THE_RETIRED = re.compile(
     r"\b(benefit|service|program|affair|relation|health|plan|cent(er|re)|college)|\b(of|for) retire"

@@ -50,6 +50,7 @@ def changes(scope: Scope) -> Iterator[Story]:
             is_wanted = effects.is_clear(outcome) & (size >= _LEAST_CHANGE) & ~effects.is_thin
             is_wanted &= size - Z_90 * np.sqrt(effects.variance) >= _A_DRIFT
             is_wanted &= is_worth_naming(scope, effects.scope, effects.segment)
+            is_wanted &= (effects.scope != "band") | bool(scope.derived(grades_of_bands))  # nobody knows our own bands
             candidates += clear_candidates(scope, effects, is_wanted, contrast)
         stories = filter(None, (_story(scope, outcome, each) for each in strongest_first(candidates, outcome, sizes)))
         # Of two changes in one place, the later is the news.

@@ -11,7 +11,7 @@ from careergraph.model.figures.effects import LEFT, RESIGNED, UP
 from careergraph.model.figures.events import FREEZE, INTAKE, LAYOFF
 from careergraph.model.figures.flows import BOTTLENECK, HEAVY_LOSSES
 from careergraph.model.record import Record
-from careergraph.questions.common.phrases import percent_text, years_text
+from careergraph.questions.common.phrases import listed, percent_text, years_text
 from careergraph.questions.workforce.memo.story import CHANGE, GAP, HEADCOUNT, ODD_YEAR, PAY_GAP, Story
 from careergraph.words.titles.spelling import name_key
 
@@ -41,6 +41,7 @@ class Telling:
     story: Story
     about: str | None  # its job, family or grade
     to_title: str | None
+    examples: tuple[str, ...]  # the largest jobs of a band that is no grade
     has_reasons: bool
     leaves_out: tuple[str, ...]  # what its rates do not count
 
@@ -51,7 +52,10 @@ class Telling:
         return "" if self.about is None else f" in {kind.get(self.story.scope, '')}{self.about}"
 
     def worded(self) -> Wording:
-        return _WORDINGS[self.story.kind](self)
+        wording = _WORDINGS[self.story.kind](self)
+        if not self.examples:
+            return wording
+        return wording._replace(text=f"{wording.text} That band has jobs such as {listed(self.examples)}.")
 
 
 def first_day(month: int) -> date:

@@ -60,7 +60,7 @@ def is_recent(scope: Scope, story: Story) -> bool:
     since = year_edges(scope)[-2]
     if refreshes := scope.record.fitted.refreshes:
         since = min(since, calendar_month(refreshes))
-    return story.months[0] > since
+    return bool(story.months[0] > since)
 
 
 def _events(scope: Scope) -> Iterator[Story]:

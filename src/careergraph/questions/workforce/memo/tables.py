@@ -22,6 +22,7 @@ from careergraph.support.arrays import Floats, Mask
 from careergraph.support.tables import Table, Texts
 
 NOTE = "note"
+_EXAMPLES = 2
 Kind = TypeVar("Kind", bound=Table)
 # For a kind of segment and one of the owner's: its name for the reader, or None if they may not see it.
 Namer = Callable[[str, int], str | None]
@@ -139,7 +140,12 @@ def _telling(scope: Scope, shown: Record, name: Namer, story: Story) -> Telling 
         >= shown.floor.people
     ):
         leaves_out.append("temporary and seasonal jobs")
-    return Telling(shown, story, about, to_title, scope.derived(has_reasons), tuple(leaves_out))
+    examples: tuple[str, ...] = ()
+    if story.scope == "band" and story.segment not in scope.derived(grades_of_bands):
+        size = scope.shared_jobs.people * (scope.jobs.band == story.segment)
+        largest = np.argsort(-size, kind="stable")[: min(_EXAMPLES, np.count_nonzero(size))]
+        examples = tuple(filter(None, (name("job", job) for job in largest.tolist())))
+    return Telling(shown, story, about, to_title, examples, scope.derived(has_reasons), tuple(leaves_out))
 
 
 def _table_of(story: Story) -> tuple[str, str]:

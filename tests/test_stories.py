@@ -1,0 +1,145 @@
+"""The memo, on a simulated firm in which some things really happened."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import careergraph as cg
+from careergraph.methods.estimates.rates import RatioTerms, Strata
+
+TRADES = ("Baker", "Welder", "Nurse")
+FIRST, LAST = 2018 * 12, 2025 * 12
+
+
+def firm(seed=0, staff=1500, up=None, leave=None, reason=None, hires=None):
+    """Three ladders of three grades. The functions take the month and the staff, and scale or name what happens."""
+    random, rows, hired = np.random.default_rng(seed), [], 0
+    now = pd.DataFrame(columns=["person", "trade", "rung", "start"], dtype=int)
+    for month in range(FIRST - 60, LAST):
+        count = max(staff - len(now), 0) if month == FIRST - 60 else random.poisson(staff / 100)
+        count += hires(month) if hires else 0
+        new = {"person": hired + np.arange(count), "trade": random.integers(0, 3, count), "rung": 0, "start": month}
+        now, hired = pd.concat([now, pd.DataFrame(new)], ignore_index=True), hired + count
+        leaving = 0.01 * (leave(month, now) if leave else 1)
+        rising = 0.012 * (now["rung"] < 2) * (up(month, now) if up else 1)
+        draw = np.where(now["start"] < month, random.random(len(now)), 1)
+        left, rose = draw < leaving, (draw >= leaving) & (draw < leaving + rising)
+        why = np.where(random.random(len(now)) < 0.8, "Resigned", "Retired")
+        why = reason(month, why, random) if reason else why
+        rows.append(now.assign(end=month, reason=np.where(left, why, None))[left | rose])
+        now = now.assign(rung=now["rung"] + rose, start=now["start"].mask(rose, month))[~left]
+    spells = pd.concat([*rows, now], ignore_index=True)
+    spells = spells[spells["end"].fillna(LAST).groupby(spells["person"]).transform("max") >= FIRST]
+
+    def day(months):
+        return pd.to_datetime({"year": months // 12, "month": months % 12 + 1, "day": 3 + spells["person"] % 25})
+
+    return pd.DataFrame(
+        {
+            "person_id": spells["person"],
+            "title": np.array(["Junior ", "", "Senior "], object)[spells["rung"]] + np.array(TRADES)[spells["trade"]],
+            "start_date": day(spells["start"]),
+            "end_date": day(spells["end"].fillna(LAST)).where(spells["end"].notna()),
+            "grade": "G" + (spells["rung"] + 1).astype(str),
+            "gender": np.where(spells["person"] % 2, "F", "M"),
+            "exit_reason": spells["reason"],
+        }
+    )
+
+
+def told(model):
+    return model.findings().query("kind not in ['summary', 'headcount']")
+
+
+@pytest.fixture(scope="module")
+def rows():
+    def up(month, staff):
+        return (month // 12 != 2020) * np.where((staff["person"] % 2 == 1) & (staff["rung"] == 1), 0.4, 1)
+
+    def leave(month, staff):
+        return np.where((staff["trade"] == 2) & (month >= 2024 * 12), 2.5, 1) * (10 if month == 2022 * 12 + 4 else 1)
+
+    def reason(month, why, random):
+        return np.where((month == 2022 * 12 + 4) & (random.random(len(why)) < 0.9), "Laid off", why)
+
+    return firm(up=up, leave=leave, reason=reason, hires=lambda month: 200 * (month == 2021 * 12 + 8))
+
+
+@pytest.fixture(scope="module")
+def model(rows):
+    return cg.fit(rows, group="gender")
+
+
+def test_each_story_is_told_once_and_nothing_else_is(model):
+    memo = told(model).set_index("kind")
+    assert sorted(memo.index) == ["change", "freeze", "gap", "intake", "layoff"]
+    assert memo.loc["gap", ["outcome", "about", "group"]].tolist() == ["up", "G2", "F"]
+    assert memo.loc["freeze", ["from_date", "to_date"]].tolist() == ["2020-01-01", "2020-12-31"]
+    assert memo.loc["layoff", "from_date"] == "2022-05-01"
+    assert memo.loc["intake", "from_date"] == "2021-09-02"
+    assert memo.loc["change", "about"] == model.jobs().set_index("title")["family"]["Nurse"]
+    assert memo.index[memo["recent"]].tolist() == ["change"] == memo.index[:1].tolist()
+
+
+def test_the_figures_are_those_of_the_rows(rows, model):
+    memo, evidence = told(model).set_index("kind"), model.findings(evidence=True)
+    assert memo.loc["layoff", "people"] == (rows["exit_reason"] == "Laid off").sum()
+    bar = evidence[(evidence["number"] == memo.loc["change", "number"]) & evidence["is_the_subject"]].iloc[0]
+    nurses = rows[rows["title"].str.endswith("Nurse")]
+    assert bar["events"] == ((nurses["exit_reason"] == "Resigned") & (nurses["end_date"].dt.year == 2024)).sum()
+    monthly = [
+        ((nurses["start_date"] <= day) & ~(nurses["end_date"] <= day)).sum()
+        for day in pd.date_range("2024-01-15", periods=12, freq="30D")
+    ]
+    assert bar["value"] == pytest.approx(bar["events"] / np.mean(monthly), rel=0.03)
+    assert f"{bar['value']:.0%} in 2024" in memo.loc["change", "text"]
+
+
+def test_the_memo_and_the_comparison_agree(model):
+    row = model.compare("gender", reference="M").query("scope == 'band' and title == 'G2' and outcome == 'up'").iloc[0]
+    assert row["finding"] == "less often"
+    assert row["ratio"] == told(model).set_index("kind").loc["gap", "ratio"]
+
+
+def test_a_layoff_is_kept_out_of_the_rate_of_leaving(rows):
+    memo = told(cg.fit(rows.drop(columns="exit_reason")))
+    assert memo.query("outcome == 'left'")["kind"].tolist() == ["change", "layoff"]
+    assert "gives no reasons" in memo.set_index("kind").loc["layoff", "text"]
+
+
+def test_others_get_the_same_stories_with_rounded_counts(model):
+    ours, theirs = told(model), told(model.publish())
+    columns = ["kind", "headline", "outcome", "about", "group", "recent"]
+    pd.testing.assert_frame_equal(ours[columns], theirs[columns])
+    evidence = model.publish().findings(evidence=True)
+    counts = pd.concat([evidence["events"], evidence["headcount"], evidence["value"][~evidence["is_a_share"]]])
+    assert (counts.dropna() % 5 == 0).all()
+
+
+def test_a_group_that_is_never_promoted_is_a_finding():
+    model = cg.fit(
+        firm(staff=400, up=lambda month, staff: (staff["person"] % 2 == 0) | (staff["rung"] == 0)), group="gender"
+    )
+    assert "F" in set(told(model)["group"])
+    assert "hardly ever" in " ".join(told(model.publish())["text"])
+
+
+def test_a_yearly_round_is_no_event():
+    rows = firm(staff=600, up=lambda month, staff: 12 * (month % 12 == 3), hires=lambda month: 40 * (month % 12 == 8))
+    assert told(cg.fit(rows)).empty
+
+
+def test_reasons_that_were_first_recorded_in_some_year_are_no_rise_in_resignations():
+    rows = firm()
+    rows["exit_reason"] = rows["exit_reason"].mask(
+        rows["exit_reason"].notna() & (rows["end_date"] < "2023"), "Terminated"
+    )
+    assert told(cg.fit(rows)).empty
+
+
+@pytest.mark.parametrize(("events", "others"), [(12, 60), (0, 25), (40, 41)])
+def test_in_one_stratum_the_test_is_that_of_a_binomial_likelihood_ratio(events, others):
+    strata = Strata(*(np.array([each], float) for each in (events, 30, others, 70)))
+    expected = stats.power_divergence([events, others], np.array([0.3, 0.7]) * (events + others), lambda_=0).statistic
+    assert RatioTerms.of(strata, np.zeros(1, int), 1).chi_squared()[0] == pytest.approx(expected)
