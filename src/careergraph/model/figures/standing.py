@@ -4,6 +4,8 @@ They are of the last few years, as the flows are. Layoffs and seasonal or tempor
 on a count below the floor, beyond that it is one.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from careergraph.methods.estimates.rates import p_value_of_as_few, p_value_of_as_many
@@ -79,13 +81,18 @@ def standing(scope: Scope, by: str) -> dict[str, Effects]:
     exits = np.minimum(sums["resignations"], sums["leavers"]) if outcome == RESIGNED else sums["leavers"]
     most_up, usual_up = np.maximum(up, floor.people - 1) + unclear * (unclear >= floor.people), expected(up).min(axis=0)
     usual_exits, is_none = expected(exits).max(axis=0), np.zeros(len(segments), bool)
-    p_value_of_up = p_value_of_as_few(most_up, _BOTTLENECK * usual_up)
-    p_value_of_exits = p_value_of_as_many(exits * (exits >= floor.people), _HEAVY_LOSS * usual_exits)
+    p_value_of_up = _if_plainly_beyond(p_value_of_as_few, most_up, usual_up, _BOTTLENECK)
+    p_value_of_exits = _if_plainly_beyond(p_value_of_as_many, exits * (exits >= floor.people), usual_exits, _HEAVY_LOSS)
     is_telling = shows_other_exits(floor, exits, sums["leavers"]) if outcome == RESIGNED else is_none
     return {
         UP: effects(up, usual_up, p_value_of_up, can_rise & ~tops(scope, by, segments), is_none),
         outcome: effects(exits, usual_exits, p_value_of_exits, ~is_none, is_telling),
     }
+
+
+def _if_plainly_beyond(test: Callable[[Array, Array], Floats], seen: Array, usual: Array, margin: float) -> Floats:
+    """The p-value against the peers' rate, or 1 unless the 90% range also lies beyond a margin."""
+    return np.where(test(seen, margin * usual) <= 0.05, test(seen, usual), 1)
 
 
 def tops(scope: Scope, by: str, segments: Ids) -> Array:

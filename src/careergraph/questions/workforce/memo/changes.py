@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from careergraph.methods.estimates.curves import Z_90
+from careergraph.model.figures.band_names import has_grades_for_bands, organization_of
 from careergraph.model.figures.comparison import ratio_with_range
 from careergraph.model.figures.effects import RESIGNED, UP, exit_outcome, shows_other_exits
 from careergraph.model.figures.events import (
@@ -50,7 +51,7 @@ def changes(scope: Scope) -> Iterator[Story]:
             is_wanted = effects.is_clear(outcome) & (size >= _LEAST_CHANGE) & ~effects.is_thin
             is_wanted &= size - Z_90 * np.sqrt(effects.variance) >= _A_DRIFT
             is_wanted &= is_worth_naming(scope, effects.scope, effects.segment)
-            is_wanted &= (effects.scope != "band") | bool(scope.derived(grades_of_bands))  # nobody knows our own bands
+            is_wanted &= (effects.scope != "band") | has_grades_for_bands(scope.record, organization_of(scope))
             candidates += clear_candidates(scope, effects, is_wanted, contrast)
         stories = filter(None, (_story(scope, outcome, each) for each in strongest_first(candidates, outcome, sizes)))
         # Of two changes in one place, the later is the news.

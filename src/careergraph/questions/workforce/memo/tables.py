@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from careergraph.model.figures.band_names import band_name
+from careergraph.model.figures.band_names import band_name, has_grades_for_bands, organization_of
 from careergraph.model.figures.dated_spells import calendar_month
 from careergraph.model.figures.effects import LEFT, PAY, UP
 from careergraph.model.figures.events import FREEZE, INTAKE, LAYOFF, events_of, has_reasons, lasting_jobs
@@ -141,7 +141,7 @@ def _telling(scope: Scope, shown: Record, name: Namer, story: Story) -> Telling 
     ):
         leaves_out.append("temporary and seasonal jobs")
     examples: tuple[str, ...] = ()
-    if story.scope == "band" and story.segment not in scope.derived(grades_of_bands):
+    if story.scope == "band" and not has_grades_for_bands(scope.record, organization_of(scope)):
         size = scope.shared_jobs.people * (scope.jobs.band == story.segment)
         largest = np.argsort(-size, kind="stable")[: min(_EXAMPLES, np.count_nonzero(size))]
         examples = tuple(filter(None, (name("job", job) for job in largest.tolist())))
