@@ -129,7 +129,7 @@ def test_others_get_the_same_scenario(both):
     families, jobs = (owner.flows(by=by, org=org).query("people_now >= 40") for by in ("family", "job"))
     scenarios = [
         *({"target": {f"family {name}": "+10%"}} for name in families["family"]),
-        *({"target": {title: "+20%"}, "leaving": {title: "-50%"}} for title in jobs["title"]),
+        *({"target": {f"job {title}": "+20%"}, "leaving": {f"job {title}": "-50%"}} for title in jobs["title"]),
         {"target": {"all": "-5%"}},
         {"promotion": {"all": "+50%"}},
     ]

@@ -87,7 +87,7 @@ WAYS = {
     ],
     "translate": [{"title": JOB, "org": ORG, "to_org": "Birch Bank"}],
     "flows": [{}, {"by": "family", "org": ORG}, {"by": "year"}, {"by": "parity"}],
-    "forecast": [{}, {"by": "family", "org": ORG}, {"leaving": f"{JOB}=-50%", "target": f"{JOB}=+20%"}],
+    "forecast": [{}, {"by": "family", "org": ORG}, {"leaving": f"job {JOB}=-50%", "target": f"job {JOB}=+20%"}],
     "compare": [{}, {"by": "parity"}, {"by": "parity", "org": ORG}],
     "matrix": [{}, {"by": "family", "org": ORG}],
     "report": [{}, {"org": ORG}, {"job": JOB}, {"cv": "cv.txt"}],

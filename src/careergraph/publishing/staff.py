@@ -14,7 +14,21 @@ from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.workforce import Staffing, staff_of
 from careergraph.model.floor import Floor
 from careergraph.publishing.selection import Selection
-from careergraph.support.arrays import Array, Columns, Counts, Ids, Mask, group_ids, heaviest_by, look_up, sum_by
+from careergraph.support.arrays import (
+    Array,
+    Columns,
+    Counts,
+    Floats,
+    Ids,
+    Mask,
+    group_ids,
+    heaviest_by,
+    look_up,
+    ratio,
+    sum_by,
+)
+
+_STEPS_OF_FTE = 20
 
 
 @dataclass(frozen=True)
@@ -59,7 +73,8 @@ class _Units:
 
 
 def staffing(kept: Selection, scope: Scope) -> Staffing:
-    jobs, floor, workforce = scope.jobs, kept.floor, scope.derived(staff_of).workforce
+    jobs, floor, staff = scope.jobs, kept.floor, scope.derived(staff_of)
+    workforce = staff.workforce
     units, years = _Units.of(kept, scope), scope.derived(count_flows).months[0] / 12
     counts = _counts(scope, workforce, years)
     holding = {name: units.holding(np.minimum(count, jobs.people), floor) for name, count in counts.items()}
@@ -77,6 +92,15 @@ def staffing(kept: Selection, scope: Scope) -> Staffing:
         mean = members @ of_jobs / np.maximum(size, 1) * is_a_pool[:, None]
         return floor.blurred(mean, size).astype(np.float32)
 
+    def of_units(factor: Floats) -> Floats:
+        """A job's own factor, or the mean of a pool's."""
+        mean = floor.blurred(ratio(members @ factor, size[:, 0], 1), np.zeros(len(size)))
+        return np.append(factor[jobs.people >= floor.people], mean[is_a_pool])
+
+    # Hours are told only of the floor of people, and in coarse steps.
+    now = units.holding(np.minimum(np.rint(staff.people_now), jobs.people), floor)
+    fte = ratio(now @ (staff.people_now * staff.fte), now @ staff.people_now, 1)
+
     table = Staffing(
         **sums | {name: sums[name] / np.ceil(4 * years) * 4 for name in ("season", "hired", "moved_in")},
         family=units.family,
@@ -85,6 +109,9 @@ def staffing(kept: Selection, scope: Scope) -> Staffing:
         leaving=pooled(is_leaving),
         moving=pooled(~is_leaving),
         unlisted_up=np.full(len(is_a_pool), workforce.unlisted_up),
+        ordinary_leaving=of_units(workforce.leaving),
+        ordinary_promotion=of_units(workforce.promotion),
+        fte=np.rint(fte * _STEPS_OF_FTE) / _STEPS_OF_FTE,
     )
     return table.take(~is_a_pool | (size[:, 0] > 0))
 

@@ -9,6 +9,7 @@ from careergraph.model.figures.comparison import ComparisonTable
 from careergraph.model.figures.flow_counts import COUNT_OF_RATE, FLOW_COUNTS, OUTCOMES
 from careergraph.model.figures.flows import BY_YEAR, FlowTable, ways_to_split
 from careergraph.model.figures.forecast import ForecastTable
+from careergraph.model.figures.ordinary_years import LeftOut, left_out
 from careergraph.model.figures.scope import Scope, segment_of_jobs, summary_name
 from careergraph.model.figures.structure import ALL_BANDS, FamilyLinks, Headcounts, MoveMatrix
 from careergraph.model.figures.summaries import summary, why_untold
@@ -51,7 +52,7 @@ def summaries(kept: Selection) -> dict[str, Callable[[], Table]]:
         summary_name(kind, new_id): partial(make, kind, organization)
         for organization, new_id in summarised(kept).items()
         for kind in _RULES
-        if not why_untold(kept.record, ForecastTable if kind is Staffing else kind)
+        if not why_untold(kept.record, ForecastTable if kind in (Staffing, LeftOut) else kind)
     }
 
 
@@ -159,6 +160,7 @@ _RULES: dict[type[Table], Callable[[Selection, Scope], Table]] = {
     FlowTable: _flows,
     ForecastTable: _forecasts,
     Staffing: staffing,
+    LeftOut: lambda _, scope: left_out(scope),
     ComparisonTable: _comparisons,
 }
 

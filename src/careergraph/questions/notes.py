@@ -34,8 +34,10 @@ class Reason(Enum):
     ACROSS_EMPLOYERS = auto()  # is_untold
 
     SCENARIO = auto()  # levers, years
-    FORECAST_ASSUMPTIONS = auto()  # last_day, hiring, is_a_scenario
-    PAY_BILL = auto()
+    FORECAST_ASSUMPTIONS = auto()  # last_day, hiring, has_targets, changes_chances
+    EVENTS_LEFT_OUT = auto()  # events, hiring
+    TARGET_MISSED = auto()  # lever, people
+    PAY_BILL = auto()  # has_part_timers
 
     NO_GROUPS_TO_COMPARE = auto()  # min_people
     DESCRIBES_ONLY = auto()

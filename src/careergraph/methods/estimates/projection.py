@@ -43,8 +43,11 @@ class Workforce:
     """Today's staff and what moves them. Outcomes are in order of job, and each job's first is leaving."""
 
     staff: Array  # (jobs, tenures)
+    family: Ids  # per job, or -1
     job: Ids  # per outcome
     hazard: Floats  # (outcomes, periods)
+    leaving: Floats  # per job, factors that make the hazards those of an ordinary year
+    promotion: Floats
     paths: Paths
     usual_arrivals: Array  # per job, its share of the movers who have no listed destination
     unlisted_up: float  # the share of those who move up
@@ -89,59 +92,67 @@ class _Quarter(NamedTuple):
 def project(workforce: Workforce, quarters: int, hiring: str, scenario: Scenario | None = None) -> Columns:
     """Each figure of a _Quarter, as (quarters, jobs) or (quarters, paths)."""
     staff, job, jobs = workforce.staff, workforce.job, len(workforce.staff)
+    today, family = staff.sum(axis=1), workforce.family.astype(np.int64) + 1
+    # A job with no target keeps to the headcount that it would have had, so that a scenario is felt only where it acts.
+    follows_baseline = scenario is not None and hiring == "replace"
+    held = project(workforce, quarters, hiring)["people"] - workforce.in_season if follows_baseline else today
     scenario = scenario or Scenario.none(jobs)
+    has_target = scenario.pool > 0
     is_leaving = np.diff(job, prepend=-1) != 0
     hazards, paths = _under(workforce, scenario, is_leaving)
     staying, source = 1 - sum_rows(hazards, job, jobs), job[paths.outcome]
     unlisted = np.maximum(1 - sum_by(paths.outcome, paths.part, len(job)), 0) * ~is_leaving
-    today = staff.sum(axis=1)
-    growth = (scenario.wanted - today) * (scenario.pool > 0) / quarters
+    growth = (scenario.wanted - today) * has_target / quarters
+    goals = np.where(has_target, today + np.outer(np.arange(1, quarters + 1), growth), held)
     usual_hires = workforce.usual_hires / 4 if hiring == "as-before" else np.zeros(jobs)
     rows = []
-    for quarter in range(1, quarters + 1):
+    for goal in goals:
         # People leave and move by their hazards.
         going, kept = np.einsum("et,et->e", hazards, staff[job]), staff * staying
         moves, staying_on = going[paths.outcome] * paths.part, kept.sum(axis=1)
         by_paths = sum_by(paths.target, moves, jobs)
         arriving = by_paths + going @ unlisted * workforce.usual_arrivals
 
-        # A growing job draws more from inside: along its paths, or with none, from those who make unlisted moves.
-        goal = today + quarter * growth
+        # A growing job draws more from inside: along its paths, or with none, from its family's unlisted movers.
         from_inside = np.maximum(np.minimum(growth * workforce.filled_inside, goal - staying_on - arriving), 0)
         drawn = _drawn(paths, source, moves, from_inside, staying_on)
         wandering = sum_rows(going * unlisted, job, jobs)
         unmet = from_inside * (by_paths == 0)
-        unmet *= min(wandering.sum() / max(unmet.sum(), 1e-9), 1)
-        drawn_out = sum_by(source, drawn, jobs) + wandering * unmet.sum() / max(wandering.sum(), 1e-9)
+        asked, on_offer = np.bincount(family, unmet)[family], np.bincount(family, wandering)[family]
+        unmet *= np.minimum(ratio(on_offer, asked, 0), 1)
+        drawn_out = sum_by(source, drawn, jobs) + wandering * np.minimum(ratio(asked, on_offer, 0), 1)
         kept *= np.maximum(1 - ratio(drawn_out, staying_on, 0), 0)[:, None]
         moves_in = arriving + sum_by(paths.target, drawn, jobs) + unmet
         moves_out = sum_rows(going * ~is_leaving, job, jobs) + drawn_out
 
         # Hires fill what is left, and everybody who stayed is a quarter further on.
-        hires = _to_fill(goal - kept.sum(axis=1) - moves_in, scenario.pool)
-        if hiring != "replace":
-            hires = np.where(scenario.pool > 0, hires, usual_hires)
+        short = goal - kept.sum(axis=1) - moves_in
+        hires = _to_fill(short, scenario.pool)
+        if follows_baseline:
+            hires = np.where(has_target, hires, _to_keep_to_baseline(short, family, scenario))
+        elif hiring != "replace":
+            hires = np.where(has_target, hires, usual_hires)
         staff = np.column_stack([moves_in + hires, kept[:, :-2], kept[:, -2:].sum(axis=1)])
         rows.append(_Quarter(staff.sum(axis=1), going[is_leaving], moves_out, moves_in, hires, moves + drawn))
 
     figures = {name: np.array([getattr(row, name) for row in rows]) for name in _Quarter._fields}
-    if hiring == "none":
-        figures["leavers"][0] += workforce.in_season
-    else:
-        figures["people"] += workforce.in_season
-        figures["leavers"] += workforce.season / 4
-        figures["hires"] += workforce.season / 4
+    has_seasons = has_target | (hiring != "none")
+    figures["leavers"][0] += workforce.in_season * ~has_seasons
+    figures["people"] += workforce.in_season * has_seasons
+    figures["leavers"] += workforce.season * has_seasons / 4
+    figures["hires"] += workforce.season * has_seasons / 4
     return figures
 
 
 def _under(workforce: Workforce, scenario: Scenario, is_leaving: Mask) -> tuple[Array, Paths]:
-    """Each outcome's hazards by tenure, and how its movers divide, with the scenario's factors."""
+    """Each outcome's hazards by tenure, and how its movers divide, in an ordinary year under the scenario."""
     paths, job, jobs = workforce.paths, workforce.job, len(workforce.staff)
-    of_path = np.where(paths.is_up, scenario.promotion[job[paths.outcome]], 1)
+    leaving, promotion = workforce.leaving * scenario.leaving, workforce.promotion * scenario.promotion
+    of_path = np.where(paths.is_up, promotion[job[paths.outcome]], 1)
     unlisted = np.maximum(1 - sum_by(paths.outcome, paths.part, len(job)), 0)
     more = sum_by(paths.outcome, paths.part * (of_path - 1), len(job))
-    more += unlisted * workforce.unlisted_up * (scenario.promotion[job] - 1)
-    factor = np.where(is_leaving, scenario.leaving[job], 1 + more)
+    more += unlisted * workforce.unlisted_up * (promotion[job] - 1)
+    factor = np.where(is_leaving, leaving[job], 1 + more)
     hazards = quarterly_hazards(workforce.hazard, job, jobs) * factor[:, None]
     hazards /= np.maximum(sum_rows(hazards, job, jobs), 1)[job]
     return hazards, paths.replace(part=paths.part * ratio(of_path, factor[paths.outcome], 0))
@@ -154,6 +165,19 @@ def _drawn(paths: Paths, source: Ids, moves: Array, wanted: Array, available: Ar
         drawn * np.minimum(ratio(_MOST_DRAWN * available, sum_by(source, drawn, len(wanted)), 1), 1)[source]
     )
     return capped
+
+
+def _to_keep_to_baseline(short: Floats, family: Ids, scenario: Scenario) -> Floats:
+    """The hires of the jobs with no target. Where one has more people than it would have had, its family hires fewer.
+
+    What a family cannot make up for comes off the hires of the jobs whose hazards the scenario changes.
+    """
+    short = short * (scenario.pool == 0)
+    hires = _to_fill(short, family)
+    of_changed = hires * ((scenario.leaving != 1) | (scenario.promotion != 1))
+    excess = hires.sum() - short.sum()
+    kept: Floats = hires - of_changed * min(excess / max(of_changed.sum(), 1e-9), 1)
+    return kept
 
 
 def _to_fill(short: Floats, pool: Ids) -> Floats:

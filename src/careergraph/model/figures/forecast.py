@@ -30,21 +30,22 @@ class ForecastTable(Table):
     segment: Ids
     year: Counts
     people_now: Counts
-    mean_pay: Floats  # of its jobs' typical pay, by their people in that year
+    mean_pay: Floats  # of its jobs' typical pay for the hours worked, by their people in that year
     finding: Texts
 
 
 def forecast_table(scope: Scope, hiring: str, years: int) -> ForecastTable:
-    quarters = project(scope.derived(staff_of).workforce, 4 * years, hiring)
+    staff = scope.derived(staff_of)
+    quarters = project(staff.workforce, 4 * years, hiring)
     table = ForecastTable.concatenated(_by_year(scope, quarters, hiring, by) for by in KINDS_OF_SEGMENT)
-    return table.replace(mean_pay=mean_pay(scope, table))
+    return table.replace(mean_pay=mean_pay(scope, table, staff.cost(scope)))
 
 
-def mean_pay(scope: Scope, table: ForecastTable) -> Array:
-    """Per row, or NaN where the pay of many of its people is unknown."""
+def mean_pay(scope: Scope, table: ForecastTable, cost: Floats) -> Array:
+    """Each row's mean of its jobs' `cost` for one person, or NaN where the pay of many of its people is unknown."""
     jobs = table.take(table.by == "job")
     job, (hiring, own_hiring) = jobs.segment.astype(np.int64), (pd.factorize(each.hiring)[0] for each in (table, jobs))
-    paid = jobs.columns["figure:people"] * ~np.isnan(scope.jobs.pay[job])
+    paid = jobs.columns["figure:people"] * ~np.isnan(cost[job])
     means = np.full(len(table), np.nan)
     for by in KINDS_OF_SEGMENT:
         rows = np.flatnonzero(table.by == by)
@@ -55,8 +56,7 @@ def mean_pay(scope: Scope, table: ForecastTable) -> Array:
         )
         of_jobs, of_rows = np.split(group_ids(*(np.concatenate(key).astype(np.int64) for key in keys))[0], [len(job)])
         people, bill = (
-            sum_by(of_jobs, own, len(job) + len(rows))[of_rows]
-            for own in (paid, paid * np.nan_to_num(scope.jobs.pay[job]))
+            sum_by(of_jobs, own, len(job) + len(rows))[of_rows] for own in (paid, paid * np.nan_to_num(cost[job]))
         )
         means[rows] = np.where(
             people >= _WITH_KNOWN_PAY * table.columns["figure:people"][rows], ratio(bill, people), np.nan

@@ -24,6 +24,7 @@ _WHERE_ABSENT = {
     "rehired": 0,
     "exit_reason": 0,
     "weight": 0,
+    "part_time": 0,
     "start_shift": 0,
     "gap": 0,
     "group": 0,

@@ -16,6 +16,7 @@ from careergraph.methods.estimates.projection import (
 )
 from careergraph.model.figures.dated_spells import dated_spells, seasonal_jobs, whole_outlook
 from careergraph.model.figures.flow_counts import count_flows
+from careergraph.model.figures.ordinary_years import leaving_factors, ordinary_hires, promotion_factors
 from careergraph.model.figures.outlook import TimedSteps
 from careergraph.model.figures.scope import Scope
 from careergraph.model.floor import Floor
@@ -45,6 +46,12 @@ class Staffing(Table):
     leaving: Floats  # a pool's hazard in each period
     moving: Floats
     unlisted_up: Array  # the same in every row. See `Workforce`
+    fte: Floats  # this and those after it are factors, which are 1 in a model that lacks them
+    ordinary_leaving: Floats
+    ordinary_promotion: Floats
+
+    def factor(self, name: str) -> Floats:
+        return np.asarray(self.columns.get(name, np.ones(len(self))), float)
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,8 @@ class Staff:
     """The workforce's units are the scope's jobs, and after them any pools."""
 
     workforce: Workforce
-    family: Ids
     band: Counts
+    fte: Floats  # the mean share of full time that its people work
 
     @property
     def people_now(self) -> Array:
@@ -62,8 +69,13 @@ class Staff:
 
     def segments(self, by: str) -> Array:
         """Each unit's job, family or band, or 0 for all. A pool's job is none of the scope's."""
-        units = np.arange(len(self.family))
-        return {"job": units, "family": self.family, "band": self.band, "all": 0 * units}[by].astype(np.int64)
+        units, family = np.arange(len(self.band)), self.workforce.family
+        return {"job": units, "family": family, "band": self.band, "all": 0 * units}[by].astype(np.int64)
+
+    def cost(self, scope: Scope) -> Floats:
+        """Each unit's yearly pay for one person, or NaN: its typical full-time pay, for the hours that it works."""
+        pools = len(self.band) - len(scope.jobs)
+        return np.append(scope.jobs.pay, np.full(pools, np.nan)) * self.fte
 
 
 def staff_of(scope: Scope) -> Staff:
@@ -79,18 +91,23 @@ def _paths(scope: Scope) -> Paths:
 def _from_spells(scope: Scope) -> Staff:
     jobs, outlook, is_seasonal = scope.jobs, scope.derived(whole_outlook), scope.derived(seasonal_jobs)
     known, at_least = staff = np.zeros((2, len(jobs), TENURES))
+    part_time = np.zeros(len(jobs))
     for spells in dated_spells(scope):
         held = spells.take(spells.target == ONGOING)
         tenure = np.minimum((held.months + held.start_within // 2) // QUARTER, TENURES - 1)
         np.add.at(staff, ((held.entry < 0).astype(int), held.source, tenure), held.spells)
+        part_time += sum_by(held.source, held.spells * (held.part_time / 100), len(jobs))
     past, years = scope.derived(count_flows).sums, scope.derived(count_flows).months[0] / 12
-    curves, steps, hired = outlook.curves, outlook.steps, past["hired"] + past["rehired"]
+    curves, steps, hired = outlook.curves, outlook.steps, ordinary_hires(scope)
     # Moves that nobody has made yet go where those that only one person made went.
     arrivals = np.maximum(jobs.moved_in - sum_by(steps.target, steps.moves * (steps.people > 1), len(jobs)), 0)
     workforce = Workforce(
         staff=with_unknown_tenures(known, at_least, curves.hazard, curves.job) * ~is_seasonal[:, None],
+        family=jobs.family,
         job=curves.job,
         hazard=curves.hazard,
+        leaving=leaving_factors(scope),
+        promotion=promotion_factors(scope),
         paths=_paths(scope),
         usual_arrivals=_as_shares(arrivals, jobs.people_now),
         unlisted_up=_up_among_rare_moves(scope.record.floor, steps),
@@ -99,7 +116,7 @@ def _from_spells(scope: Scope) -> Staff:
         in_season=past["people_now"] * is_seasonal,
         season=past["leavers"] / years * is_seasonal,
     )
-    return Staff(workforce, jobs.family, jobs.band)
+    return Staff(workforce, jobs.band, 1 - ratio(part_time, staff.sum(axis=(0, 2)), 0))
 
 
 def _up_among_rare_moves(floor: Floor, steps: TimedSteps) -> float:
@@ -121,8 +138,11 @@ def _from_staffing(scope: Scope, rows: Staffing) -> Staff:
     hazard = np.vstack([curves.hazard, np.hstack([pools.leaving, pools.moving]).reshape(-1, PERIODS)])
     workforce = Workforce(
         staff=_by_quarter(rows, share_lasting(hazard, job, len(rows))),
+        family=rows.family,
         job=job,
         hazard=hazard,
+        leaving=rows.factor("ordinary_leaving"),
+        promotion=rows.factor("ordinary_promotion"),
         paths=_paths(scope),
         usual_arrivals=_as_shares(rows.other_arrivals, rows.people),
         unlisted_up=float(rows.unlisted_up[0]),
@@ -131,7 +151,7 @@ def _from_staffing(scope: Scope, rows: Staffing) -> Staff:
         in_season=rows.in_season,
         season=rows.season,
     )
-    return Staff(workforce, rows.family, rows.band)
+    return Staff(workforce, rows.band, rows.factor("fte"))
 
 
 def _by_quarter(rows: Staffing, lasting: Floats) -> Array:

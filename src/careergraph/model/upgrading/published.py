@@ -66,7 +66,7 @@ def upgraded(earlier: Record) -> Record:
         record = with_columns(record, summary_name(ComparisonTable, organization), target=-1, confidential=False)
         if (name := summary_name(ForecastTable, organization)) in record.tables:
             scope = Scope.of(record, organization)
-            record = with_columns(record, name, mean_pay=mean_pay(scope, scope.stored(ForecastTable)))
+            record = with_columns(record, name, mean_pay=mean_pay(scope, scope.stored(ForecastTable), scope.jobs.pay))
         for kind, make in ((MoveMatrix, _matrices), (Staffing, _staffing)):
             if summary_name(ForecastTable if kind is Staffing else Headcounts, organization) in record.tables:
                 makers[summary_name(kind, organization)] = partial(_of_scope, make, record, organization)
@@ -164,7 +164,7 @@ def _staffing(scope: Scope) -> Staffing:
     job, years = flows.segment.astype(np.int64), flows.months.max(initial=1) / 12
     past = {name: sum_by(job, 1.0 * count, len(jobs)) for name, count in flows.prefixed("count:").items()}
     is_seasonal = np.isin(np.arange(len(jobs)), job[flows.finding == SEASONAL])
-    return Staffing(
+    return Staffing.some(
         family=jobs.family,
         band=jobs.band,
         people=past["people_now"] * ~is_seasonal,

@@ -1,12 +1,15 @@
 """How many will there be, and how many will leave and be needed?"""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from careergraph.methods.estimates.curves import Z_90
+from careergraph.model.figures.events import INTAKE
 from careergraph.model.figures.forecast import ForecastTable
+from careergraph.model.figures.ordinary_years import left_out
 from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.summaries import summary
 from careergraph.model.figures.workforce import staff_of
@@ -18,11 +21,10 @@ from careergraph.questions.common.phrases import last_day_text
 from careergraph.questions.common.segments import in_usual_order, segment_columns
 from careergraph.questions.common.step_columns import scope_note
 from careergraph.questions.notes import Note, Reason
-from careergraph.questions.workforce.scenarios import Effect, levers_of, scenario_of
+from careergraph.questions.workforce.scenarios import MISSED_BY, Effect, Lever, levers_of
 from careergraph.support.arrays import Array, Columns, Floats, ratio
 
 FEEDER_GAP, TARGET_MISSED = "feeder gap", "above its target"
-_MISSED_BY = 1.05  # a headcount above this many times its target, and one more, has missed it
 _GAP_PEOPLE, _GAP_SHARE = 2, 0.02  # a feeder gap is at least this many people, and this share of the headcount
 
 
@@ -35,8 +37,7 @@ def answer(record: Record, question: Forecast) -> Answer:
     finding, is_assumed, notes = rows.finding, np.full(len(rows), question.hiring == "replace"), []
     if question.is_a_scenario:
         levers = levers_of(scope, question)
-        staff = scope.derived(staff_of)
-        effect = Effect.of(staff, scenario_of(staff, levers), question)
+        effect = Effect.of(scope, levers, question)
         changes = effect.changes(rows, question.by)
         changed = _with_hires_so_far(_shifted(figures, changes), question.years)
         if has_pay:
@@ -44,19 +45,31 @@ def answer(record: Record, question: Forecast) -> Answer:
         figures = changed | {
             f"{name}_baseline": figures[name] for name in changed if not name.endswith(("_low", "_high"))
         }
-        finding = _findings(question, rows, effect)
+        missed = effect.missed(levers)
+        finding = _findings(question, rows, effect, [lever for lever, _ in missed])
         is_assumed |= effect.is_targeted(rows, question.by)
         notes = [Note(Reason.SCENARIO, levers=levers, years=question.years)]
+        notes += [Note(Reason.TARGET_MISSED, lever=lever, people=people) for lever, people in missed]
     table = pd.DataFrame(
         segment_columns(scope, question.by, rows.segment)
         | {"year": rows.year}
         | figures
         | {"people_assumed": is_assumed & (rows.year > 0), "finding": text_column(finding)}
     )
-    assumed = {"last_day": last_day_text(record), "hiring": question.hiring, "is_a_scenario": question.is_a_scenario}
-    notes.append(Note(Reason.FORECAST_ASSUMPTIONS, **assumed))
-    if "pay_bill" in table:
-        notes.append(Note(Reason.PAY_BILL))
+    notes.append(
+        Note(
+            Reason.FORECAST_ASSUMPTIONS,
+            last_day=last_day_text(record),
+            hiring=question.hiring,
+            has_targets=bool(question.target),
+            changes_chances=bool(question.leaving or question.promotion),
+        )
+    )
+    events = left_out(scope)
+    if len(events := events.take((events.kind != INTAKE) | (question.hiring == "as-before"))):
+        notes.append(Note(Reason.EVENTS_LEFT_OUT, events=events, hiring=question.hiring))
+    if has_pay:
+        notes.append(Note(Reason.PAY_BILL, has_part_timers=bool((scope.derived(staff_of).fte != 1).any())))
     return Answer.of(in_usual_order(table, question.by, rows.people_now), [*notes, scope_note(scope)])
 
 
@@ -103,7 +116,7 @@ def _with_hires_so_far(figures: Columns, years: int) -> Columns:
 
 def _added_pay(scope: Scope, by: str, rows: ForecastTable, effect: Effect) -> Floats:
     """The pay of the people whom a scenario adds to each row. Those whose pay is unknown count at the row's mean."""
-    pay = np.r_[scope.jobs.pay, np.full(len(effect.staff.family) - len(scope.jobs), np.nan)]
+    pay = effect.staff.cost(scope)
     people = effect.changes(rows, by)["people"]
     paid, bill = (
         effect.of_rows(rows, by, effect.added["people"] * each) for each in (~np.isnan(pay), np.nan_to_num(pay))
@@ -111,16 +124,19 @@ def _added_pay(scope: Scope, by: str, rows: ForecastTable, effect: Effect) -> Fl
     return bill + (people - paid) * rows.mean_pay
 
 
-def _findings(question: Forecast, rows: ForecastTable, effect: Effect) -> Array:
+def _findings(question: Forecast, rows: ForecastTable, effect: Effect, missed: Sequence[Lever]) -> Array:
     """Each row's finding under a scenario: a missed target, a feeder gap or None. The baseline's are not repeated."""
     of_rows, added = partial(effect.of_rows, rows, question.by), effect.added
     wanted = rows.people_now + of_rows(effect.scenario.wanted - effect.staff.workforce.staff.sum(axis=1))
-    is_missed = (rows.year == question.years) & effect.is_targeted(rows, question.by)
-    is_missed &= rows.people_now + of_rows(effect.growth) > _MISSED_BY * wanted + 1
+    # A job may end above its part of a wider target that is met, and that is no miss.
+    under_a_miss = np.any([lever.units for lever in missed], axis=0)
+    is_missed = (rows.year == question.years) & effect.is_targeted(rows, question.by) & (of_rows(under_a_miss) > 0)
+    is_missed &= rows.people_now + of_rows(effect.growth) > wanted + MISSED_BY
     lost = of_rows(np.cumsum(added["moves_out"] - added["moves_in"], axis=0))
     short = of_rows(np.cumsum(added["hires"], axis=0) - added["people"])
+    is_a_gap = np.minimum(lost, short) >= np.maximum(_GAP_PEOPLE, _GAP_SHARE * rows.people_now)
     return np.select(
-        [is_missed, np.minimum(lost, short) >= np.maximum(_GAP_PEOPLE, _GAP_SHARE * rows.people_now)],
+        [is_missed, is_a_gap & ~effect.is_targeted(rows, question.by)],
         [np.array(TARGET_MISSED, object), np.array(FEEDER_GAP, object)],
         np.array(None),
     )

@@ -354,6 +354,7 @@ def _count_spells(batch: Batch, careers: Careers, catalog: Catalog, recipe: Reci
         rehired=_returns(spells),
         exit_reason=batch.exit_reasons()[careers.last],
         weight=_weights(batch, careers),
+        part_time=np.rint(100 * (1 - batch.fte()[careers.last])).astype(np.int32) * spells.ongoing,
         marks=marks,
         spells=every,
     )

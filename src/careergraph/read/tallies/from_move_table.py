@@ -162,6 +162,7 @@ def _spells(origin: Ids, target: Ids, amounts: Columns, months: Floats) -> Spell
         stated=zeros,
         end_month=zeros,
         start_shift=zeros,
+        part_time=zeros,
         group=zeros,
         regrouped=zeros,
         earlier_group=zeros,

@@ -40,6 +40,7 @@ class SpellCounts(Tally):
     rehired: Key  # 0, or which kind of return it began with
     exit_reason: Key
     weight: Key  # the log of its sampling weight, in bins. Evidence and floors go by `spells` alone
+    part_time: Key  # of a spell that goes on: the percentage of full time that is not worked
     marks: Key
     spells: Sum
 

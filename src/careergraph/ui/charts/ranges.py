@@ -19,6 +19,7 @@ class Estimate:
     value: float
     high: float
     stands_out: bool = False
+    baseline: float | None = None  # what it would otherwise have been
 
 
 @at_both_widths()
@@ -29,7 +30,8 @@ def ranges_drawing(
     if not rows:
         return None
     is_narrow = canvas.width <= PHONE_WIDTH
-    ends = [min(neutral, *(row.low for row in rows)), max(neutral, *(row.high for row in rows)) + 1e-9]
+    drawn = [neutral, *(at for row in rows for at in (row.low, row.high, row.baseline) if at is not None)]
+    ends = [min(drawn), max(drawn) + 1e-9]
     names_width = canvas.width if is_narrow else 0.4 * canvas.width
     pixels = [6 if is_narrow else names_width + 12, canvas.width - max(text_width(row.text) for row in rows) - 14]
     at_neutral, top = float(np.interp(neutral, ends, pixels)), 26.0
@@ -47,6 +49,9 @@ def ranges_drawing(
         canvas.line([(pixels[0], y), (pixels[1], y)], GRID)
         canvas.line([(at_neutral, y - 7), (at_neutral, y + 7 if is_narrow else y + height - 7)], FAINT)
         canvas.line([(low, y), (high, y)], colour, 2.5)
+        if row.baseline is not None:
+            baseline = float(np.interp(row.baseline, ends, pixels))
+            canvas.line([(baseline, y - 8), (baseline, y + 8)], MUTED, 2.5)
         canvas.dot((value, y), colour, f"{row.name}: {row.text}")
         canvas.text((canvas.width, y), row.text, align="right")
         top += height

@@ -95,7 +95,7 @@ origin_title: The title that the row starts from.
 outcome: What became of people: moved, other, left, still there, hired or rehired. Or up, left or pay.
 outlook: How the number of such jobs is expected to change, or else how many hold it now.
 pay: The median pay, in the last year's money.
-pay_bill: The people at the year's end times their jobs' typical pay.
+pay_bill: The people at the year's end times their jobs' typical pay, for the hours that they work.
 pay_change: The movers' own raise, as a fraction.
 pay_gap: The gap between the two jobs' typical pay, as a fraction.
 people: The people who held the job, made the move or are in the group. In a forecast, those expected at the year's end.

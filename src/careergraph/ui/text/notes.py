@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from careergraph.questions.common.answers import Answer, text_column
-from careergraph.questions.common.phrases import people_text, years_text
+from careergraph.questions.common.phrases import listed, people_text, years_text
 from careergraph.questions.notes import Note, Reason
 from careergraph.ui.text.methods import statement
 from careergraph.ui.text.reasons import OF_OPTIONS
 from careergraph.words.titles.casing import readable
 
 if TYPE_CHECKING:  # it would load all that forecasts
+    from careergraph.model.figures.ordinary_years import LeftOut
     from careergraph.questions.workforce.scenarios import Lever
 
 _HIRING = {
-    "replace": "The headcount is assumed, not predicted: each leaver is replaced, in the jobs that fall short.",
-    "as-before": "Hiring goes on as in the last few years.",
-    "none": "Nobody is hired.",
+    "replace": "the headcount is assumed, not predicted: each leaver is replaced, in the jobs that fall short.",
+    "as-before": "hiring goes on as in the last few years.",
+    "none": "nobody is hired.",
 }
 _DIRECT_MOVES = "moves were made directly between the two ladders. Moves to and from other employers also link them."
 
@@ -70,18 +71,52 @@ def _recent_span(months: float, last_day: str) -> str:
 def _scenario(levers: Sequence["Lever"], years: int) -> str:
     def clause(lever: "Lever") -> str:
         if lever.option == "target":
-            return f"{lever.name} comes to {lever.amount:,.0f} people in {years_text(12 * years)}"
+            people = f"from {lever.people_now:,.0f} to {lever.amount:,.0f} people"
+            return f"{'the headcount' if lever.by == 'all' else lever.name} goes {people} in {years_text(12 * years)}"
         verb = "leave" if lever.option == "leaving" else "move up from"
         place = "every job" if lever.by == "all" else lever.name
-        return f"people {verb} {place} {abs(lever.amount - 1):.0%} {'less' if lever.amount < 1 else 'more'} often"
+        return (
+            f"people {verb} {place} {100 * abs(lever.amount - 1):.4g}% {'less' if lever.amount < 1 else 'more'} often"
+        )
 
     return f"What if {', and '.join(map(clause, levers))}?"
 
 
-def _forecast_assumptions(last_day: str, hiring: str, is_a_scenario: bool) -> str:
+def _target_missed(lever: "Lever", people: float) -> str:
+    why = "nobody is let go" if people > lever.amount else "its jobs have targets of their own"
+    return f"The target for {lever.name} is missed, since {why}: it ends at {people:,.0f}, and not {lever.amount:,.0f}."
+
+
+def _forecast_assumptions(last_day: str, hiring: str, has_targets: bool, changes_chances: bool) -> str:
+    rule = _HIRING[hiring]
+    rule = f"Those under a target hire as many as it takes. Elsewhere {rule}" if has_targets else rule.capitalize()
     return (
-        f"Year 0 is {last_day}, and year 1 the twelve months after. {_HIRING[hiring]} "
-        f"{'Otherwise each' if is_a_scenario else 'Each'} job's chances stay as they have been."
+        f"Year 0 is {last_day}, and year 1 the twelve months after. {rule} "
+        f"{'Otherwise each' if changes_chances else 'Each'} job's chances stay as they have been."
+    )
+
+
+def _events_left_out(events: "LeftOut", hiring: str) -> str:
+    def told(kind: str, first: int, last: int) -> str:
+        since, until = (pd.Period(ordinal=month - 1, freq="M").strftime("%B %Y") for month in (first, last))
+        name = "freeze on promotions" if kind == "freeze" else kind
+        when = f"in {since}" if first == last else f"from {since} to {until}"
+        refilling = " with any hiring to refill it" if (kind, hiring) == ("layoff", "as-before") else ""
+        return f"the {name} {when}{refilling}"
+
+    named = listed(map(told, events.kind, events.first.tolist(), events.last.tolist()))
+    return f"The forecast is of ordinary years, so it leaves out {named}."
+
+
+def _pay_bill(has_part_timers: bool) -> str:
+    hours = (
+        "Part-timers count by their FTE, and a job's new people work the hours that its people do now."
+        if has_part_timers
+        else "No FTE shows anybody to be part-time, so hourly pay counts as a full year's."
+    )
+    return (
+        "The pay bill is the people times their jobs' typical pay, with no raises. A few whose pay is unknown count "
+        f"at the mean. {hours}"
     )
 
 
@@ -135,10 +170,9 @@ _WORDINGS: dict[Reason, str | Callable[..., str]] = {
     ),
     Reason.SCENARIO: _scenario,
     Reason.FORECAST_ASSUMPTIONS: _forecast_assumptions,
-    Reason.PAY_BILL: (
-        "The pay bill is the people times their jobs' typical pay, with no raises. A few whose pay is unknown count "
-        "at the mean."
-    ),
+    Reason.TARGET_MISSED: _target_missed,
+    Reason.EVENTS_LEFT_OUT: _events_left_out,
+    Reason.PAY_BILL: _pay_bill,
     Reason.NO_GROUPS_TO_COMPARE: (
         "No two groups each have {min_people} people who moved up, or left, from the same jobs. Groups that share no "
         "jobs, as departments may not, can be set side by side as families in the flows."

@@ -98,13 +98,18 @@ class Visit:
                 return self.again(job=choice.removeprefix(KEY_PREFIX))
             lines = {name: [line.strip() for line in text.splitlines()] for name, text in self.query.items()}
             return self.again(
-                **{
-                    name: "\n".join(choice if line == error.name else line for line in own)
-                    for name, own in lines.items()
-                }
+                **{name: "\n".join(_renamed(line, error.name, choice) for line in own) for name, own in lines.items()}
             )
 
         return {label: with_choice(choice) for label, choice in error.choices.items()}
+
+
+def _renamed(line: str, name: str, choice: str) -> str:
+    """A line of a field with the choice for the name, which is the whole line or what a scenario has before its =."""
+    if line == name:
+        return choice
+    subject, equals, amount = line.rpartition("=")
+    return f"{choice}={amount}" if equals and subject.strip() == name else line
 
 
 def as_number(name: str, text: str) -> Any:

@@ -28,6 +28,7 @@ from careergraph.read.inputs.values import Action
 from careergraph.support.arrays import Counts, Floats, Ids, Mask, following, look_up, position_in, preceding
 from careergraph.support.compiled import kernel
 
+_MOST_FTE = 2.0
 MAX_MONTHS = 1200
 _NEAR = 8  # few people have more spells
 
@@ -178,6 +179,13 @@ class Batch:
         row = self.last_row(~np.isnan(self.rows.pay))
         day = self.spells.end if self.rules.layout == "events" else self._paid_on(row)
         return look_up(self.rows.pay, row, np.nan), day
+
+    def fte(self) -> Floats:
+        """Returns the last share of full time that each spell's rows state, or 1."""
+        if "fte" not in self.rules.cells.values:
+            return np.ones(len(self.head))
+        of_row = cell_values(self.cells, self.rules, "fte", 1.0)[self.rows.source]
+        return look_up(np.minimum(of_row, _MOST_FTE), self.last_row(of_row > 0), 1.0)
 
     def first_pay(self) -> tuple[Floats, Days]:
         """Returns each spell's first yearly pay and its day. A row with a start and an end holds the pay at its end."""

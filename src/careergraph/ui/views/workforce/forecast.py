@@ -11,6 +11,7 @@ from careergraph.model.record import Record
 from careergraph.options.questions import Forecast
 from careergraph.questions.asking import ask
 from careergraph.questions.common.phrases import MOST_NAMED, last_day_text, listed, years_text
+from careergraph.questions.notes import Note, Reason
 from careergraph.questions.workforce.forecast import FEEDER_GAP, TARGET_MISSED
 from careergraph.ui.charts.drawing import Drawing
 from careergraph.ui.charts.ranges import MOST_RANGES, Estimate, first_of, ranges_drawing
@@ -25,7 +26,7 @@ _LEGENDS = {
         "A pipeline runs dry where a job is mostly filled from inside, and too few will come up to it."
     ),
     FEEDER_GAP: "A feeder gap is where the scenario draws people up and away, so that more must be hired.",
-    TARGET_MISSED: "A job ends above its target where more come up to it than leave, since nobody is let go.",
+    TARGET_MISSED: "A row ends above its target where too few leave it, since nobody is let go.",
 }
 
 
@@ -36,7 +37,8 @@ def forecast_view(record: Record, question: Forecast, viewport: Viewport) -> Vie
     )
     shown, more = viewport.cut(_most_changed_first(segments) if question.is_a_scenario else segments)
     if question.is_a_scenario:
-        sentences = [sentence(answer.notes[0]), *_of_a_scenario(whole, jobs)]
+        asked, *missed = (sentence(note) for note in answer.notes if _says_what_is_asked(note))
+        sentences = [asked, *missed, *_of_a_scenario(whole, jobs)]
     else:
         sentences = _sentences(whole, jobs, last_day_text(record))
     return View(
@@ -47,6 +49,11 @@ def forecast_view(record: Record, question: Forecast, viewport: Viewport) -> Vie
         remarks=[more, Message(Cure("{} gives every year.", Choice("format", "csv")))],
         draw=lambda: _drawing(_most_changed_first(segments) if question.is_a_scenario else segments, question.hiring),
     )
+
+
+def _says_what_is_asked(note: Note | str) -> bool:
+    """Whether a note states the scenario, or a target of it that is missed."""
+    return isinstance(note, Note) and note.reason in (Reason.SCENARIO, Reason.TARGET_MISSED)
 
 
 def _by_segment(frame: pd.DataFrame) -> pd.DataFrame:
@@ -91,10 +98,14 @@ def _sentences(whole: pd.DataFrame, jobs: pd.DataFrame, today: str) -> list[str]
 def _of_a_scenario(whole: pd.DataFrame, jobs: pd.DataFrame) -> list[str]:
     sentences = []
     for row in words.plain_rows(whole):
+        people = words.count(row["people"]) if row["people_assumed"] else words.count_with_range(row, "people")
+        hires = "no hires"
+        if row["hires_so_far"] or row["hires_so_far_baseline"]:
+            hires = f"{words.count_with_range(row, 'hires_so_far')} hires ({_beside(row, 'hires_so_far')})"
         sentences.append(
-            f"Over {years_text(12 * row['year'])} that takes {words.count_with_range(row, 'hires_so_far')} hires "
-            f"({_beside(row, 'hires_so_far')} beside the baseline), with {words.count(row['moves_in'])} moves "
-            f"({_beside(row, 'moves_in')})."
+            f"In {years_text(12 * row['year'])} the whole staff goes from {words.count(row['people_now'])} to {people} "
+            f"people ({_beside(row, 'people')} beside the baseline), with {hires} and "
+            f"{words.count(row['moves_in'])} moves ({_beside(row, 'moves_in')})."
         )
         if row.get("pay_bill") and row["pay_bill_baseline"]:
             sentences.append(
@@ -107,9 +118,6 @@ def _of_a_scenario(whole: pd.DataFrame, jobs: pd.DataFrame) -> list[str]:
             for row in gaps
         )
         sentences.append(f"It leaves gaps in the feeder jobs {named}.")
-    if missed := words.plain_rows(changed[changed["finding"] == TARGET_MISSED].head(MOST_NAMED)):
-        named = listed(f"{words.segment(row)} ({words.count(row['people'])})" for row in missed)
-        sentences.append(f"Nobody is let go, so the target is missed: too many remain in {named}.")
     return sentences
 
 
@@ -155,8 +163,10 @@ def _drawing(segments: pd.DataFrame, hiring: str) -> Drawing | None:
             row[name],
             row[f"{name}_high"],
             stands_out=row["finding"] is not None,
+            baseline=row.get(f"{name}_baseline"),
         )
         for row in words.plain_rows(segments.head(MOST_RANGES))
     ]
     title = f"{'Hires needed' if hiring == 'replace' else 'People'} in {years_text(12 * segments['year'].max())}"
-    return ranges_drawing(rows, f"{title}, with 90% ranges{first_of(len(rows), len(segments))}", 0, title)
+    key = f"{title} (grey bar: baseline)" if f"{name}_baseline" in segments else title
+    return ranges_drawing(rows, f"{title}, with 90% ranges{first_of(len(rows), len(segments))}", 0, key)

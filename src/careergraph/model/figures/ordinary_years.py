@@ -1,0 +1,133 @@
+"""The rates of ordinary years, which the forecast carries forward: those without layoffs, freezes and intakes.
+
+The hazards that other questions show stay as they were seen. The forecast multiplies them by a factor for each job,
+which is worked out in the way that is safe to share.
+"""
+
+import numpy as np
+
+from careergraph.model.figures.dated_spells import dated_spells
+from careergraph.model.figures.events import (
+    FREEZE,
+    INTAKE,
+    LAYOFF,
+    Events,
+    events_of,
+    laid_off,
+    lasting_jobs,
+    unusual_part,
+)
+from careergraph.model.figures.flow_counts import count_flows, watched_months
+from careergraph.model.figures.scope import Scope
+from careergraph.read.tallies.outcomes import LEFT, Mark
+from careergraph.support.arrays import Counts, Floats, ratio, sum_by
+from careergraph.support.tables import Table, Texts
+
+_MONTHS_TO_REFILL = 24  # whole years, so that a yearly round of hiring weighs the same inside and outside them
+
+
+class LeftOut(Table):
+    """The events that the forecast does not repeat."""
+
+    stored_as = "left_out"
+
+    kind: Texts
+    first: Counts  # calendar months, both included
+    last: Counts
+
+
+def left_out(scope: Scope) -> LeftOut:
+    if not scope.has_detail:
+        none = LeftOut(kind=np.zeros(0, object), first=np.zeros(0, int), last=np.zeros(0, int))
+        return scope.stored(LeftOut) if scope.stores(LeftOut) else none
+    events = _events(scope)
+    events = events.take((events.kind != INTAKE) | (events.last >= _months_of_hiring(scope)[0]))
+    return LeftOut(**events.select("kind", "first", "last").columns).take(np.argsort(events.first))
+
+
+def _events(scope: Scope) -> Events:
+    """The events that touched enough people to be shared."""
+    events = scope.derived(events_of)
+    return events.take(np.abs(events.seen - events.usual) >= scope.record.floor.people)
+
+
+def leaving_factors(scope: Scope) -> Floats:
+    """Per job, the part of its leaving that was no layoff.
+
+    A job's hazard is shrunk towards that of all jobs, and so is its factor. Jobs that lost fewer than the floor of
+    people to layoffs share one factor.
+    """
+    floor, jobs = scope.record.floor, len(scope.jobs)
+    if LAYOFF not in _events(scope).kind:
+        return np.ones(jobs)
+    leavers, cut = np.zeros((2, jobs))
+    for spells in dated_spells(scope):
+        leavers += sum_by(spells.source, spells.spells * (spells.target == LEFT), jobs)
+        cut += sum_by(spells.source, spells.spells * laid_off(scope, spells), jobs)
+    strength, of_all = scope.record.fitted.curves.leaving_strength, 1 - cut.sum() / leavers.sum()
+    others = np.where(leavers - cut >= floor.people, leavers - cut, floor.people / 2)
+    own = (others + strength * of_all) / (others + cut + strength)
+    is_pooled = (cut < floor.people) & scope.derived(lasting_jobs)
+    pool_cut = cut[is_pooled].sum()
+    pooled = 1 - pool_cut / leavers[is_pooled].sum() if pool_cut >= floor.people else 1
+    return floor.blurred(np.select([is_pooled, cut >= floor.people], [pooled, own], 1), np.zeros(jobs))
+
+
+def promotion_factors(scope: Scope) -> Floats:
+    """Per job, how much oftener its people would have moved up with no freeze.
+
+    Let s be the share of all the time at work that freezes took, and s_j that of the job. Its factor is
+    1 + s_j / (1 - s), which is 1 / (1 - s) for a job like the rest, and stays bounded for one that knew little else.
+    """
+    events, floor, jobs = _events(scope), scope.record.floor, len(scope.jobs)
+    freezes = events.take(events.kind == FREEZE)
+    worked, frozen = np.zeros((2, jobs))
+    if not len(freezes):
+        return np.ones(jobs)
+    for spells in dated_spells(scope):
+        began = np.maximum(spells.end_month - spells.months, scope.derived(watched_months)[0])
+        inside = np.minimum(spells.end_month[:, None], freezes.last) - np.maximum(began[:, None], freezes.first - 1)
+        lost = np.maximum(inside, 0) @ (1 - freezes.seen / freezes.usual)
+        worked += sum_by(spells.source, spells.spells * np.maximum(spells.end_month - began, 0), jobs)
+        frozen += sum_by(spells.source, spells.spells * lost, jobs)
+    of_all = frozen.sum() / worked.sum()
+    own = np.where(scope.jobs.people >= floor.people, ratio(frozen, worked, of_all), of_all)
+    return floor.blurred(1 + own / (1 - of_all), np.zeros(jobs))
+
+
+def _months_of_hiring(scope: Scope) -> Counts:
+    """The calendar months whose hires the flows count."""
+    now = scope.derived(watched_months)[1]
+    return np.arange(now - scope.derived(count_flows).months[0], now) + 1
+
+
+def ordinary_hires(scope: Scope) -> Floats:
+    """Per job, the hires that the flows count, without intakes and without the refilling after a layoff."""
+    past, events, months = scope.derived(count_flows).sums, _events(scope), _months_of_hiring(scope)
+    hired: Floats = past["hired"] + past["rehired"]
+    if not np.isin(events.kind, (INTAKE, LAYOFF)).any():
+        return hired
+    by_month = np.zeros((len(hired), len(months)))
+    for spells in dated_spells(scope):
+        month = spells.end_month - spells.months + spells.start_shift - months[0]
+        is_a_hire = (spells.entry >= 0) & (~spells.has(Mark.HAS_EARLIER) | (spells.rehired > 0))
+        is_a_hire &= (month >= 0) & (month < len(months)) & scope.derived(lasting_jobs)[spells.source]
+        np.add.at(by_month, (spells.source[is_a_hire], month[is_a_hire]), spells.spells[is_a_hire])
+    kept = 1 - unusual_part(events, INTAKE, months)
+    kept *= 1 - _refilling(events.take(events.kind == LAYOFF), months, by_month.sum(axis=0) * kept)
+    return np.maximum(hired - by_month @ (1 - kept), 0)
+
+
+def _refilling(layoffs: Events, months: Counts, hires: Floats) -> Floats:
+    """Per month, the part of its hires that refilled a layoff's places.
+
+    Those are the hires beyond the other months' rate in the two years after it, up to as many as were laid off.
+    """
+    since = months[:, None] - layoffs.first
+    is_after = ((since >= 0) & (since < _MONTHS_TO_REFILL)).any(axis=1)
+    if not hires[is_after].any():
+        return np.zeros(len(months))
+    lost = (layoffs.seen - layoffs.usual)[layoffs.first + _MONTHS_TO_REFILL > months[0]].sum()
+    usual = hires[~is_after].sum() / max(np.count_nonzero(~is_after), 1)
+    part: Floats = is_after * np.clip((hires[is_after] - usual).sum(), 0, lost) / hires[is_after].sum()
+    return part
