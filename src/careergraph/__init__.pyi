@@ -179,10 +179,11 @@ class Model:
         to_org: The other organization.
         """
 
-    def findings(self, org: str | None = None) -> pd.DataFrame:
+    def findings(self, org: str | None = None, evidence: bool = False) -> pd.DataFrame:
         """What should the leadership know? The most important comes first.
 
         org: Make every figure this organization's.
+        evidence: The figures behind each finding, in place of its words.
         """
 
     def families(self, org: str | None = None, *, titles: bool = False) -> pd.DataFrame:
@@ -304,6 +305,7 @@ class Model:
         job: str | int | None = None,
         industry: str | None = None,
         size: str | int | None = None,
+        name: str | None = None,
         note: str | None = None,
         cv: Any = None,
         among: Any = None,
@@ -324,6 +326,7 @@ class Model:
         job: One job: its moves, routes and place on the ladder.
         industry: Narrow the job to an industry.
         size: Narrow the job to a company size.
+        name: The employer's name, for the title.
         note: A line of your own for the top.
         cv: A handout for the person with this CV.
         among: Open posts to rank.

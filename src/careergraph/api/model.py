@@ -165,7 +165,7 @@ class Model:
             )
         if options.cv is None:
             job = None if options.job is None else JobName(options.job, options.org, options.industry, options.size)
-            write_text(path, report(record, options.org, job, options.note))
+            write_text(path, report(record, options.org, job, options.note, options.name))
             return []
         handout = make_handout(record, options.plan, options.among)
         write_text(path, handout_page(handout, options.note))

@@ -115,6 +115,7 @@ class Subject(Options):
     job: Annotated[str | int | None, Option("One job: its moves, routes and place on the ladder.", "TITLE")] = None
     industry: Annotated[str | None, Option("Narrow the job to an industry.", "NAME")] = None
     size: Annotated[str | int | None, Option("Narrow the job to a company size.", "BAND")] = None
+    name: Annotated[str | None, Option("The employer's name, for the title.", "TEXT")] = None
     note: Annotated[str | None, Option("A line of your own for the top.", "TEXT")] = None
     cv: Annotated[Any, _for_a_client("A handout for the person with this CV.", "FILE")] = None
     among: Annotated[Any, _for_a_client("Open posts to rank.", "POSTS")] = None
@@ -134,6 +135,10 @@ class Subject(Options):
         ]
         if given and self.cv is None:
             raise InputError(Cure("{} is for a handout, which needs {}.", given[0], "cv"))
+        if self.name is not None and (self.job is not None or self.cv is not None):
+            raise InputError(
+                Cure("{} is the title of a report on a workforce. For a job or a client, use {}.", "name", "note")
+            )
 
     @property
     def plan(self) -> Plan:

@@ -25,12 +25,14 @@ def _design() -> Any:
     fill, size = alt.Fill("colour:N", scale=None), alt.Size("size:Q", scale=None)
     stroke = alt.Stroke("colour:N", scale=None)
     thickness = alt.StrokeWidth("thickness:Q", scale=None)
-    own = {name: alt.ExprRef(f"datum.{name}") for name in ("align", "weight", "dash")}
+    own = {name: alt.ExprRef(f"datum.{name}") for name in ("align", "weight", "dash", "radius")}
     # What a mark may lack is a property. An encoding would turn a missing link or tooltip into the text "null".
     told = {"tooltip": alt.ExprRef("datum.about")}
     linked = {"href": alt.ExprRef("datum.link"), "cursor": alt.ExprRef("datum.link ? 'pointer' : null")}
     return alt.layer(
-        marks("boxes").mark_rect(cornerRadius=4, aria=False, **told, **linked).encode(fill, x2="x2:Q", y2="y2:Q"),
+        marks("boxes")
+        .mark_rect(cornerRadius=own["radius"], aria=False, **told, **linked)
+        .encode(fill, x2="x2:Q", y2="y2:Q"),
         marks("lines")
         .mark_rule(strokeDash=own["dash"], aria=False, **told)
         .encode(stroke, thickness, x2="x2:Q", y2="y2:Q"),
@@ -68,8 +70,18 @@ class Canvas:
             {"x": round(at[0], 1), "y": round(at[1], 1), "colour": colour, "about": about and plain(about), **more}
         )
 
-    def box(self, corner: Point, size: Point, colour: str, about: str | None = None, link: str | None = None) -> None:
-        self._add("boxes", corner, colour, about, x2=corner[0] + size[0], y2=corner[1] + size[1], link=link)
+    def box(
+        self,
+        corner: Point,
+        size: Point,
+        colour: str,
+        about: str | None = None,
+        link: str | None = None,
+        radius: float = 4,
+    ) -> None:
+        self._add(
+            "boxes", corner, colour, about, x2=corner[0] + size[0], y2=corner[1] + size[1], link=link, radius=radius
+        )
 
     def line(
         self, path: Sequence[Point], colour: str, thickness: float = 1, about: str | None = None, dashed: bool = False
@@ -85,8 +97,8 @@ class Canvas:
         self.line([*path[:-1], head], colour, thickness, about)
         self._add("points", head, colour, about, shape="triangle-up", size=70 + 22 * thickness, angle=_HEADINGS[way])
 
-    def dot(self, at: Point, colour: str, about: str | None = None) -> None:
-        self._add("points", at, colour, about, shape="circle", size=70, angle=0)
+    def dot(self, at: Point, colour: str, about: str | None = None, size: float = 70) -> None:
+        self._add("points", at, colour, about, shape="circle", size=size, angle=0)
 
     def text(
         self,

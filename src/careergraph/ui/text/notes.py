@@ -65,7 +65,7 @@ def _few_direct_moves(floor: int | None) -> str:
 
 
 def _recent_span(months: float, last_day: str) -> str:
-    return f"Shares are of all holders in a year, and counts are totals, over the {years_text(months)} to {last_day}."
+    return f"Rates and shares are yearly, and counts are totals, over the {years_text(months)} to {last_day}."
 
 
 def _scenario(levers: Sequence["Lever"], years: int) -> str:
@@ -156,9 +156,9 @@ _WORDINGS: dict[Reason, str | Callable[..., str]] = {
     ),
     Reason.YEARS_BETWEEN_ROSTERS: (
         "Each year runs from one roster to another, so it may be longer or shorter, and is named for when it ends. "
-        "Its shares are scaled to twelve months. The last ends with the data: {last_day}."
+        "Its rates are scaled to twelve months. The last ends with the data: {last_day}."
     ),
-    Reason.HEADCOUNT_AT_YEAR_END: "people_now is at the year's end.",
+    Reason.HEADCOUNT_AT_YEAR_END: "The headcount is at the year's end.",
     Reason.ACROSS_EMPLOYERS: lambda is_untold: (
         "Most moves here change employer, so what is filled from inside is told only for one organization at a time."
         if is_untold

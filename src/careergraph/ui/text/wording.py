@@ -26,7 +26,7 @@ _TITLE_COLUMNS = [
     "tracks",
     "largest_titles",
 ]
-OUTCOMES = {"up": "moved up", "left": "left", "pay": "pay"}
+OUTCOMES = {"up": "moved up", "resigned": "resigned", "left": "left", "pay": "pay"}
 _ENDINGS = {
     "other": "Other jobs",
     "hired": "Hired from outside",

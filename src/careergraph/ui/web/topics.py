@@ -1,21 +1,14 @@
-"""The questions about a whole workforce. Each has a page, and a section in the report."""
+"""The questions about a whole workforce. Each has a page."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from careergraph.errors import QueryError
 from careergraph.model.figures.flows import ways_to_split
 from careergraph.model.record import Record
 from careergraph.options.questions import MOST_FORECAST_YEARS, Compare, Families, Flows, Forecast, Question
-from careergraph.questions.common.lookup import find_scope
 from careergraph.read.header.records import Coverage
-from careergraph.ui.views.view import View, Viewport, view_of
 from careergraph.ui.web.visit import as_number
-from careergraph.words.titles.spelling import name_key
-
-_ROWS_IN_BRIEF = 10
 
 
 @dataclass(frozen=True)
@@ -106,34 +99,3 @@ TOPICS = (
         why_untold=lambda coverage: coverage.why_no_future,
     ),
 )
-
-
-@dataclass(frozen=True)
-class Brief:
-    """A topic's view in short. `path` and `query` lead to its own page."""
-
-    view: View
-    path: str
-    query: Mapping[str, str]
-
-    @property
-    def anchor(self) -> str:
-        return anchor_of(self.path.lstrip("/"), self.query.get("by"))
-
-
-def anchor_of(question: str, by: str | None) -> str:
-    return f"{question}-{name_key(by)}"
-
-
-def briefs(record: Record, org: str | None, named: str = "") -> list[Brief]:
-    """A brief for each topic that this data can tell of. Beyond its first rows, each keeps those that `named` names."""
-    find_scope(record, org)
-    found, groups = [], record.coverage.groups
-    for topic in TOPICS:
-        usual = topic.defaults(record)
-        for by in {Compare: (*groups, "year"), Flows: ("family", "job", *groups)}.get(topic.question, [None]):
-            query = usual | ({"by": by} if by else {})
-            with suppress(QueryError):
-                view = view_of(record, topic.asked(record, org, query), Viewport(_ROWS_IN_BRIEF, named=named))
-                found.append(Brief(view, topic.path, query))
-    return [brief for brief in found if brief.view.has_rows]

@@ -82,6 +82,8 @@ class Visit:
 
     def segment_url(self, row: words.Row) -> str | None:
         """The address of the job or family that a row of flows, of a forecast or of a comparison is about."""
+        if row.get("scope") == "band":
+            return None
         if row.get("scope") == "family" or ("title" not in row and "family" in row):
             return self.family_url(row.get("title") or row["family"])
         return self.job_url(row)

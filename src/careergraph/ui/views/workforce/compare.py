@@ -58,13 +58,15 @@ def _of_groups(comparison: pd.DataFrame) -> list[str]:
         where = listed(f"{_where(row)} ({row['group']}, {row['ratio']:.2f})" for row in drivers)
         sentences.append(f"Differences in moving up are clearest in {where}.")
     elif (comparison["scope"] != "all").any():
-        sentences.append("In moving up, no family, job or step clearly stands apart.")
+        sentences.append("In moving up, no family, band, job or step clearly stands apart.")
     return sentences
 
 
 def _where(row: words.Row) -> str:
     if row["scope"] == "all":
         return "Overall"
+    if row["scope"] == "band":
+        return str(row["title"][:1].upper() + row["title"][1:])
     if row["scope"] == "family":
         return f"Family {row['title']}"
     return f"{row['title']} to {row['to_title']}" if row["scope"] == "step" else words.job(row)
@@ -109,8 +111,8 @@ def _table(frame: pd.DataFrame) -> TextTable:
     }
     legend = (
         f"Each ratio is to {frame['reference'].iloc[0]}, with its 90% range. Like for like compares people in the same "
-        "job, tenure and year. Each row rests on its own people alone. A finding marks one whose gap differs "
-        "from the overall gap."
+        "job, tenure and year. Each row rests on its own people alone. A finding marks a gap that is large enough "
+        "to matter, and clear once the number of rows is allowed for."
         if len(frame)
         else None
     )
@@ -118,9 +120,11 @@ def _table(frame: pd.DataFrame) -> TextTable:
 
 
 def _drawing(comparison: pd.DataFrame, outcome: str = "up") -> Drawing | None:
-    """The ratios for the whole and for each family. The scale is logarithmic, so 0.5 and 2 lie as far from 1."""
+    """The ratios for the whole, each band and each family. The scale is logarithmic, so 0.5 and 2 lie as far from 1."""
     shown = comparison[
-        (comparison["outcome"] == outcome) & comparison["scope"].isin(["all", "family"]) & (comparison["ratio_low"] > 0)
+        (comparison["outcome"] == outcome)
+        & comparison["scope"].isin(["all", "band", "family"])
+        & (comparison["ratio_low"] > 0)
     ]
     rows = [
         Estimate(

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from careergraph.errors import QueryError
 from careergraph.model.figures.scope import family_names
 from careergraph.model.record import Record
 from careergraph.model.schema import VALUE_PREFIX
@@ -58,8 +59,19 @@ def job(visit: Visit) -> dict[str, Any]:
         "destinations": view_of(record, moves if has_moves else Plan(title, shortlist=True), Viewport(PAGE_ROWS)),
         "feeders": view_of(record, replace(moves, feeders=True), Viewport(PAGE_ROWS)) if has_moves else None,
         "employers": employers,
+        "has_report": has_moves and _is_shared(visit, row["key"]),
         "family_there": _family_at(record, employers[0], scope.jobs.title[found]) if employers else None,
     }
+
+
+def _is_shared(visit: Visit, key: str) -> bool:
+    """Whether others can see a job, as they must for it to have a report."""
+    try:
+        scope = find_scope(visit.as_others.record, visit.org)
+        find_job(scope, JobName(job_keyed(scope, key), visit.org))
+    except QueryError:
+        return False
+    return True
 
 
 def _value_name(name: str) -> str:

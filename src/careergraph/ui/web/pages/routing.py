@@ -36,6 +36,7 @@ def _data(visit: Visit) -> dict[str, Any]:
 
 _PAGES: dict[str, tuple[str, Callable[[Visit], dict[str, Any]]]] = {
     "/": ("home", workforce.home),
+    "/findings": ("findings", workforce.findings),
     "/jobs": ("jobs", jobs.search),
     "/job": ("job", jobs.job),
     "/organizations": ("organizations", jobs.organizations),
@@ -113,7 +114,7 @@ def routes() -> APIRouter:
         if text := visit.text("job"):
             job = JobName(job_named(find_scope(visit.record, visit.org), text), visit.org)
         headers = attachment(visit.viewer.mark, "careers", visit.org, text, suffix="html")
-        return HTMLResponse(report(visit.record, visit.org, job), headers=headers)
+        return HTMLResponse(report(visit.record, visit.org, job, name=visit.text("employer")), headers=headers)
 
     @router.get("/handout")
     def get_handout(request: Request) -> Response:

@@ -7,11 +7,12 @@ from typing import Any
 
 from careergraph.errors import QueryError
 from careergraph.model.record import Record
-from careergraph.options.questions import Compare, Families, Findings, Jobs, Question
+from careergraph.options.questions import Compare, Families, Jobs, Question
 from careergraph.questions.common.lookup import find_scope
 from careergraph.questions.workforce.compare import references
 from careergraph.ui.text.wording import Row
 from careergraph.ui.views.view import View, Viewport, view_of
+from careergraph.ui.views.workforce.findings import Briefing, briefing
 from careergraph.ui.web.addresses import job_path, url
 from careergraph.ui.web.paging import paged
 from careergraph.ui.web.topics import Field, Topic
@@ -43,15 +44,23 @@ def _views_for(visit: Visit) -> Callable[[Question], View]:
     return partial(visit.record.derived(_remembered), visit.viewer.root)
 
 
+def _briefings(record: Record) -> Callable[[str | None], Briefing]:
+    return lru_cache(32)(partial(briefing, record))
+
+
+def findings(visit: Visit) -> dict[str, Any]:
+    return {"memo": visit.record.derived(_briefings)(visit.org)}
+
+
 def home(visit: Visit) -> dict[str, Any]:
     scope, view = find_scope(visit.record, visit.org), _views_for(visit)
     shown = {
-        "heading": f"Careers at {scope.name}" if scope.name else "Careers",
+        "heading": scope.name or "The workforce",
         "families": view(Families(visit.org)),
         "common": view_of(visit.record, Jobs(org=visit.org), Viewport(_COMMON_JOBS)),
     }
     try:
-        return shown | {"memo": view(Findings(visit.org))}
+        return shown | findings(visit)
     except QueryError as error:
         return shown | {"no_memo": error.message}
 
@@ -63,7 +72,8 @@ def topic_page(topic: Topic, visit: Visit) -> dict[str, Any]:
     if isinstance(question, Compare):
         groups = references(find_scope(visit.record, visit.org), question)
         fields.append(Field("reference", "Against", {"": "The usual one"} | {name: name for name in groups}))
-        if visit.text("reference") in groups:  # it may be left over from another column
+        # The form says which column its reference was chosen for, since it is sent again when the column changes.
+        if visit.text("reference") and visit.text("reference_in", question.by) == question.by:
             given["reference"] = visit.text("reference")
             question = replace(question, reference=given["reference"])
     asked = {name: text.splitlines() for name, text in given.items()}

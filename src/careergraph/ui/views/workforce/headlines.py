@@ -1,0 +1,76 @@
+"""The few figures that open the report and the explorer, each with its trend."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from careergraph.errors import QueryError
+from careergraph.model.floor import HIDDEN_AMONG
+from careergraph.model.record import Record
+from careergraph.options.questions import Flows
+from careergraph.questions.asking import ask
+from careergraph.questions.common.answers import Answer
+from careergraph.questions.common.phrases import counted, last_day_text, listed, years_text
+from careergraph.ui.charts.drawing import Drawing
+from careergraph.ui.charts.small import Mark, trend_drawing
+from careergraph.ui.text import wording as words
+
+_YEARS_IN_A_TREND = 8
+_FIGURES = {
+    "Headcount": ("people_now", words.count),
+    "Turnover": ("turnover", words.percent),
+    "Promotion rate": ("promotion_rate", words.percent),
+    "Openings filled from inside": ("filled_inside", words.percent),
+}
+
+
+@dataclass(frozen=True)
+class Headline:
+    name: str
+    figure: str
+    year_before: str | None
+    trend: Drawing | None
+
+
+@dataclass(frozen=True)
+class Headlines:
+    figures: Sequence[Headline]
+    period: str  # that the figures are of, such as "the year to 2025-12-31"
+    last_year: str | None  # a sentence on who came, moved up and left in it
+    doubts: Sequence[str]
+
+
+def headlines(record: Record, org: str | None) -> Headlines | None:
+    """The figures of the latest year, or of all the time watched where there are no whole years."""
+    if (answer := _flows(record, org)) is None:
+        return None
+    rows = words.plain_rows(answer.table.tail(_YEARS_IN_A_TREND))
+    latest, figures = rows[-1], []
+    has_many_openings = (latest["hired"] or 0) + (latest["moved_in"] or 0) >= HIDDEN_AMONG
+    for name, (column, wording) in _FIGURES.items():
+        if column == "filled_inside" and not has_many_openings:  # it comes from counts, which may be rounded
+            continue
+        points = [Mark(str(row.get("year")), row[column], wording(row[column])) for row in rows]
+        if any(point.value is not None for point in points):
+            before = next((point.text for point in points[-2:-1] if point.value is not None), None)
+            figures.append(Headline(name, points[-1].text, before, trend_drawing(points, f"{name}, by year")))
+    period = f"the {years_text(round(12 * latest['years'])).removeprefix('a ')} to {last_day_text(record)}"
+    return Headlines(figures, period, _comings_and_goings(latest) if "year" in latest else None, answer.doubts)
+
+
+def _flows(record: Record, org: str | None) -> Answer | None:
+    for by in ("year", "all"):
+        with suppress(QueryError):
+            if len((answer := ask(record, Flows(by=by, org=org))).table):
+                return answer
+    return None
+
+
+def _comings_and_goings(year: words.Row) -> str | None:
+    counts = {
+        "hire": year["hired"] and year["hired"] + (year["rehired"] or 0),
+        "promotion": year["moved_up"],
+        "leaver": year["leavers"],
+    }
+    told = [counted(count, name) for name, count in counts.items() if count is not None]
+    return f"The year saw {listed(told)}." if told else None
