@@ -284,7 +284,7 @@ def test_what_somebody_did_tells_which_job_a_vague_title_is(did, job, public):
     assert cg.cv(controller(did), model=public)["match"].tolist() == [job]
 
 
-def test_a_doubtful_start_stops_until_somebody_chooses(public):
+def test_a_doubtful_start_stops_until_somebody_chooses(public, tmp_path):
     read = cg.cv(controller(), model=public)
     assert read["match"].isna().all()
     assert set(read["alternatives"][0][:2]) == {"Dispatchers", "Freight Agents"}
@@ -293,6 +293,8 @@ def test_a_doubtful_start_stops_until_somebody_chooses(public):
             public.plan(cv=cv, shortlist=True)
         assert refusal.value.option == "match"
     assert set(public.plan(cv=controller(), match="dispatcher", post="Carpenter")["origin_title"]) == {"Dispatchers"}
+    public.report(tmp_path / "handout.html", cv=controller(), match="dispatcher")
+    assert "counts as “Dispatcher”" in text_of(tmp_path / "handout.html")
 
 
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])
@@ -324,6 +326,12 @@ def test_somebody_in_a_stopgap_is_first_offered_their_profession(public, tmp_pat
     assert (first["title"], first["kind"], first["origin_title"]) == ("Registered Nurses", "return", "Truck Drivers")
     public.report(tmp_path / "handout.html", cv=cv)
     assert "Your profession is “Registered nurse”" in text_of(tmp_path / "handout.html")
+    assert "Ask the licensing board" in text_of(tmp_path / "handout.html")
+
+
+def test_a_recent_graduate_in_a_stopgap_is_first_offered_what_they_studied(public):
+    cv = f"Experience\nLorry Driver, {YEAR - 4} - now\nEducation\nBSc Nursing, Elm University, {YEAR - 5} - {YEAR - 1}"
+    assert public.plan(cv=cv, shortlist=True)["title"].iloc[0] == "Registered Nurses"
 
 
 def test_a_job_of_long_ago_opens_nothing(public):

@@ -308,6 +308,7 @@ class Model:
         name: str | None = None,
         note: str | None = None,
         cv: Any = None,
+        match: str | None = None,
         among: Any = None,
         education: str | None = None,
         to: str | int | None = None,
@@ -329,6 +330,7 @@ class Model:
         name: The employer's name, for the title.
         note: A line of your own for the top.
         cv: A handout for the person with this CV.
+        match: The job to start from, where the CV's match is in doubt.
         among: Open posts to rank.
         education: The highest that the person has.
         to: A goal.

@@ -104,7 +104,7 @@ class Cv(Options):
 
 
 _for_a_client = partial(Option, panel="A client's handout, as in plan")
-_OF_A_PLAN = ("among", "education", "to", "within", "avoid", "require", "aim")
+_OF_A_PLAN = ("match", "among", "education", "to", "within", "avoid", "require", "aim")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -118,6 +118,9 @@ class Subject(Options):
     name: Annotated[str | None, Option("The employer's name, for the title.", "TEXT")] = None
     note: Annotated[str | None, Option("A line of your own for the top.", "TEXT")] = None
     cv: Annotated[Any, _for_a_client("A handout for the person with this CV.", "FILE")] = None
+    match: Annotated[str | None, _for_a_client("The job to start from, where the CV's match is in doubt.", "TITLE")] = (
+        None
+    )
     among: Annotated[Any, _for_a_client("Open posts to rank.", "POSTS")] = None
     education: Annotated[str | None, _for_a_client("The highest that the person has.", "LEVEL")] = None
     to: Annotated[str | int | None, _for_a_client("A goal.", "TITLE")] = None

@@ -59,6 +59,7 @@ class Reason(Enum):
     NO_KNOWN_WAY = auto()
     RELATED_TO_THE_PROFESSION = auto()
     LIKE_SKILLS = auto()
+    NEAR_THE_GOAL = auto()
 
     # What somebody has learnt. Each has the fact `written`.
     STUDIED_FOR = auto()
@@ -78,6 +79,7 @@ class Reason(Enum):
     LEADS_TO_THE_GOAL = auto()
     STUDY = auto()  # preparation
     LICENCE = auto()
+    VALID_LICENCE = auto()
     TOO_SOON = auto()
     USES_SKILLS = auto()  # skills
     COMMON_FIRST_JOB = auto()  # has_a_degree

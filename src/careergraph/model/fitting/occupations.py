@@ -27,6 +27,7 @@ from careergraph.words.titles.spelling import holds_in_order, plain_title
 
 _CONFIDENCE_TO_ADVISE = 0.3
 _WORTH_A_LOOK = 0.02
+_ZONE_OF_A_DEGREE, _YEARS_OF_A_DEGREE = 4, 16
 _GROUP = 5  # characters of a code
 
 
@@ -57,6 +58,11 @@ def link_jobs(reference: Reference, titles: Sequence[str], is_a_classification: 
     with progress.stage("Reading what the occupations need"):
         rated = (onet.job_zones().to_frame(), onet.needs(), onet.schooling(), onet.values())
         zones, needs, schooling, values = (_for_each(occupations.index, table) for table in rated)
+    # O*NET's own zone says that most such jobs take a degree, whatever the few dozen holders that it asked think.
+    takes_a_degree = zones.iloc[:, 0] >= _ZONE_OF_A_DEGREE
+    schooling["usual"] = schooling["usual"].mask(
+        takes_a_degree & (schooling["usual"] < _YEARS_OF_A_DEGREE), _YEARS_OF_A_DEGREE
+    )
     if reference.projections is not None:
         values = values.join(reference.projections.of(occupations.index))
         # The Bureau says what it takes to get in, and O*NET what a few dozen holders think.

@@ -25,6 +25,7 @@ from careergraph.questions.advice.grounds import (
     grounds_in_learning,
     grounds_in_the_past,
     indirect_grounds,
+    near_the_goal,
 )
 from careergraph.questions.advice.limits import ruled_out
 from careergraph.questions.advice.person import Person
@@ -37,9 +38,11 @@ from careergraph.questions.advice.preparation import (
 )
 from careergraph.questions.advice.related import CLOSEST, related_pairs, related_ranks
 from careergraph.questions.common.dead_ends import dead_ends
+from careergraph.questions.notes import Reason
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, first_of_each, position_in
 
 LONG_SHOT_BELOW = 0.01  # of those who set out
+_NEAR_THE_GOAL = 0.02  # as a reach
 _LOWEST_PAY_GAP, _WORTH_STUDY, _WORTH_STUDY_IN_A_NEW_FIELD = -0.1, 0.1, 0.3  # in typical pay
 
 
@@ -91,12 +94,14 @@ def route_steps(scope: Scope) -> Assessed:
 def steps_for(scope: Scope, person: Person, question: Plan, also: Sequence[int] = ()) -> Assessed:
     """A row for every job that anything speaks for, and for those in `also`, with the question's barriers."""
     afield = further_afield(scope, person.origin) if question.avoid or question.require else np.zeros(0, int)
-    steps = criteria.with_costs(_candidates(scope, person, [*also, *afield.tolist()]), scope.record)
+    nearer = near_the_goal(scope, person.goal)
+    steps = criteria.with_costs(_candidates(scope, person, [*also, *afield.tolist(), *nearer.tolist()]), scope.record)
     personal = [
         as_the_same_work(scope, person.origin, steps.target),
         *grounds_in_the_past(scope, person, steps.target),
         *grounds_in_learning(scope, person, steps.target),
         by_like_skills(scope, person.origin, afield, steps.target),
+        Ground(Reason.NEAR_THE_GOAL, _NEAR_THE_GOAL * np.isin(steps.target, nearer), np.isin(steps.target, nearer)),
     ]
     assessed = with_barriers(scope, _assessed(scope, steps, personal), question)
     is_unsupported = assessed.is_barred(Barrier.UNSUPPORTED) & np.isin(steps.target, also)

@@ -15,6 +15,7 @@ from careergraph.questions.advice.person import Person, having_held, holder_of, 
 from careergraph.questions.advice.preparation import job_zones
 from careergraph.questions.common.matches import Match, UnsureTitle
 from careergraph.questions.common.step_columns import check_tenure
+from careergraph.questions.notes import Reason
 from careergraph.read.cvs.entries import SKILLS, STUDY, UNREAD, Entry
 from careergraph.read.cvs.kinds import highest_education, real_jobs
 from careergraph.read.cvs.reading import read_cv
@@ -22,7 +23,7 @@ from careergraph.words.titles.lexicon import BEGINNER_WORDS
 from careergraph.words.titles.spelling import title_words
 
 YEARS_THAT_A_JOB_COUNTS = 15  # after it ended
-_MONTHS_AS_A_BEGINNER = 36
+_MONTHS_AS_A_BEGINNER, _YEARS_AS_A_GRADUATE = 36, 3
 # A profession was held this long, takes a job zone more than the stopgap, and pays this many times as much.
 _MONTHS_IN_A_PROFESSION, _PAY_OF_A_PROFESSION = 24, 1.4
 
@@ -63,9 +64,18 @@ def _from_a_cv(scope: Scope, question: Plan) -> Person:
         notes.append(Message(f"Education is taken from “{degree[1].title}”.", Cure("{} overrules that.", "education")))
     listed = [entry.details for entry in entries if entry.kind == STUDY and entry.title == SKILLS]
     skills = [skill for details in listed for skill in details.split("; ")]
-    return replace(
+    person = replace(
         person, notes=notes, education=education, pointers=pointers_of(scope, entries, matches), skills=skills
     )
+    return replace(person, studied_for=_studied_for(scope, person, entries)) if jobs else person
+
+
+def _studied_for(scope: Scope, person: Person, entries: Sequence[Entry]) -> int | None:
+    """The first job that a recent degree leads to, if the present one is a stopgap beside it."""
+    recent = [each.title for each in entries if each.end and _years_since(each) <= _YEARS_AS_A_GRADUATE]
+    pointers = [each for each in person.pointers if each.reason is Reason.STUDIED_FOR and each.qualifies]
+    jobs = [each.jobs[0] for each in pointers if each.written in recent]
+    return next((job for job in jobs if _is_a_stopgap(scope, person.origin, job)), None)
 
 
 def _check_unread(entries: Sequence[Entry], jobs: Sequence[Entry]) -> None:
@@ -113,7 +123,11 @@ def _unsure_start(scope: Scope, found: Match) -> UnsureTitle:
 
 
 def _is_long_ago(job: Entry) -> bool:
-    return Entry("").last_month - job.last_month > 12 * YEARS_THAT_A_JOB_COUNTS
+    return _years_since(job) > YEARS_THAT_A_JOB_COUNTS
+
+
+def _years_since(entry: Entry) -> float:
+    return (Entry("").last_month - entry.last_month) / 12
 
 
 def _is_a_stopgap(scope: Scope, present: int, earlier: int) -> bool:

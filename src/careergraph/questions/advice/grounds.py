@@ -8,6 +8,7 @@
     an earlier job    the person held this job, or it is a step for 2% of the movers from one that they held
     a profession      the person is in a stopgap, and the work is related to their profession
     what they learnt  their studies, a licence or their volunteering point to it
+    near the goal     it is among the closest to their goal, and takes less preparation
     like skills       they have set a limit, and the job needs much what theirs does
 
 One person's move must stay in its family. Among an employer's own titles, thin evidence carries only a step of about
@@ -35,7 +36,7 @@ from careergraph.questions.advice.preparation import (
     needs_training,
     occupation_codes,
 )
-from careergraph.questions.advice.related import PRIMARY, related_pairs, related_ranks
+from careergraph.questions.advice.related import CLOSEST, PRIMARY, related_pairs, related_ranks
 from careergraph.questions.notes import Reason
 from careergraph.questions.structure.families import is_unplaced
 from careergraph.support.arrays import Floats, Ids, Mask, look_up, sum_by
@@ -136,6 +137,15 @@ def grounds_in_learning(scope: Scope, person: Person, target: Ids) -> Iterator[G
         is_pointed_to = is_new & (place > 0)
         weight = _OF_A_DEGREE_IN_USE if is_in_a_graduates_job and pointer.reason is Reason.STUDIED_FOR else 1
         yield Ground(pointer.reason, is_pointed_to * weight * _FIRST_POINTED_TO / place.clip(1), is_pointed_to)
+
+
+def near_the_goal(scope: Scope, goal: int | None) -> Ids:
+    """The jobs that O*NET lists as closest to a goal, and that take much the same skills, but less preparation."""
+    if goal is None:
+        return np.zeros(0, int)
+    related, zone = scope.derived(related_pairs), scope.derived(job_zones)
+    is_closest = np.isin(np.arange(len(zone)), related.target[(related.source == goal) & (related.rank <= CLOSEST)])
+    return np.flatnonzero(is_closest & (zone < zone[goal]) & (likeness_in_skills(scope, goal) >= _MUCH_ALIKE))
 
 
 def further_afield(scope: Scope, origin: int) -> Ids:

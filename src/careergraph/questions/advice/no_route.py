@@ -13,6 +13,7 @@ from careergraph.questions.advice.thin_jobs import commoner_job_note, is_thin, w
 from careergraph.questions.common.answers import allow_time, describe_job
 from careergraph.questions.common.everyday_names import called
 from careergraph.questions.common.phrases import years_text
+from careergraph.questions.common.same_work import is_a_classification
 from careergraph.support.arrays import Ids
 
 
@@ -32,6 +33,8 @@ def why_no_route(everything: Planner, question: Plan, origin: int, goals: Ids) -
             f"Every route to {goal} takes a step down or a large pay cut.", Cure("{} allows that.", "pay_cuts")
         ),
     }
+    if is_a_classification(everything.record):  # whose leftover classes join any two jobs
+        del reasons[Barrier.NO_JOB]
     if reason := next((text for cause, text in reasons.items() if is_reached_without(cause)), None):
         return reason
     if is_reached_without(~Barrier.NONE):

@@ -21,7 +21,7 @@ from careergraph.questions.advice.learning import skills_used
 from careergraph.questions.advice.limits import limits_of
 from careergraph.questions.advice.person import Person
 from careergraph.questions.advice.planner import Planner, Route
-from careergraph.questions.advice.preparation import needs_training, preparation_columns
+from careergraph.questions.advice.preparation import needs_training, preparation_columns, takes_a_licence
 from careergraph.questions.common.answers import job_names, text_column
 from careergraph.questions.common.dead_ends import status_note
 from careergraph.questions.common.everyday_names import called
@@ -144,9 +144,7 @@ def outlooks(scope: Scope, job: Ids) -> list[str | None]:
     def outlook(percent: float, yearly: float, holders: int) -> str | None:
         if np.isnan(percent):
             return f"{people_text(holders)} in it now" if holders else None
-        change = (
-            f"{'grow' if percent > 0 else 'shrink'} by {abs(percent):.0f}%" if abs(percent) >= 0.5 else "stay level"
-        )
+        change = f"{'grow' if percent > 0 else 'shrink'} by {abs(percent):.0f}%" if abs(percent) > 0.5 else "stay level"
         return f"Jobs are expected to {change}" + ("" if np.isnan(yearly) else f", with {yearly:,.0f} openings a year")
 
     return list(map(outlook, growth, openings, now))
@@ -177,6 +175,9 @@ def _reasons(
         parts.append(Note(Reason.TYPICAL_PAY, gap=row["pay_gap"], change=change))
     if row["leads_to"]:
         parts.append(Note(Reason.LEADS_ON, title=called(scope, int(np.argmax(scope.jobs.title == row["leads_to"])))))
+    is_licensed = any(each.reason is Reason.LICENSED and found.job in each.jobs for each in person.pointers)
+    if row["kind"] == RETURN and scope.derived(takes_a_licence)[found.job] and not is_licensed:
+        parts.append(Note(Reason.VALID_LICENCE))
     if row["kind"] == RETRAINING:
         parts.append(Note(Reason.STUDY, preparation=row["preparation"]) if row["needs_study"] else Note(Reason.LICENCE))
     return Note(Reason.SEVERAL, parts=parts)

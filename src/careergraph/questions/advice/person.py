@@ -26,6 +26,8 @@ class Person:
     education: str | None = None
     job: "Entry | None" = None  # the one in their CV that the origin stands for
     profession: int | None = None  # an earlier job, beside which the present one is a stopgap
+    studied_for: int | None = None  # likewise, the first job that a recent degree leads to
+    goal: int | None = None
     is_a_beginner: bool = False  # by their title, or by the few years that their CV shows
     pointers: Sequence["Pointer"] = ()
     skills: Sequence[str] = ()
@@ -33,6 +35,10 @@ class Person:
     @property
     def is_in_the_job(self) -> bool:
         return self.job is None or self.job.is_held
+
+    @property
+    def is_in_a_stopgap(self) -> bool:
+        return self.profession is not None or self.studied_for is not None
 
     @property
     def earlier(self) -> Mapping[int, float]:
@@ -54,6 +60,7 @@ class Person:
             self,
             held_before=held_before,
             profession=self.profession if self.profession in held_before else None,
+            studied_for=self.studied_for if self.studied_for is not None and is_common[self.studied_for] else None,
             pointers=[replace(each, jobs=[job for job in each.jobs if is_common[job]]) for each in self.pointers],
         )
 

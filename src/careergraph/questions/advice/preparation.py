@@ -45,6 +45,7 @@ _TRADES = (
     "53-2",
     "53-3032",
 )
+_ALWAYS_LICENSED = ("17-1011", "23-1011", "25-202", "25-203", "25-205", "29-1", "29-204", "29-2061", "53-2", "53-3032")
 YEARS_OF = {
     "none": 10,
     "high-school": 12,
@@ -141,6 +142,11 @@ def _begin_with(codes: Array, beginnings: tuple[str, ...]) -> Array:
     return begins
 
 
+def takes_a_licence(scope: Scope) -> Mask:
+    """Per job, whether nobody may do it without one."""
+    return _begin_with(scope.derived(occupation_codes), _ALWAYS_LICENSED)
+
+
 def _is_licensed(codes: Array) -> Mask:
     return _begin_with(codes, _TRADES + _PROFESSIONS)
 
@@ -176,6 +182,10 @@ def needs_study(scope: Scope, source: Ids, target: Ids, education: str | None) -
     needed, held = np.rint(zone[target]), np.rint(zone[source])
     field = codes.astype("U2")
     is_new_field = (field[source] != "") & ((field[source] != field[target]) | (held < DEGREE))
+    # A graduate degree in one profession is none in another.
+    is_new_field |= (codes.astype("U7")[source] != codes.astype("U7")[target]) & (
+        scope.derived(_schooling)[0][target] > YEARS_OF["bachelor"]
+    )
     is_new_profession = _begin_with(codes, _PROFESSIONS)[target] & is_new_field
     if education is None:
         is_beyond = zone[target] - zone[source] >= 1.5

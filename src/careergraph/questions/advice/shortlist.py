@@ -1,7 +1,7 @@
 """Which jobs should this person look at? Those that the assessment leaves open, and no others to fill the list."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from careergraph.model.figures.outlook import Outlook
 from careergraph.model.figures.scope import Scope
 from careergraph.options.questions import Plan
 from careergraph.questions.advice.assessment import Assessed, Barrier, steps_for
+from careergraph.questions.advice.grounds import near_the_goal
 from careergraph.questions.advice.next import sources_of
 from careergraph.questions.advice.options import RETRAINING, RETURN, ranked, weigh_options
 from careergraph.questions.advice.person import Person
@@ -72,12 +73,13 @@ def goal_of(scope: Scope, question: Plan) -> int | None:
 def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstStep, also: Sequence[int]) -> _Choice:
     """The jobs in `also` are weighed, whether or not they are candidates."""
     scope, jobs, goal = planner.scope, planner.jobs, goal_of(planner.scope, question)
+    person = replace(person, goal=goal)
     steps = steps_for(scope, person, question)
     is_wanted = ~steps.is_barred(~(Barrier.LIMIT | Barrier.STUDY))
     is_wanted &= jobs.title_id[steps.target] != jobs.title_id[person.origin]
-    first = first_step(scope, person, question)
+    first = None if person.is_in_a_stopgap and goal is None else first_step(scope, person, question)
     has_room_in_it = not person.is_in_the_job or (person.is_a_beginner and is_a_classification(scope.record))
-    settled = [person.profession, person.origin if has_room_in_it else None, first, goal]
+    settled = [person.profession, person.studied_for, person.origin if has_room_in_it else None, first, goal]
     candidates = list(dict.fromkeys(job for job in [*settled, *steps.target[is_wanted].tolist()] if job is not None))
     reserves = [job for job in _close_but_less_paid(scope, steps).tolist() if job not in candidates]
     listed = list(dict.fromkeys([*candidates, *reserves, *also]))
@@ -93,6 +95,7 @@ def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstS
         onward = Note(Reason.LEADS_TO_THE_GOAL)
         with_it = [Note(Reason.SEVERAL, parts=[each, onward]) for each in options["reasons"]]
         options["reasons"] = np.where(leads, np.array(with_it, object), options["reasons"])
+        leads |= options.index.isin(near_the_goal(scope, goal))
         others = others.loc[leads[others.index].sort_values(ascending=False, kind="stable").index]
     others = _with_little_retraining(_varied(others) if is_a_classification(scope.record) else others).head(
         max(MOST - len(leading), 0)

@@ -6,7 +6,8 @@ A class's name lists its members, each of which ends in a plural noun for a pers
     ^ member       ^ member  ^ qualifier
 
 The everyday name has only words of the class's name, or of its occupation's, so it never names other work. O*NET says
-which members are the same work, and in what order people say the words. A class that no rule fits keeps its name.
+which members are the same work, and in what order people say the words. A class that no rule fits keeps its name,
+unless it is one of the large ones in `SHORT_NAMES`.
 """
 
 import re
@@ -19,6 +20,7 @@ from careergraph.model.figures.scope import Scope, linked_occupations
 from careergraph.model.schema import KnownOccupations, KnownTitles
 from careergraph.questions.common.same_work import occupations_of
 from careergraph.support.arrays import look_up
+from careergraph.words.occupations.groups import SHORT_NAMES
 from careergraph.words.titles.casing import readable
 from careergraph.words.titles.spelling import name_key, plain_words, singular
 from careergraph.words.titles.title import is_a_person
@@ -29,6 +31,7 @@ _SUPERVISORS = re.compile(r"(?:first-line )?supervisors(?:/managers)? (?:of )?(.
 _THE_REST = re.compile(r"\b(other|related)\b", re.IGNORECASE)
 _INVERTED = re.compile(r"[,(]| (of|for|in|at) ")
 _PROPER_WORD = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+_MOST_WORDS = 4
 _SAME_NAME = 0.95  # the likeness of letters from which a class's name is its occupation's, but for commas or a slip
 
 
@@ -62,11 +65,13 @@ def _everyday_names(scope: Scope) -> dict[str, str]:
     for code, title in zip(known.code, known.title, strict=True):
         titles_of[code].append(title)
     classes = zip(scope.jobs.title, look_up(linked.code, own, ""), look_up(linked.title, own, ""), strict=True)
-    names = {
-        title: _in_sentence_case(name, vocabulary)
-        for title, code, occupation in classes
-        if (name := _everyday_name(readable(title), occupation, titles_of[code], vocabulary))
-    }
+    names = {}
+    for title, code, occupation in classes:
+        if name := _everyday_name(readable(title), occupation, titles_of[code], vocabulary):
+            names[title] = _in_sentence_case(name, vocabulary)
+        is_a_mouthful = len(names.get(title, title).split()) > _MOST_WORDS and not _CATCH_ALL.search(title)
+        if is_a_mouthful and code[:7] in SHORT_NAMES:
+            names[title] = SHORT_NAMES[code[:7]]
     uses = Counter(name_key(names.get(title, title)) for title in set(scope.jobs.title))
     return {title: name for title, name in names.items() if uses[name_key(name)] == 1}
 

@@ -78,5 +78,7 @@ OF_OPTIONS: dict[Reason, str | Callable[..., str]] = {
     Reason.LEADS_ON: "It can lead on to {title}.",
     Reason.LEADS_TO_THE_GOAL: "People go on from it to your goal.",
     Reason.STUDY: "It usually takes {preparation}, which means years of study.",
+    Reason.VALID_LICENCE: "You will need a licence that is valid where you work, which may take exams.",
+    Reason.NEAR_THE_GOAL: "The work is close to your goal, and easier to get into.",
     Reason.LICENCE: "It may need a course or a licence first.",
 }

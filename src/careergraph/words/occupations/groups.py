@@ -103,3 +103,38 @@ def groups_named(name: str) -> dict[str, tuple[str, ...]]:
         if work_key(title) == work_key(name):
             return {title: (code,)}
     return {names.partition(",")[0]: codes for names, codes in KINDS_OF_WORK.items() if is_among(name, names)}
+
+
+# What people call the large occupations whose own names are a mouthful. They are model-written.
+SHORT_NAMES = {
+    **{"11-3021": "IT manager", "11-9032": "School principal", "11-9111": "Health services manager"},
+    **{"11-9141": "Property manager", "13-1121": "Event planner", "15-1244": "Systems administrator"},
+    **{"25-9042": "Teaching assistant", "29-2061": "Licensed practical nurse", "33-3012": "Correctional officer"},
+    **{
+        "33-3051": "Police officer",
+        "33-9032": "Security guard",
+        "35-3023": "Counter worker",
+        "35-9031": "Restaurant host",
+    },
+    **{
+        "37-1012": "Landscaping supervisor",
+        "41-3031": "Financial services sales agent",
+        "43-1011": "Office supervisor",
+    },
+    **{"41-3091": "Services sales representative", "41-4012": "Wholesale sales representative"},
+    **{
+        "43-3021": "Billing clerk",
+        "43-3031": "Bookkeeper",
+        "43-4081": "Hotel desk clerk",
+        "43-5061": "Production planning clerk",
+    },
+    **{"43-5071": "Shipping and receiving clerk", "45-2092": "Farmworker", "47-1011": "Construction supervisor"},
+    **{
+        "47-2021": "Mason",
+        "47-2081": "Drywall installer",
+        "49-1011": "Maintenance supervisor",
+        "49-9021": "HVAC mechanic",
+    },
+    **{"49-3042": "Heavy equipment mechanic", "51-4121": "Welder", "51-4122": "Welder", "51-9061": "Quality inspector"},
+    **{"53-1042": "Warehouse supervisor", "53-7051": "Forklift operator", "53-7062": "Material handler"},
+}

@@ -31,11 +31,12 @@ from careergraph.questions.common.lookup import by_key, find_scope
 from careergraph.questions.common.matches import NO_MATCH, as_meant, match_chosen
 from careergraph.questions.common.phrases import listed, years_text
 from careergraph.questions.common.same_work import is_a_classification
+from careergraph.questions.notes import Note, Reason
 from careergraph.read.cvs.kinds import highest_education
 from careergraph.read.cvs.reading import read_cv
 from careergraph.read.inputs.lists import CHOSEN, read_posts
 from careergraph.ui.text import wording as words
-from careergraph.ui.text.notes import table_of
+from careergraph.ui.text.notes import sentence, table_of
 from careergraph.ui.views.advice.options import KIND_NAMES, details
 from careergraph.words.titles.casing import readable
 from careergraph.words.titles.spelling import plain_title
@@ -93,7 +94,7 @@ class _Advice:
         scope, for_options = find_scope(record, question.org), replace(question, shortlist=True)
         person = person_of(scope, for_options)
         # The way on from a stopgap is no part of the advice, unless it leads to a goal.
-        has_routes = person.origin >= 0 and (person.profession is None or question.to is not None)
+        has_routes = person.origin >= 0 and (not person.is_in_a_stopgap or question.to is not None)
         routes = ask(record, replace(question, shortlist=False)) if has_routes else None
         return _Advice(scope, person, ask(record, for_options), routes)
 
@@ -218,9 +219,10 @@ def _present_work(advice: _Advice) -> list[str]:
     person, scope, job = advice.person, advice.scope, advice.person.job
     title = job.title if job else advice.origin
     where = f" at {job.organization}" if job and job.organization else ""
-    months = job.months if job else person.served
-    if job is None or job.is_held:
-        held = f"You work as {title}{where}" + (f", and have for {years_text(months)}." if months else ".")
+    if job is None:
+        held = f"You work as {title}" + (f", and have for {years_text(person.served)}." if person.served else ".")
+    elif job.is_held:
+        held = f"You work as {title}{where}" + (f", and have since {job.start[:4]}." if job.start else ".")
     else:
         held = f"Your last job was {title}{where}, until {job.end[:4]}."
     told, pay = [held], scope.jobs.pay[person.origin]
@@ -279,6 +281,8 @@ def _what_next(advice: _Advice, options: Sequence[words.Row], posts: Sequence[wo
             f"Find the courses or licences that lead to {title}, what they cost and how long they take.{takes}"
         )
     elif first["kind"] == RETURN:
+        if sentence(Note(Reason.VALID_LICENCE)) in first["reasons"]:
+            steps.append(f"Ask the licensing board what you need in order to work as {title} here.")
         steps.append(
             f"Start with {title}. Bring your CV up to date for it, and get in touch with people you worked with."
         )
