@@ -137,6 +137,19 @@ statement: A paragraph on the method.
 status: temporary, leave or closed, for a job that is never advised.
 step: The step's number. 0 is where the route starts.
 still_there: The share who are still in the job by then.
+number: The finding's place in the memo, from 1.
+label: The period or the group that a finding's figure is of.
+measure: What a finding's figures measure.
+value: A figure behind a finding.
+is_a_share: Whether the value is a share, and not a count or an index.
+is_the_subject: Whether the finding's sentence is about this figure.
+events: The count behind a rate.
+headcount: The people behind a figure: for a rate, the average headcount.
+headline: The finding in a few words.
+recent: Whether it began in the last year, or since the model that this one refreshes.
+about: The job, family or grade that a finding is about, unless it is about everybody.
+from_date: When what was found began.
+to_date: When what was found ended, or the data does.
 text: The finding, as a sentence.
 title: The job's title, or in a comparison perhaps a family's name.
 titles: How many titles it has.

@@ -53,7 +53,9 @@ def _of_groups(comparison: pd.DataFrame) -> list[str]:
         sentences.append(f"The table has {len(clear) - _MOST_TOLD} more clear gaps.")
     if not is_clear.all():
         sentences.append("No other overall gap is clear." if len(clear) else "No overall gap is clear.")
-    drivers = words.plain_rows(comparison.dropna(subset="finding").query("outcome == 'up'").head(MOST_NAMED))
+    drivers = words.plain_rows(
+        comparison.dropna(subset="finding").query("outcome == 'up' and scope != 'all'").head(MOST_NAMED)
+    )
     if drivers:
         where = listed(f"{_where(row)} ({row['group']}, {row['ratio']:.2f})" for row in drivers)
         sentences.append(f"Differences in moving up are clearest in {where}.")

@@ -19,7 +19,7 @@ from careergraph.ui.views.workforce.headlines import Headlines, headlines
 
 NOTHING_FOUND = "Nothing stands out by more than chance would explain."
 MOST_LEADING = 5
-_WITHHELD = "A dash is a figure that rests on too few people to show."
+_WITHHELD = "A dash is a figure that is withheld, since it could give away a few people."
 _WHOLE_FROM = 10  # a smaller figure, unless it is whole, is given with decimals
 
 

@@ -20,7 +20,7 @@ _FIGURES = {
     "Headcount": ("people_now", words.count),
     "Turnover": ("turnover", words.percent),
     "Promotion rate": ("promotion_rate", words.percent),
-    "Openings filled from inside": ("filled_inside", words.percent),
+    "Filled from inside": ("filled_inside", words.percent),
 }
 
 
