@@ -56,9 +56,11 @@ def test_each_year_is_what_the_rows_say(staff):
     audit = cg.check(export(staff))
     first, gone = ~staff["person_id"].duplicated(), staff["is_last"]
     for year in audit["years"]:
-        starts, ends = (staff[name].dt.year for name in ("start_date", "end_date"))
+        months = ((staff[name] - pd.Timedelta(days=1)).dt for name in ("start_date", "end_date"))
+        starts, ends = (each.year + (each.month > year["last_month"]) for each in months)
         assert year == {
             "year": year["year"],
+            "last_month": audit["years"][-1]["last_month"],
             "headcount": ((starts <= year["year"]) & ~(ends <= year["year"])).sum(),
             "hires": (first & (starts == year["year"])).sum(),
             "rehires": 0,

@@ -11,7 +11,7 @@ import numpy as np
 
 from careergraph.methods.estimates.life_table import LifeTable, TimedSpells, UnknownStarts, life_table
 from careergraph.methods.estimates.raises import pair_medians
-from careergraph.model.figures.spells import JobSpells, count_pairs
+from careergraph.model.figures.spells import JobSpells, count_pairs, effective
 from careergraph.model.fitted import DestinationRule
 from careergraph.model.record import Dataset
 from careergraph.model.schema import OTHER_MOVES, Pairs, Steps
@@ -118,8 +118,7 @@ def _effective_counts(spells: JobSpells, job: Ids, counts: Counts) -> Array:
     if not spells.weight.any():
         return counts
     weighted = counts * spells.weights
-    effective: Array = weighted * ratio(np.bincount(job, weighted), np.bincount(job, weighted * spells.weights), 0)[job]
-    return effective
+    return effective(weighted, ratio(np.bincount(job, weighted), np.bincount(job, weighted * spells.weights), 0)[job])
 
 
 def shares_of_movers(

@@ -10,10 +10,12 @@ import numpy as np
 from careergraph.model.figures.dated_spells import calendar_month, dated_spells, directions_of
 from careergraph.model.figures.distinct_people import DistinctPeople
 from careergraph.model.figures.scope import Scope
-from careergraph.model.figures.spells import JobSpells
+from careergraph.model.figures.spells import JobSpells, effective
+from careergraph.model.schema import Pairs
 from careergraph.read.inputs.exit_reasons import Exit
 from careergraph.read.tallies.outcomes import ALREADY_THERE, FIRST_RETURN, LEFT, ONGOING, RECLASSIFIED, Mark
-from careergraph.support.arrays import Array, Columns, Ids, Mask, ratio, sum_by
+from careergraph.read.tallies.years import on_a_roster, year_named
+from careergraph.support.arrays import Array, Columns, Ids, Mask, add_up, ratio, sum_by
 
 WINDOW_MONTHS = 60
 MOST_YEARS = 20
@@ -70,7 +72,7 @@ def _flags(spells: JobSpells, direction: Array, first: int, last: int, watched_f
     began = np.where((spells.entry == ALREADY_THERE) & (began == watched_from + 1), watched_from, began)
     goes_on = (spells.target == ONGOING) | (spells.end_month > last)
     is_inside = (goes_on | (spells.end_month > first)) & (began <= last)
-    was_there = began <= first
+    was_there = (began <= first) | ((spells.entry == ALREADY_THERE) & (began <= watched_from) & (spells.regrouped == 0))
     is_new, is_back, left = ~was_there & ~came_unseen, spells.rehired > 0, (spells.target == LEFT) & ~goes_on
     flags = {
         "people_start": was_there,
@@ -143,8 +145,8 @@ def _roster_months(scope: Scope) -> Array:
 
 def _on_a_roster(scope: Scope, months: Array) -> Array:
     """The nearest month to each in which a headcount is known."""
-    rosters = scope.derived(_roster_months)
-    return rosters[np.abs(months[:, None] - rosters).argmin(axis=1)] if len(rosters) else months
+    known = on_a_roster(months, scope.derived(_roster_months))
+    return np.maximum(known, scope.derived(watched_months)[0]) if scope.record.coverage.rosters else known
 
 
 def _spells_since(scope: Scope, first: int, groups: Array | None = None) -> Iterator[tuple[JobSpells, Array]]:
@@ -163,6 +165,17 @@ def count_flows(scope: Scope) -> FlowCounts:
         kind = moves.target.astype(np.int64) * len(COUNTS_OF_PEOPLE) + COUNTS_OF_PEOPLE.index("moved_in")
         counter.distinct.append(DistinctPeople.arriving(moves, kind))
     return counter.counts(now - first)
+
+
+def recent_climbs(scope: Scope) -> Pairs:
+    """The people who took each step up in the window of the flows. Rosters show no earlier ones, and spells may."""
+    parts = []
+    for spells, direction in _spells_since(scope, _recent(scope)[0]):
+        up = spells.take(direction == "up")
+        people = up.people(Mark.JOB_PAIR if scope.organization is None else Mark.ORG_TITLE_PAIR)
+        parts.append(Pairs.some(source=up.source, target=up.target, people=people))
+    steps = Pairs.concatenated(parts)
+    return Pairs.some(**add_up({"source": steps.source, "target": steps.target}, people=steps.people))
 
 
 def count_by_group(scope: Scope, group_of_combination: Ids, groups: int) -> FlowCounts:
@@ -190,9 +203,7 @@ def whole_years(scope: Scope) -> Array:
 def year_ending(scope: Scope, month: Array) -> Array:
     """The year of the roster that ends the twelve months, or else of their last day."""
     coverage, now = scope.record.coverage, scope.derived(watched_months)[1]
-    last_year = int((coverage.as_of or "")[:4]) if coverage.rosters else (now - 1) // 12 + 1970
-    year: Array = last_year - (now - month) // 12
-    return year
+    return year_named(month, now, coverage.as_of if coverage.rosters else None)
 
 
 def year_edges(scope: Scope) -> Array:
@@ -247,7 +258,8 @@ def as_evidence(sums: Columns) -> Columns:
     """With sampling weights, the events and years are weighted, and scaled to what the sample is worth (Kish)."""
     if "weights" not in sums:
         return sums
-    return sums | {name: sums[WEIGHTED + name] * ratio(sums["weights"], sums["squares"], 0) for name in _ESTIMATED_FROM}
+    scale = ratio(sums["weights"], sums["squares"], 0)
+    return sums | {name: effective(sums[WEIGHTED + name], scale) for name in _ESTIMATED_FROM}
 
 
 def with_holders(sums: Columns, by: str) -> Columns:

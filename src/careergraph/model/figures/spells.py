@@ -70,6 +70,11 @@ def within_employers(spells: JobSpells, organization: Array) -> JobSpells:
     return spells.replace(target=np.where(crosses, LEFT, spells.target))
 
 
+def effective(weighted: Array, scale: Array) -> Array:
+    """Weighted counts times Kish's scale. Rounding keeps five equal weights from adding up to just under a floor."""
+    return np.round(weighted * scale, 9)
+
+
 def by_whole_titles(spells: PackedTable, title_of_org_job: Ids) -> Iterator[SpellCounts]:
     return whole_titles((SpellCounts(**chunk) for chunk in spells.chunks(CHUNK_ROWS)), title_of_org_job)
 

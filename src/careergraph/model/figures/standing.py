@@ -9,7 +9,6 @@ from collections.abc import Callable
 import numpy as np
 
 from careergraph.methods.estimates.rates import p_value_of_as_few, p_value_of_as_many
-from careergraph.model.figures.dated_spells import whole_outlook
 from careergraph.model.figures.effects import RESIGNED, UP, Effects, exit_outcome, shows_other_exits, with_risks
 from careergraph.model.figures.events import laid_off_between, lasting_jobs
 from careergraph.model.figures.flow_counts import (
@@ -17,6 +16,8 @@ from careergraph.model.figures.flow_counts import (
     count_flows,
     evident,
     once_in_each_title,
+    people_behind,
+    recent_climbs,
     watched_months,
     with_holders,
 )
@@ -98,13 +99,14 @@ def _if_plainly_beyond(test: Callable[[Array, Array], Floats], seen: Array, usua
 def tops(scope: Scope, by: str, segments: Ids) -> Array:
     """The segments with nothing above them, whose few moves up should not be taken to be like other segments'."""
     jobs, floor = scope.jobs, scope.record.settings.min_people
-    band = jobs.band * (jobs.people >= floor)
+    holders = people_behind(scope.derived(count_flows), np.arange(len(jobs)), len(jobs))["holders"]
+    band = jobs.band * (holders >= floor)
     if by != "job":
         return np.isin(segments, [band.max()] if by == "band" else [])
     highest = np.zeros(jobs.family.max() + 2, band.dtype)
     np.maximum.at(highest, jobs.family, band)
-    steps = scope.derived(whole_outlook).steps
-    up = steps.take((steps.people >= floor) & (steps.direction == "up"))
+    steps = scope.derived(recent_climbs)
+    up = steps.take(steps.people >= floor)
     climbing_in, climbing_on = (sum_by(end, up.people, len(jobs)) for end in (up.target, up.source))
     ends_a_track = (climbing_in > 0) & (climbing_on <= _GO_ON_FROM_A_TOP * climbing_in)
     is_top: Array = ends_a_track | ((jobs.band > 0) & (jobs.band >= highest[jobs.family]))

@@ -10,7 +10,7 @@ from careergraph.model.figures.distinct_people import DistinctPeople
 from careergraph.model.figures.events import FREEZE, events_of, laid_off, unusual_part
 from careergraph.model.figures.flow_counts import watched_months, whole_years, year_ending
 from careergraph.model.figures.scope import Scope
-from careergraph.model.figures.spells import JobSpells
+from careergraph.model.figures.spells import JobSpells, effective
 from careergraph.read.inputs.exit_reasons import Exit
 from careergraph.read.tallies.outcomes import LEFT, UNKNOWN, Mark, tenure_range
 from careergraph.support.arrays import Array, Counts, Floats, group_ids, ratio, sum_by
@@ -76,12 +76,15 @@ def exposure(scope: Scope, group_of_combination: Array | None, column: int) -> E
     ]
     cells = Cells.concatenated(part.cells for part in parts).added_up()
     steps = StepCells.concatenated(part.steps for part in parts).added_up()
-    effective = ratio(sum_by(cells.group, cells.weights, 1), sum_by(cells.group, cells.squares, 1), 0)
+    scale = ratio(sum_by(cells.group, cells.weights, 1), sum_by(cells.group, cells.squares, 1), 0)
     return Exposure(
         cells.replace(
-            **{name: cells.columns[name] * effective[cells.group] for name in {*TIME_AT_RISK, *TIME_AT_RISK.values()}}
+            **{
+                name: effective(cells.columns[name], scale[cells.group])
+                for name in {*TIME_AT_RISK, *TIME_AT_RISK.values()}
+            }
         ),
-        steps.replace(moves=steps.moves * effective[steps.group]),
+        steps.replace(moves=effective(steps.moves, scale[steps.group])),
         {name: DistinctPeople.concatenated(part.distinct[name] for part in parts) for name in TIME_AT_RISK},
     )
 

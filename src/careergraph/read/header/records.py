@@ -137,7 +137,7 @@ class RowTotals:
 
 @dataclass(frozen=True, kw_only=True)
 class Year:
-    """A calendar year as it was read. A change that a roster shows counts in the roster's year."""
+    """A year as it was read, which read/tallies/years.py defines. A change counts in the year of its roster."""
 
     year: int
     headcount: int  # at its end
@@ -145,6 +145,7 @@ class Year:
     rehires: int
     moves: int
     leavers: int
+    last_month: int = 12  # of the calendar
 
 
 @dataclass(frozen=True)

@@ -94,6 +94,8 @@ def read_weights(texts: pa.ChunkedArray, header: str) -> Floats:
     written = zip(texts.to_pylist(), weights, strict=True)
     if bad := [text for text, weight in written if title_key(text) and not weight >= 0]:
         raise InputError(f"The weights in {header!r} must be numbers of 0 or more, unlike {quoted(bad, 3)}.")
+    if not (weights > 0).any():
+        raise InputError(f"No weight in {header!r} is above 0, so nobody would count. Name another column, or none.")
     return weights
 
 

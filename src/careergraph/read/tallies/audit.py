@@ -15,12 +15,13 @@ from careergraph.read.histories.infer.reading import Reading
 from careergraph.read.histories.infer.renames import Rename
 from careergraph.read.histories.names import Names, Vocabulary
 from careergraph.read.histories.rules import Rules
-from careergraph.read.inputs.dates import OPEN, UNREADABLE, iso_date, year_of
+from careergraph.read.inputs.dates import OPEN, UNREADABLE, iso_date, month_of
 from careergraph.read.inputs.exit_reasons import Exit
 from careergraph.read.inputs.roles import ROLES, USERS_ROLES
 from careergraph.read.inputs.values import Action
 from careergraph.read.tallies.catalog import Catalog
-from careergraph.read.tallies.counting import FIGURES, FigureCounts, YearCounts
+from careergraph.read.tallies.counting import FIGURES, FigureCounts, MonthCounts
+from careergraph.read.tallies.years import on_a_roster, year_named
 from careergraph.support.arrays import Ids, add_up, run_starts
 from careergraph.words.titles.spelling import name_key
 
@@ -73,7 +74,7 @@ def make_header(reading: Reading, catalog: Catalog, totals: Totals) -> Header:
         last_day_means_ongoing=rules.window.open_from < OPEN,
         possible_renames=_described([each for each in reading.reclassifications if each.is_doubtful], reading.names),
         unmatched_aliases=tuple(reading.unmatched_aliases),
-        years=_years(totals.whole(YearCounts), rules.observation.leavers_from),
+        years=_years(totals.whole(MonthCounts), rules),
     )
     return Header(_coverage(reading, catalog), precedent, audit, tuple(doubts_of(reading, rows, audit.totals)))
 
@@ -129,17 +130,22 @@ def _coverage(reading: Reading, catalog: Catalog) -> Coverage:
     )
 
 
-def _years(counts: YearCounts, leavers_from: int) -> tuple[Year, ...]:
+def _years(counts: MonthCounts, rules: Rules) -> tuple[Year, ...]:
     """Lists the years from the first in which leavers are seen, before which a headcount would be too low."""
-    headcount = np.cumsum(counts.arrivals - counts.leavers)
-    first = year_of(np.array([leavers_from]))[0]
-    return tuple(
-        Year(
-            headcount=int(headcount[row]),
-            **{name: int(counts.columns[name][row]) for name in ("year", "hires", "rehires", "moves", "leavers")},
-        )
-        for row in np.flatnonzero(counts.year >= first)
-    )
+    watched, now = month_of(np.array([rules.observation.leavers_from, rules.window.as_of])).tolist()
+    first = min(max(watched, int(counts.month.min(initial=now))), now)
+    days = list(_rosters(rules)) if rules.layout == "snapshots" else []
+    rosters = month_of(np.array(days, "datetime64[D]").astype(int))
+    ends = np.unique(on_a_roster(np.arange(now, first - 1, -12), rosters))
+    names = year_named(ends - 6, now, iso_date(rules.window.as_of) if days else None)
+    years = []
+    for name, after, end in zip(names.tolist(), [min(ends[0] - 12, first), *ends[:-1]], ends.tolist(), strict=True):
+        so_far = counts.take(counts.month <= end)
+        if len(own := so_far.take(so_far.month > after)):
+            sums = {kind: int(own.columns[kind].sum()) for kind in ("hires", "rehires", "moves", "leavers")}
+            headcount = int(so_far.arrivals.sum() - so_far.leavers.sum())
+            years.append(Year(year=name, headcount=headcount, last_month=(end - 1) % 12 + 1, **sums))
+    return tuple(years)
 
 
 def _rosters(rules: Rules) -> dict[str, int]:

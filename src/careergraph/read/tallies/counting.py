@@ -51,8 +51,8 @@ class FigureCounts(Tally):
     count: Sum
 
 
-class YearCounts(Tally):
-    year: Key
+class MonthCounts(Tally):
+    month: Key
     arrivals: Sum  # hired, rehired, or there when the data begins
     hires: Sum
     rehires: Sum
@@ -86,7 +86,7 @@ class GradeCounts(Tally):
     people: Sum
 
 
-SECOND_PASS = (StatusCounts, FigureCounts, YearCounts, OrgJobCounts, PayCounts, GroupPay, GradeCounts, SpellCounts)
+SECOND_PASS = (StatusCounts, FigureCounts, MonthCounts, OrgJobCounts, PayCounts, GroupPay, GradeCounts, SpellCounts)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def count_batch(cells: pa.RecordBatch, rules: Rules, catalog: Catalog, recipe: R
     return [
         StatusCounts.of(batch),
         FigureCounts(figure=np.arange(len(FIGURES)), count=np.r_[_figures(batch.spells), batch.absences]),
-        _count_years(batch.spells),
+        _count_months(batch.spells),
         _count_org_jobs(careers, rules, recipe),
         _count_pay(batch, careers, catalog),
         _count_group_pay(batch, careers, catalog),
@@ -159,18 +159,20 @@ def _figures(spells: Spells) -> Counts:
     return np.array([np.count_nonzero(which) for which in counted])
 
 
-def _count_years(spells: Spells) -> YearCounts:
-    began, moved_in = year_of(spells.start), preceding(spells.moved)
+def _count_months(spells: Spells) -> MonthCounts:
+    began, moved_in = month_of(spells.start), preceding(spells.moved)
     arrives, is_back = ~moved_in & ~preceding(spells.reclassified), spells.rehired
-    years = {
+    months = {
         "arrivals": began[arrives],
         "hires": began[arrives & spells.start_known & ~is_back],
         "rehires": began[is_back],
         "moves": began[moved_in],
-        "leavers": year_of(spells.end[spells.left]),
+        "leavers": month_of(spells.end[spells.left]),
     }
-    size = max(int(own.max(initial=0)) for own in years.values()) + 1
-    counts = YearCounts(year=np.arange(size), **{name: np.bincount(own, minlength=size) for name, own in years.items()})
+    first = min(int(own.min(initial=0)) for own in months.values())
+    size = max(int(own.max(initial=0)) for own in months.values()) + 1 - first
+    sums = {name: np.bincount(own - first, minlength=size) for name, own in months.items()}
+    counts = MonthCounts(month=first + np.arange(size), **sums)
     return counts.take(counts.arrivals + counts.moves + counts.leavers > 0)
 
 

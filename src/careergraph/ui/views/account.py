@@ -1,5 +1,6 @@
 """What was made of some histories, in plain sentences: for `check`, `fit`, the start page and the report."""
 
+from calendar import month_name
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 
@@ -212,7 +213,10 @@ def _unsure(header: Header) -> list[str]:
 
 
 def year_table(header: Header) -> TextTable:
-    years, when = header.audit.years, "on the year's last roster" if header.coverage.rosters else "at the year's end"
+    years = header.audit.years
+    when = "up to the roster nearest to an anniversary of the last"
+    if years and not header.coverage.rosters:
+        when = f"up to the end of {month_name[years[-1].last_month]}. A change on the 1st counts in the month before"
     counts = {"Headcount": "headcount", "Hires": "hires", "Rehires": "rehires", "Moves": "moves", "Leavers": "leavers"}
     frame = pd.DataFrame(map(asdict, years[-_YEARS_SHOWN:]), columns=["year", *counts.values()])
     return text_table(
@@ -223,7 +227,7 @@ def year_table(header: Header) -> TextTable:
             for heading, name in counts.items()
             if frame[name].any() or name != "rehires"
         },
-        f"The headcount is {when}. If these are not your own figures, the files were misread.",
+        f"Each year is counted {when}. If these are not your own figures, the files were misread.",
         f"These are the last {_YEARS_SHOWN} of {len(years)} years." if len(years) > _YEARS_SHOWN else None,
     )
 

@@ -10,6 +10,7 @@ from careergraph.ui.web.visit import Visit
 from careergraph.words.titles.spelling import plain_words
 
 PAGE_ROWS = 50
+_BAND_UNDER = {"Band": "band", "Bands": "lowest_band", "From": "from_band", "To": "to_band"}
 _FIGURE = re.compile(r"[-+]?\d[\d,]*\.?\d*")
 
 
@@ -36,7 +37,7 @@ def paged(table: TextTable, visit: Visit) -> Paged:
     is_falling = visit.text("sort").startswith("-")
     if header in table.headers:
         column = table.headers.index(header)
-        keys = {at: _sort_key(table.cells[at][column], is_a_figure=column >= table.names) for at in found}
+        keys = {at: _sort_key(table, at, column) for at in found}
         known = sorted((at for at in found if keys[at] is not None), key=keys.__getitem__, reverse=is_falling)
         found = [*known, *(at for at in found if keys[at] is None)]
 
@@ -54,8 +55,12 @@ def paged(table: TextTable, visit: Visit) -> Paged:
     )
 
 
-def _sort_key(cell: str, is_a_figure: bool) -> Any:
-    if not is_a_figure:
+def _sort_key(table: TextTable, row: int, column: int) -> Any:
+    """Bands go by their numbers, since their names may sort in any order."""
+    cell = table.cells[row][column]
+    if (band := _BAND_UNDER.get(table.headers[column], "")) in table.rows[row]:
+        return table.rows[row][band]
+    if column < table.names:
         return cell.casefold() or None
     figure = _FIGURE.search(cell)
     return float(figure[0].replace(",", "")) if figure else None
