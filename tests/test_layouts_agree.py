@@ -92,6 +92,13 @@ def test_the_account_and_the_flows_count_the_same_years(rows, layout, last_day):
     assert_alike(flows, account.tail(len(flows)), "year", ["people_now", "hired", "leavers"])
 
 
+def test_somebody_between_two_jobs_is_in_neither_headcount(rows):
+    has_next = rows["person_id"].duplicated(keep="last") & (rows["end_date"].dt.month == 1)
+    paused = rows.assign(end_date=rows["end_date"].mask(has_next, rows["end_date"] - pd.Timedelta(days=35)))
+    flows, years = cg.fit(paused, as_of=LAST_DAY).flows(by="year"), cg.check(paused, as_of=LAST_DAY)["years"]
+    assert flows["people_now"].tolist() == [year["headcount"] for year in years[-len(flows) :]]
+
+
 def test_equal_weights_change_nothing(rows, spells):
     weighted = cg.fit(rows.assign(w=7), column={"weight": "w"}, group="gender", as_of=LAST_DAY)
     for plain, other in ((spells, weighted), (spells.publish(), weighted.publish())):

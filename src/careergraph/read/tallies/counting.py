@@ -53,7 +53,8 @@ class FigureCounts(Tally):
 
 class MonthCounts(Tally):
     month: Key
-    arrivals: Sum  # hired, rehired, or there when the data begins
+    begun: Sum  # spells. Those begun less those ended are the headcount, without anybody who is between jobs
+    ended: Sum
     hires: Sum
     rehires: Sum
     moves: Sum
@@ -163,7 +164,8 @@ def _count_months(spells: Spells) -> MonthCounts:
     began, moved_in = month_of(spells.start), preceding(spells.moved)
     arrives, is_back = ~moved_in & ~preceding(spells.reclassified), spells.rehired
     months = {
-        "arrivals": began[arrives],
+        "begun": began,
+        "ended": month_of(spells.end[~spells.ongoing]),
         "hires": began[arrives & spells.start_known & ~is_back],
         "rehires": began[is_back],
         "moves": began[moved_in],
@@ -173,7 +175,7 @@ def _count_months(spells: Spells) -> MonthCounts:
     size = max(int(own.max(initial=0)) for own in months.values()) + 1 - first
     sums = {name: np.bincount(own - first, minlength=size) for name, own in months.items()}
     counts = MonthCounts(month=first + np.arange(size), **sums)
-    return counts.take(counts.arrivals + counts.moves + counts.leavers > 0)
+    return counts.take(counts.begun + counts.ended > 0)
 
 
 def route_steps(careers: Careers, recipe: Recipe) -> tuple[Mask, Mask]:
