@@ -114,20 +114,22 @@ def ordinary_hires(scope: Scope) -> Floats:
         is_a_hire &= (month >= 0) & (month < len(months)) & scope.derived(lasting_jobs)[spells.source]
         np.add.at(by_month, (spells.source[is_a_hire], month[is_a_hire]), spells.spells[is_a_hire])
     kept = 1 - unusual_part(events, INTAKE, months)
-    kept *= 1 - _refilling(events.take(events.kind == LAYOFF), months, by_month.sum(axis=0) * kept)
+    kept *= 1 - _refilling(events.take(events.kind == LAYOFF), months, by_month.sum(axis=0), kept)
     return np.maximum(hired - by_month @ (1 - kept), 0)
 
 
-def _refilling(layoffs: Events, months: Counts, hires: Floats) -> Floats:
-    """Per month, the part of its hires that refilled a layoff's places.
+def _refilling(layoffs: Events, months: Counts, every_hire: Floats, kept: Floats) -> Floats:
+    """Per month, the part of its `kept` hires that refilled a layoff's places.
 
     Those are the hires beyond the other months' rate in the two years after it, up to as many as were laid off.
+    An intake in those years has refilled some places already.
     """
-    since = months[:, None] - layoffs.first
+    hires, since = every_hire * kept, months[:, None] - layoffs.first
     is_after = ((since >= 0) & (since < _MONTHS_TO_REFILL)).any(axis=1)
     if not hires[is_after].any():
         return np.zeros(len(months))
     lost = (layoffs.seen - layoffs.usual)[layoffs.first + _MONTHS_TO_REFILL > months[0]].sum()
+    lost = max(lost - (every_hire - hires)[is_after].sum(), 0)
     usual = hires[~is_after].sum() / max(np.count_nonzero(~is_after), 1)
     part: Floats = is_after * np.clip((hires[is_after] - usual).sum(), 0, lost) / hires[is_after].sum()
     return part
