@@ -1,9 +1,12 @@
 """An employer's own grades are its bands. All people here are invented."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from firms import LINES, firm
+from support import client_of
 
 import careergraph as cg
 
@@ -111,3 +114,8 @@ def test_a_grade_that_few_people_have_is_not_published(tmp_path):
     assert pd.isna(bands(shared.jobs())["Driver"])
     for table in (shared.flows(by="band"), shared.matrix(by="band"), shared.forecast(1, by="band"), shared.ladder()):
         assert "G77" not in table.to_csv()
+
+
+def test_the_explorer_sorts_grades_in_their_order(model):
+    page = client_of(model).get("/flows?by=band&sort=Band").text
+    assert re.findall(r">\s*(G\d+)\s*<", page[page.index('id="figures"') :]) == GRADES
