@@ -114,7 +114,7 @@ def test_from_dropping_a_messy_file_to_opening_the_report(page, simulated, tmp_p
         download.value.save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("main")).to_contain_text("job families")
-    expect(page.locator("figure svg").first).to_contain_text("Software")
+    expect(page.locator("figure svg").last).to_contain_text("Software")
 
 
 def test_the_secret_is_neither_on_the_browsers_command_line_nor_in_its_address_bar(page, printed_address):
@@ -310,7 +310,7 @@ def test_the_api_can_be_tried_from_its_docs(page, address):
 
 
 def test_the_report_opens_from_disk(page, model, tmp_path):
-    model.report(tmp_path / "report.html", note=HOSTILE)
+    model.report(tmp_path / "report.html", note=HOSTILE, name="<b>Birch</b>")
     page.goto((tmp_path / "report.html").as_uri())
     assert page.locator("figure svg:visible").count() >= 5
     expect(page.locator("main")).to_contain_text("<b>Birch</b>")

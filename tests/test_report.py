@@ -70,6 +70,7 @@ def test_see_the_figures_opens_on_those_of_the_finding(firm, tmp_path):
         assert f"/findings#finding-{number}" in links_in(client.get("/").text)
         for page in (report, client.get("/findings").text):
             table = text_of(page.split(f'id="finding-{number}"')[1].split("</table>")[0])
+            assert all(label in table for label in own["label"])
             for row in own[own["is_a_share"]].dropna(subset="value").itertuples():
                 assert f"{row.label} {words.percent(row.value)}" in table
 
