@@ -72,7 +72,7 @@ def weigh_options(
     limits = limits_of(scope, question)
     broken = [next((limit.wording for limit in limits if limit.rules_out[each]), None) for each in target]
     is_open = is_matched & ~steps.is_barred(Barrier.LIMIT)
-    figures = pd.DataFrame(step_columns(scope, steps) | {"share_of_movers": steps.share_of_movers} | needs)
+    figures = pd.DataFrame(step_columns(scope, steps) | {"share_of_movers": np.round(steps.share_of_movers, 5)} | needs)
     table = pd.DataFrame(
         {
             "post": text_column([each.written for each in found]),
