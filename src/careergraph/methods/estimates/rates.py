@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from careergraph.methods.estimates.shrinkage import level_ratio
-from careergraph.support.arrays import Array, Floats, Ids, ratio, sum_by
+from careergraph.support.arrays import Array, Floats, Ids, Mask, ratio, sum_by
 
 
 def shrunk_rates(events: Array, years: Array, kind: Ids, floor: int) -> tuple[Floats, Floats]:
@@ -24,6 +24,14 @@ def shrunk_rates(events: Array, years: Array, kind: Ids, floor: int) -> tuple[Fl
     strength = float(f"{1 / np.clip(spread, 0.2, 3):.1g}")
     level = level_ratio(events, expected, events < floor, strength, floor)
     return usual * level, 1 / (np.where(events < floor, level * expected / 2, events) + strength)
+
+
+def discoveries(p_values: Floats, false_share: float) -> Mask:
+    """Which p-values stand out once their number is allowed for, by Benjamini and Hochberg's procedure."""
+    ordered = np.sort(p_values)
+    passing = ordered[ordered <= false_share * np.arange(1, len(ordered) + 1) / max(len(ordered), 1)]
+    found: Mask = p_values <= passing.max(initial=-1)
+    return found
 
 
 def p_value_of_as_many(events: Array, expected: Array) -> Floats:

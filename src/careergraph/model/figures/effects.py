@@ -1,17 +1,20 @@
 """The one table of effects: an outcome, who and where, what was seen, and how sure it is. Nothing here is rounded.
 
 An effect sets some people beside others: a group beside the rest (`gaps.py`), some years beside the others (also
-there), or a job or family beside its peers (`standing.py`). Whether it is clear is decided here, once. Every `finding`
-column reads that, and the memo tells the strongest of those that are.
+there), or a job or family beside its peers (`standing.py`). How far to believe it is decided here, once.
 
-The risk of calling anything clear where nothing differs is one in twenty, over the whole search. It is shared equally
-among outcomes and ways to split people, then among contrasts and kinds of segment, and last among segments by how much
-evidence each has. So hundreds of thin jobs do not drown one busy step (Genovese, Roeder and Wasserman, 2006).
+    clear   among the segments of its kind, one in twenty of those marked is false at most. `finding` columns show these
+    sure    over the whole search, the risk of even one that is false is one in twenty. The memo tells these
+
+The whole search's risk is shared equally among outcomes and ways to split people, then among contrasts and kinds of
+segment. Segments share theirs by how much evidence each has, so that hundreds of thin jobs do not drown one busy step
+(Genovese, Roeder and Wasserman, 2006). What is sure is always clear.
 """
 
 import numpy as np
 import pandas as pd
 
+from careergraph.methods.estimates.rates import discoveries
 from careergraph.model.figures.events import has_reasons
 from careergraph.model.figures.scope import Scope
 from careergraph.model.floor import HIDDEN_AMONG, Floor
@@ -20,6 +23,7 @@ from careergraph.support.tables import Table, Texts
 
 UP, LEFT, RESIGNED, PAY = "up", "left", "resigned", "pay"
 _RISK = 0.05
+_FAINT = 0.01  # a p-value above this is no finding, however many plain ones lower the bar
 _OUTCOMES_OF_A_GROUP, _OTHER_SEARCHES = 3, 4  # the others are two outcomes, by place and by time
 LEAST_GAP = {UP: 0.1, LEFT: 0.1, RESIGNED: 0.1, PAY: 0.02}  # in logs. A smaller one is no finding, however sure
 
@@ -39,12 +43,16 @@ class Effects(Table):
     information: Floats  # how much evidence there is. It says nothing of the result
     p_value: Floats
     risk: Floats  # its share of the whole search's
+    is_a_discovery: Mask  # among the segments of its kind
     fewest: Array  # the events, or for pay the people, of the side that has fewer
     is_thin: Mask  # too few people on one side had the outcome for a ratio to be shown
     confidential: Mask  # beside other figures, it would be that of a few people
 
     def is_clear(self, outcome: str) -> Mask:
-        return (self.p_value <= self.risk) & (np.abs(self.log_ratio) >= LEAST_GAP[outcome])
+        return self.is_a_discovery & (np.abs(self.log_ratio) >= LEAST_GAP[outcome])
+
+    def is_sure(self, outcome: str) -> Mask:
+        return self.is_clear(outcome) & (self.p_value <= self.risk)
 
 
 def exit_outcome(scope: Scope) -> str:
@@ -53,11 +61,17 @@ def exit_outcome(scope: Scope) -> str:
 
 
 def with_risks(scope: Scope, effects: Effects, contrasts: int) -> Effects:
-    """Gives each row its share of the risk. `contrasts` is how many like this one the search makes."""
+    """Judges each row. `contrasts` is how many like this one the search makes."""
     searches = _OTHER_SEARCHES + _OUTCOMES_OF_A_GROUP * len(scope.record.coverage.groups)
     kind, kinds = pd.factorize(effects.scope)
     of_its_kind = ratio(effects.information, np.bincount(kind, effects.information)[kind], 0)
-    return effects.replace(risk=_RISK / searches / contrasts / max(len(kinds), 1) * of_its_kind)
+    is_a_discovery = effects.p_value <= _FAINT
+    for rows in (kind == each for each in range(len(kinds))):
+        is_a_discovery[rows] &= discoveries(
+            ratio(effects.p_value[rows], of_its_kind[rows] * rows.sum()), _RISK / contrasts
+        )
+    risk = _RISK / searches / contrasts / max(len(kinds), 1) * of_its_kind
+    return effects.replace(risk=risk, is_a_discovery=is_a_discovery)
 
 
 def shows_other_exits(floor: Floor, resigned: Array, left: Array) -> Mask:

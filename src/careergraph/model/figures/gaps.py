@@ -159,7 +159,7 @@ def _of_terms(
 ) -> Effects:
     """`fewest` has the distinct people who had the outcome, on the side with fewer."""
     (log_ratio, variance), floor, size = terms.log_ratio(), scope.record.settings.min_people, len(people)
-    effects = Effects(
+    effects = Effects.some(
         scope=np.full(size, kind, object),
         segment=np.arange(size),
         target=np.full(size, -1),
@@ -171,7 +171,6 @@ def _of_terms(
         crude_ratio=ratio(ratio(crude.events, crude.time), ratio(crude.reference_events, crude.reference_time)),
         information=terms.information,
         p_value=p_value_of_gap(np.sqrt(terms.chi_squared()), spread),
-        risk=np.zeros(size),
         # Enough events must also lie in strata that both sides share. The floor on each gives about 2 / floor.
         is_thin=(fewest < floor) | ~(variance <= 2.5 / floor),
         confidential=np.zeros(size, bool),
@@ -285,7 +284,7 @@ def _in_the_pay_of(scope: Scope, cells: _PayCells, kind: str) -> Effects:
         for side in (ours, theirs)
     )
     variance = np.maximum(variance, 0.5 / BINS_PER_LOG**2)  # no gap is known more finely than pay is tallied
-    effects = Effects(
+    effects = Effects.some(
         scope=np.full(size, kind, object),
         segment=np.arange(size),
         target=np.full(size, -1),
@@ -297,7 +296,6 @@ def _in_the_pay_of(scope: Scope, cells: _PayCells, kind: str) -> Effects:
         crude_ratio=np.exp(mean - reference),
         information=compared,
         p_value=p_value_of_gap(log_ratio, variance),
-        risk=np.zeros(size),
         is_thin=np.zeros(size, bool),
         confidential=np.zeros(size, bool),
         fewest=compared,

@@ -20,14 +20,14 @@ _MOST = 12
 
 
 class Candidate(NamedTuple):
-    """One clear effect."""
+    """One sure effect."""
 
     effect: Effects  # of one row
     contrast: Contrast
     evidence: Floats  # per job, what it has of the effect's
 
 
-def clear_candidates(scope: Scope, effects: Effects, is_wanted: Mask, contrast: Contrast) -> list[Candidate]:
+def candidates_among(scope: Scope, effects: Effects, is_wanted: Mask, contrast: Contrast) -> list[Candidate]:
     """Of one contrast's effects, which must include its jobs'."""
     jobs = effects.take(effects.scope == "job")
     # A job with no row of its own still has a little, so that every segment has some.
@@ -43,7 +43,7 @@ def clear_candidates(scope: Scope, effects: Effects, is_wanted: Mask, contrast: 
 
 
 def strongest_first(candidates: Sequence[Candidate], outcome: str, size_of_group: Floats) -> list[Candidate]:
-    """Those that are still clear, and go the same way, once the stronger ones are allowed for."""
+    """Those that are still sure, and go the same way, once the stronger ones are allowed for."""
     if not candidates:
         return []
     effects = Effects.concatenated(each.effect for each in candidates)
@@ -53,10 +53,10 @@ def strongest_first(candidates: Sequence[Candidate], outcome: str, size_of_group
     left_over, told = effects.log_ratio.copy(), list[Candidate]()
     while len(told) < _MOST:
         deviate = deviates * np.clip(left_over / effects.log_ratio, 0, 1)
-        is_clear = (p_value_of_gap(deviate, 1) <= effects.risk * (1 + 1e-6)) & (np.abs(left_over) >= LEAST_GAP[outcome])
-        if not is_clear.any():
+        is_sure = (p_value_of_gap(deviate, 1) <= effects.risk * (1 + 1e-6)) & (np.abs(left_over) >= LEAST_GAP[outcome])
+        if not is_sure.any():
             break
-        best = int(np.where(is_clear, deviate**2 / 2 + np.log(effects.risk), -np.inf).argmax())
+        best = int(np.where(is_sure, deviate**2 / 2 + np.log(effects.risk), -np.inf).argmax())
         told.append(candidates[best])
         left_over = left_over - left_over[best] * np.array(
             [_overlap(each, told[-1], size_of_group) for each in candidates]

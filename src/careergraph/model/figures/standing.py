@@ -58,7 +58,7 @@ def standing(scope: Scope, by: str) -> dict[str, Effects]:
 
     def effects(seen: Array, usual: Array, p_value: Floats, is_looked_at: Mask, confidential: Mask) -> Effects:
         counted = np.where(seen >= floor.people, seen, floor.people / 2)
-        rows = Effects(
+        rows = Effects.some(
             scope=np.full(len(segments), by, object),
             segment=segments,
             target=np.full(len(segments), -1),
@@ -70,7 +70,6 @@ def standing(scope: Scope, by: str) -> dict[str, Effects]:
             crude_ratio=ratio(counted, usual),
             information=usual,
             p_value=p_value,
-            risk=np.zeros(len(segments)),
             fewest=seen,
             is_thin=seen < floor.people,
             confidential=confidential,

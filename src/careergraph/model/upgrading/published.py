@@ -60,9 +60,6 @@ def upgraded(earlier: Record) -> Record:
     makers: dict[str, Callable[[], Table]] = {}
     for organization in [None, *range(record.organization_count)]:
         record = _with_flows_in_full(record, summary_name(FlowTable, organization))
-        texts = dict.fromkeys(("headline", "outcome", "about", "group", "from_date", "to_date"), np.array(None))
-        memo = f"memo-{'all' if organization is None else organization}"
-        record = with_columns(record, memo, **texts, number=np.nan, ratio=np.nan, recent=False)
         record = with_columns(record, summary_name(ComparisonTable, organization), target=-1, confidential=False)
         if (name := summary_name(ForecastTable, organization)) in record.tables:
             scope = Scope.of(record, organization)

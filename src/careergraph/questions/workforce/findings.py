@@ -1,4 +1,4 @@
-"""What should the leadership know? The strongest of the effects that are clear, and the plain totals."""
+"""What should the leadership know? The strongest of the effects that are sure, and the plain totals."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from careergraph.errors import QueryError
-from careergraph.model.figures.flows import FlowTable
 from careergraph.model.figures.scope import Scope
 from careergraph.model.record import Record
 from careergraph.options.questions import Findings
@@ -14,11 +13,9 @@ from careergraph.questions.common.answers import Answer, text_column
 from careergraph.questions.common.lookup import find_scope
 from careergraph.questions.common.step_columns import scope_note
 from careergraph.questions.workforce.memo import totals
-from careergraph.questions.workforce.memo.story import SUMMARY
+from careergraph.questions.workforce.memo.earlier import from_its_tables
 from careergraph.questions.workforce.memo.tables import NOTE, Evidence, Memo, from_rows, owners_memo
 
-WITHOUT_FINDINGS = "This model was published without findings. Publish the original again."
-_NO_MEMO = {"kind": SUMMARY, "text": WITHOUT_FINDINGS, "question": "flows", "by": "job"}
 _COUNTS = ("people", "number", "events", "headcount")
 
 
@@ -26,7 +23,7 @@ def answer(record: Record, question: Findings) -> Answer:
     if reason := record.coverage.why_no_staff:
         raise QueryError(reason)
     scope, org = find_scope(record, question.org), question.org
-    memo, evidence = scope.derived(owners_memo) if scope.has_detail else _stored(scope)
+    memo, evidence = scope.derived(owners_memo) if scope.has_detail else _stored(scope, org)
     if question.evidence:
         return Answer.of(_frame(evidence), [scope_note(scope)])
     plain = [
@@ -38,14 +35,10 @@ def answer(record: Record, question: Findings) -> Answer:
     return Answer.of(_frame(rows), [*memo.text[memo.kind == NOTE], scope_note(scope)])
 
 
-def _stored(scope: Scope) -> tuple[Memo, Evidence]:
-    """Earlier formats have no evidence, and the earliest no memo."""
-    if not scope.stores(Memo):
-        scope.stored(FlowTable)  # which refuses for an organization that is too small
-    memo, evidence = (scope.stores(kind) for kind in (Memo, Evidence))
-    return scope.stored(Memo) if memo else from_rows(Memo, [_NO_MEMO]), scope.stored(
-        Evidence
-    ) if evidence else from_rows(Evidence, [])
+def _stored(scope: Scope, org: str | None) -> tuple[Memo, Evidence]:
+    if scope.stores(Memo):
+        return scope.stored(Memo), scope.stored(Evidence)
+    return from_rows(Memo, from_its_tables(scope.record, org)), from_rows(Evidence, [])
 
 
 def _frame(table: Memo | Evidence) -> pd.DataFrame:

@@ -21,7 +21,7 @@ from careergraph.model.figures.flow_counts import as_evidence, count_by_year, pe
 from careergraph.model.figures.flows import BY_YEAR
 from careergraph.model.figures.gaps import Contrast, splits
 from careergraph.model.figures.scope import Scope
-from careergraph.model.figures.search import Candidate, clear_candidates, strongest_first
+from careergraph.model.figures.search import Candidate, candidates_among, strongest_first
 from careergraph.model.figures.totals import jobs_in_totals
 from careergraph.questions.workforce.memo.story import CHANGE, ODD_YEAR, Bar, Story, is_worth_naming, jobs_in
 from careergraph.support.arrays import ratio, sum_by
@@ -48,11 +48,11 @@ def changes(scope: Scope) -> Iterator[Story]:
         for contrast in contrasts:
             effects = split.effects(outcome, contrast, scope.derived(lasting_jobs))
             size = np.abs(effects.log_ratio)
-            is_wanted = effects.is_clear(outcome) & (size >= _LEAST_CHANGE) & ~effects.is_thin
+            is_wanted = effects.is_sure(outcome) & (size >= _LEAST_CHANGE) & ~effects.is_thin
             is_wanted &= size - Z_90 * np.sqrt(effects.variance) >= _A_DRIFT
             is_wanted &= is_worth_naming(scope, effects.scope, effects.segment)
             is_wanted &= (effects.scope != "band") | has_grades_for_bands(scope.record, organization_of(scope))
-            candidates += clear_candidates(scope, effects, is_wanted, contrast)
+            candidates += candidates_among(scope, effects, is_wanted, contrast)
         stories = filter(None, (_story(scope, outcome, each) for each in strongest_first(candidates, outcome, sizes)))
         # Of two changes in one place, the later is the news.
         by_date = sorted(stories, key=lambda story: story.months)

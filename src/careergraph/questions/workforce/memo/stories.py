@@ -14,7 +14,7 @@ from careergraph.model.figures.flow_counts import count_flows, watched_months, y
 from careergraph.model.figures.flows import BOTTLENECK, HEAVY_LOSSES, FlowTable
 from careergraph.model.figures.gaps import Contrast, Split, splits
 from careergraph.model.figures.scope import Scope
-from careergraph.model.figures.search import Candidate, clear_candidates, strongest_first
+from careergraph.model.figures.search import Candidate, candidates_among, strongest_first
 from careergraph.model.figures.standing import standing
 from careergraph.model.figures.summaries import summary
 from careergraph.questions.workforce.memo.changes import changes
@@ -93,9 +93,9 @@ def _gaps(scope: Scope, by: str) -> Iterator[Story]:
         for contrast in contrasts if len(contrasts) > 1 else ():
             effects = split.effects(outcome, contrast)
             fares_worse = (effects.log_ratio < 0) == (outcome in (UP, PAY))
-            is_wanted = effects.is_clear(outcome) & (fares_worse | (len(contrasts) > 2))
+            is_wanted = effects.is_sure(outcome) & (fares_worse | (len(contrasts) > 2))
             is_wanted &= is_worth_naming(scope, effects.scope, effects.segment) & ~_is_only_another_way_up(effects)
-            candidates += clear_candidates(scope, effects, is_wanted, contrast)
+            candidates += candidates_among(scope, effects, is_wanted, contrast)
         for candidate in strongest_first(candidates, outcome, sizes):
             yield _gap(split, by, outcome, candidate)
 
@@ -157,7 +157,7 @@ def _standings(scope: Scope, others: Sequence[Story]) -> list[Story]:
     for by in ("job", "family"):
         for outcome, effects in standing(scope, by).items():
             for row in np.flatnonzero(
-                effects.is_clear(outcome) & is_worth_naming(scope, effects.scope, effects.segment)
+                effects.is_sure(outcome) & is_worth_naming(scope, effects.scope, effects.segment)
             ):
                 seen, years, expected = effects.seen[row], effects.years[row], effects.information[row]
                 events, headcount = (np.nan, np.nan) if scope.record.coverage.has_weights else (seen, years)

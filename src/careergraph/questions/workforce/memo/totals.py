@@ -22,6 +22,7 @@ from careergraph.questions.workforce.memo.sentences import group_name
 from careergraph.questions.workforce.memo.story import CHANGE, SUMMARY
 from careergraph.questions.workforce.memo.tables import Memo
 from careergraph.words.titles.casing import readable
+from careergraph.words.titles.lexicon import says_it_is_temporary
 
 _MOST_NAMED = 3
 _NEARLY_ALL = 0.949  # of the leavers
@@ -30,13 +31,13 @@ _LOOKED_AT = {"up": "promotion", "resigned": "resignations", "left": "leaving", 
 Row = dict[Any, Any]  # of a table, or of the memo
 
 
-def _rows_of(frame: pd.DataFrame) -> list[Row]:
+def rows_of(frame: pd.DataFrame) -> list[Row]:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 def of_everybody(record: Record, org: str | None) -> list[str]:
     sentences = []
-    for row in _rows_of(ask(record, Flows(by="all", org=org)).table):
+    for row in rows_of(ask(record, Flows(by="all", org=org)).table):
         span = f"the {years_text(round(12 * row['years'])).removeprefix('a ')} to {last_day_text(record)}"
         promoted = row["promotion_rate"] and percent_text(row["promotion_rate"])
         if row["left"] is None:
@@ -79,12 +80,12 @@ def _seasonal(jobs: pd.DataFrame) -> list[str]:
 
 
 def totals(record: Record, org: str | None) -> Iterator[Row]:
-    people = next((row["people_now"] for row in _rows_of(ask(record, Flows(by="all", org=org)).table)), None)
+    people = next((row["people_now"] for row in rows_of(ask(record, Flows(by="all", org=org)).table)), None)
     about = {"kind": SUMMARY, "people": people, "by": "family"}
     if sentences := of_everybody(record, org):
         yield about | {"text": " ".join(sentences), "question": "flows"}
     if not record.coverage.why_no_future:
-        for row in _rows_of(ask(record, Forecast(1, by="all", org=org)).table.query("year == 1")):
+        for row in rows_of(ask(record, Forecast(1, by="all", org=org)).table.query("year == 1")):
             leavers, low, high = (f"{row['leavers' + end]:,.0f}" for end in ("", "_low", "_high"))
             text = f"In the year after {last_day_text(record)}, expect {leavers} leavers (90% range {low} to {high})."
             yield about | {"text": text, "question": "forecast"}
@@ -98,6 +99,12 @@ def no_gap(record: Record, org: str | None, by: str, memo: Memo) -> Iterator[Row
         text = f"By {by}, too few people of different groups hold the same jobs to compare like with like."
         yield about | {"text": " ".join([text, *_plain_leaving(record, org, by)]), "question": "flows"}
         return
+    untold = table[table["finding"].notna() & ~table["outcome"].isin([*memo.outcome[memo.by == by], "pay"])]
+    untold = (
+        untold[[not says_it_is_temporary(title) for title in untold["title"].fillna("")]] if len(untold) else untold
+    )
+    for row in rows_of(untold.sort_values("shortfall", key=abs, ascending=False).drop_duplicates("outcome")):
+        yield about | {"text": _worth_a_look(by, row), "question": "compare"}
     found = {*memo.outcome[memo.by == by], *table["outcome"][table["finding"].notna()]}
     if "resigned" in {*whole["outcome"], *found}:
         found.add("left")
@@ -113,6 +120,17 @@ def no_gap(record: Record, org: str | None, by: str, memo: Memo) -> Iterator[Row
         yield about | {"text": text, "question": "compare"}
 
 
+def _worth_a_look(by: str, row: Row) -> str:
+    """The largest gap that the comparison marks, where the memo is sure of none."""
+    where = {"all": "", "step": f" from {row['title']} to {row['to_title']}"}.get(row["scope"], f" in {row['title']}")
+    group, reference = (group_name(by, row[side]) for side in ("group", "reference"))
+    return (
+        f"One gap in {_LOOKED_AT[row['outcome']]} is worth a look, though among so many it may be chance:"
+        f"{where or ' overall'}, {group} have {row['ratio']:.2f} times the rate of {reference} "
+        f"(90% range {row['ratio_low']:.2f} to {row['ratio_high']:.2f})."
+    )
+
+
 def _plain_leaving(record: Record, org: str | None, by: str) -> list[str]:
     """The two ends, if their ranges part."""
     try:
@@ -122,7 +140,7 @@ def _plain_leaving(record: Record, org: str | None, by: str) -> list[str]:
     rows = rows[rows["leavers"] >= record.settings.min_people]
     if rows.empty or rows["left_low"].max() <= rows["left_high"].min():
         return []
-    ends = _rows_of(pd.concat([rows.nsmallest(1, "left_high"), rows.nlargest(1, "left_low")]))
+    ends = rows_of(pd.concat([rows.nsmallest(1, "left_high"), rows.nlargest(1, "left_low")]))
     least, most = (f"{percent_text(row['turnover'])} in “{row['group']}”" for row in ends)
     return [f"Whatever their jobs, turnover runs from {least} to {most}."]
 

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from careergraph.model.figures.events import INTAKE
+from careergraph.model.figures.flows import BY_YEAR
 from careergraph.model.record import Record
-from careergraph.options.questions import Compare
+from careergraph.options.questions import Compare, Findings
 from careergraph.questions.asking import ask
 from careergraph.questions.common.phrases import MOST_NAMED, listed
-from careergraph.questions.workforce.trends import oddest_year, yearly_trend
 from careergraph.ui.charts.drawing import Drawing
 from careergraph.ui.charts.ranges import MOST_RANGES, Estimate, first_of, ranges_drawing
 from careergraph.ui.text import wording as words
@@ -15,7 +16,6 @@ from careergraph.ui.text.tables import Cell, TextTable, text_table, worded
 from careergraph.ui.views.view import Section, View, Viewport, showing
 
 _MOST_TOLD = 6  # gaps
-_SIGNIFICANCE = 0.05
 
 
 def compare_view(record: Record, question: Compare, viewport: Viewport) -> View:
@@ -30,7 +30,7 @@ def compare_view(record: Record, question: Compare, viewport: Viewport) -> View:
         "Is it getting slower?" if question.is_by_year else f"Gaps between groups: {question.by}",
         answer,
         [Section(_table(shown))],
-        sentences=_of_years(frame) if question.is_by_year else _of_groups(frame),
+        sentences=_of_years(record, question.org) if question.is_by_year else _of_groups(frame),
         remarks=[showing(len(shown), len(frame), "rows")],
         draw=lambda: _drawing(frame),
     )
@@ -39,7 +39,7 @@ def compare_view(record: Record, question: Compare, viewport: Viewport) -> View:
 def _of_groups(comparison: pd.DataFrame) -> list[str]:
     """Sentences on the clear gaps between groups, the widest first, however small the group."""
     whole = comparison[comparison["scope"] == "all"]
-    is_clear = (whole["ratio_low"] > 1) | (whole["ratio_high"] < 1)
+    is_clear = whole["finding"].notna()
     clear = whole[is_clear].sort_values("ratio", key=lambda ratios: -(ratios - 1).abs(), kind="stable")
     sentences = []
     for row in words.plain_rows(clear.head(_MOST_TOLD)):
@@ -52,7 +52,7 @@ def _of_groups(comparison: pd.DataFrame) -> list[str]:
     if len(clear) > _MOST_TOLD:
         sentences.append(f"The table has {len(clear) - _MOST_TOLD} more clear gaps.")
     if not is_clear.all():
-        sentences.append("No other overall gap is clear." if len(clear) else "No overall gap is clear.")
+        sentences.append("No other overall gap stands out." if len(clear) else "No overall gap stands out.")
     drivers = words.plain_rows(
         comparison.dropna(subset="finding").query("outcome == 'up' and scope != 'all'").head(MOST_NAMED)
     )
@@ -84,19 +84,13 @@ def _job_mix(row: words.Row) -> str:
     return f"{crude}, and {'all' if part >= 1 else f'{part:.0%}'} of that gap comes from which jobs people hold."
 
 
-def _of_years(comparison: pd.DataFrame) -> list[str]:
-    sentences = []
-    for outcome, subject in (("up", "moving up"), ("left", "leaving")):
-        if (trend := yearly_trend(comparison, outcome)) is None:
-            continue
-        change, low, high = (f"{factor - 1:+.1%}" for factor in trend[:3])
-        verdict = "shows no clear trend"
-        if not trend.low <= 1 <= trend.high:
-            verdict = "is growing commoner" if trend.low > 1 else "is growing rarer"
-        sentences.append(f"From the same job and tenure, {subject} {verdict}: {change} a year ({low} to {high}).")
-        if (oddest := oddest_year(comparison, outcome)) and oddest[1].p_value <= _SIGNIFICANCE:
-            sentences.append(f"In {oddest[0]} it was {oddest[1].value:.2f} times as common as in the other years.")
-    return sentences
+def _of_years(record: Record, org: str | None) -> list[str]:
+    """What the memo says of them."""
+    if record.coverage.why_no_staff:
+        return []
+    memo = ask(record, Findings(org=org)).table
+    told = memo["text"][memo["by"].eq(BY_YEAR) & memo["about"].isna() & memo["kind"].ne(INTAKE)]
+    return told.tolist() or ["The memo finds no year, and no run of years, that differs for everybody."]
 
 
 def _table(frame: pd.DataFrame) -> TextTable:

@@ -8,7 +8,6 @@ import pandas as pd
 from careergraph.model.record import Record
 from careergraph.options.questions import Findings
 from careergraph.questions.asking import ask
-from careergraph.questions.workforce.findings import WITHOUT_FINDINGS
 from careergraph.questions.workforce.memo.story import SUMMARY
 from careergraph.ui.charts.drawing import Drawing
 from careergraph.ui.charts.small import Mark, bars_drawing
@@ -99,7 +98,7 @@ def findings_view(record: Record, question: Findings, viewport: Viewport) -> Vie
         "What to know",
         answer,
         [Section(text_table(found, names, {}))],
-        sentences=[*summary, NOTHING_FOUND] if found.empty and WITHOUT_FINDINGS not in summary else summary,
+        sentences=[*summary, NOTHING_FOUND] if found.empty else summary,
     )
 
 
