@@ -158,7 +158,7 @@ CV = f"""
 def test_a_cv_gives_the_job_the_time_served_and_what_earlier_jobs_open(model, saved):
     plan = model.plan(cv=saved(CV, "cv.csv"))
     notes = " ".join(plan.attrs["notes"])
-    assert "“Cashier (weekends)” is Cashier" in notes
+    assert "“Cashier (weekends)” is taken as Cashier" in notes
     assert "“Line Cook” may be Cook, but that is in doubt, so it is not used" in notes
     assert "from earlier work" not in routes_of(plan)
     plan = model.plan(cv=saved(CV.replace("Line Cook", "Cook"), "cv.csv"))

@@ -12,7 +12,7 @@ from careergraph.options.questions import Plan
 from careergraph.questions.advice.cv import match_entries, unread_note
 from careergraph.questions.advice.learning import pointers_of
 from careergraph.questions.advice.person import Person, having_held, holder_of, match_titles
-from careergraph.questions.advice.preparation import job_zones
+from careergraph.questions.advice.preparation import YEARS_OF, is_within_schooling, job_zones
 from careergraph.questions.common.matches import Match, UnsureTitle
 from careergraph.questions.common.step_columns import check_tenure
 from careergraph.questions.notes import Reason
@@ -57,17 +57,28 @@ def _from_a_cv(scope: Scope, question: Plan) -> Person:
     entries = entries_asked_about(question)
     jobs, matches = real_jobs(entries), match_entries(scope, entries)
     _check_unread(entries, jobs)
-    person = _in_their_jobs(scope, question, jobs, dict(zip(entries, matches, strict=True))) if jobs else Person(-1)
-    notes, education = [*person.notes, *_passed_over(entries, jobs)], question.education
+    notes, education = list(_passed_over(entries, jobs)), question.education
     if education is None and not np.isnan(scope.derived(job_zones)).all() and (degree := highest_education(entries)):
         education = degree[0]
         notes.append(Message(f"Education is taken from “{degree[1].title}”.", Cure("{} overrules that.", "education")))
+    person, match_of = Person(-1), dict(zip(entries, matches, strict=True))
+    if jobs:
+        match_of |= {job: _within_their_schooling(scope, match_of[job], education) for job in jobs[1:]}
+        person = _in_their_jobs(scope, question, jobs, match_of)
+    notes = [*person.notes, *notes]
     listed = [entry.details for entry in entries if entry.kind == STUDY and entry.title == SKILLS]
     skills = [skill for details in listed for skill in details.split("; ")]
     person = replace(
         person, notes=notes, education=education, pointers=pointers_of(scope, entries, matches), skills=skills
     )
     return replace(person, studied_for=_studied_for(scope, person, entries)) if jobs else person
+
+
+def _within_their_schooling(scope: Scope, found: Match, education: str | None) -> Match:
+    """An earlier job's match is in doubt if it would have taken years more school than the person has had."""
+    if education is None or not found.is_sure or found.confidence == 1:
+        return found
+    return replace(found, is_sure=bool(is_within_schooling(scope, YEARS_OF[education] + 1)[found.job]))
 
 
 def _studied_for(scope: Scope, person: Person, entries: Sequence[Entry]) -> int | None:
@@ -95,7 +106,7 @@ def _in_their_jobs(scope: Scope, question: Plan, jobs: Sequence[Entry], match_of
     when = f"The present job, since {main.start}" if main.start else "The present job"
     notes = [f"{when if main.is_held else f'The last job, which ended in {main.end}'}: {found.worded(scope)}."]
     if also := [f"“{job.title}”" for job in jobs[1:] if job.is_held]:
-        notes.append(f"The CV also has no end for {', '.join(also)}. The job that began last is taken as the main one.")
+        notes.append(f"The CV also has no end for {', '.join(also)}. To start there, end the others.")
     served = main.months if main.is_held and not scope.record.coverage.is_table_of_moves else 0
     recent = [job for job in jobs[1:] if not _is_long_ago(job)]
     held = [*(match_of[job] for job in recent), *match_titles(scope, question.earlier)]

@@ -7,13 +7,14 @@ import numpy as np
 from careergraph.model.figures.scope import Scope
 from careergraph.questions.common.answers import Answer, list_column, text_column
 from careergraph.questions.common.matches import NO_MATCH, Match, as_chosen, as_origin, match_described
-from careergraph.read.cvs.entries import JOB, SIDE_JOB, UNREAD, VOLUNTEERING, Entry
+from careergraph.read.cvs.entries import JOB, SIDE_JOB, STUDY, UNREAD, VOLUNTEERING, Entry
 from careergraph.read.cvs.kinds import real_jobs
 from careergraph.support.arrays import look_up
 from careergraph.words.occupations.described import WrittenJob
+from careergraph.words.occupations.qualifications import LICENCE, qualifications_in
 
 _WORK = (JOB, SIDE_JOB, VOLUNTEERING)
-_OTHER_JOBS = 2  # that help to tell what an entry is
+_OTHER_JOBS = 2  # and licences, that help to tell what an entry is
 _CANDIDATES = 5
 _COLUMNS = {"start_date": "start", "end_date": "end"}
 
@@ -56,9 +57,14 @@ def match_entries(scope: Scope, entries: Sequence[Entry]) -> list[Match]:
     """A match for each entry, from all that the CV says of it, unless somebody chose one. What is no work has none."""
     work, jobs = [entry for entry in entries if entry.kind in _WORK], real_jobs(entries)
 
+    studies = [entry.title for entry in entries if entry.kind == STUDY]
+    licences = [title for title in studies if any(each.kind == LICENCE for each in qualifications_in(title))][
+        :_OTHER_JOBS
+    ]
+
     def as_written(entry: Entry) -> WrittenJob:
         others = [job.title for job in jobs if job is not entry][:_OTHER_JOBS]
-        return WrittenJob(entry.title, entry.organization, entry.details, "; ".join(others))
+        return WrittenJob(entry.title, entry.organization, entry.details, "; ".join([*others, *licences]))
 
     found = dict(zip(work, match_described(scope, list(map(as_written, work))), strict=True))
     return [

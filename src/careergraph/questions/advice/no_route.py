@@ -39,7 +39,7 @@ def why_no_route(everything: Planner, question: Plan, origin: int, goals: Ids) -
         return reason
     if is_reached_without(~Barrier.NONE):
         return f"No usual route leads to {goal}. Only a chain of rare or unrelated moves joins the two jobs."
-    if not (everything.steps.source == origin).any():
+    if not (everything.steps.source == origin).any() and not is_a_classification(everything.record):
         return _too_few(everything, origin)
     return Message(
         f"No chain of steps that enough people took leads to {goal}.", _rarer_steps(everything.record.settings)

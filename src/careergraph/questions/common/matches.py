@@ -1,6 +1,5 @@
 """Matching a title, as somebody wrote it, to a scope's jobs. Searches, CVs and posts all come here."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -34,7 +33,6 @@ from careergraph.words.titles.spelling import number_variants, title_words
 from careergraph.words.titles.title import read_title
 
 _MOST_SPELLINGS = 20  # of a job
-_AN_ASIDE = re.compile(r"(?<=\w) *\([^()]*\)$")  # as in "Cashier (weekends)"
 NO_MATCH = "-"  # what a coach writes for a title that is none of the jobs
 _MOST_CANDIDATES, _OFFERED, _ALTERNATIVES = 10, 5, 3
 _WHEN_THIN = 0.2
@@ -162,8 +160,6 @@ def _match(scope: Scope, entry: WrittenJob, same_work: Floats | None) -> Match:
     if is_no_job(title := entry.title):
         return Match(title)
     known, likeness = _known_as(scope, title), likeness_to(scope, title)
-    if not len(known) and not has_everyday_titles(scope.record):
-        known = _known_as(scope, _AN_ASIDE.sub("", title))
     likeness[known] = 1
     found = _candidates(scope, known, likeness, same_work)
     if not len(found):
@@ -179,13 +175,16 @@ def _match(scope: Scope, entry: WrittenJob, same_work: Floats | None) -> Match:
     confidence[np.isin(found, known)] = 1
     is_loose = confidence < loose_below
     best = int(np.argmin(is_loose)) if same_work is None else 0
+    is_plain = (
+        has_everyday_titles(scope.record) or confidence[best] == 1 or _is_the_only_such(scope, title, found, best)
+    )
     return Match(
         title,
         list(dict.fromkeys([int(found[best]), *found.tolist()])),
         float(confidence[best]),
         round(float(likeness[found[best]]), 2),
         is_loose=bool(is_loose[best]),
-        is_sure=bool(not is_loose[best] if has_everyday_titles(scope.record) else confidence[best] == 1),
+        is_sure=bool(not is_loose[best] and is_plain),
     )
 
 
@@ -209,6 +208,12 @@ def _candidates(scope: Scope, known: Ids, likeness: Floats, same_work: Floats | 
     found = np.flatnonzero(is_candidate)
     found = found[np.argsort(-standing[found], kind="stable")]
     return found[np.sort(np.unique(jobs.title_id[found], return_index=True)[1])][:_MOST_CANDIDATES]
+
+
+def _is_the_only_such(scope: Scope, title: str, found: Ids, best: int) -> bool:
+    """Whether just one of an employer's titles has a title's role and seniority, as Cashier has "Cashier (nights)"."""
+    own, others = read_title(title), map(read_title, scope.jobs.title[found])
+    return [at for at, each in enumerate(others) if (each.role, each.seniority) == (own.role, own.seniority)] == [best]
 
 
 def _may_be_another_job(scope: Scope, entry: WrittenJob, found: Ids, likeness: Floats) -> Mask:

@@ -144,7 +144,7 @@ value: A figure behind a finding.
 is_a_share: Whether the value is a share, and not a count or an index.
 is_the_subject: Whether the finding's sentence is about this figure.
 events: The count behind a rate.
-headcount: The people behind a figure: for a rate, the average headcount.
+headcount: The people behind a figure: for a rate, the average headcount times the years.
 headline: The finding in a few words.
 recent: Whether it began in the last year, or since the model that this one refreshes.
 about: The job, family or grade that a finding is about, unless it is about everybody.

@@ -85,7 +85,7 @@ def _story(scope: Scope, outcome: str, candidate: Candidate) -> Story | None:
         return None
 
     is_confidential = people_behind(counts, rows, len(rows))[_COUNT_OF[outcome]] < floor.people
-    if outcome == RESIGNED:
+    if outcome == RESIGNED and kind == "all":  # nobody else's leavers are published by year
         is_confidential |= shows_other_exits(floor, counts.sums["resignations"], counts.sums["leavers"])
     has_counts, is_shown = not scope.record.coverage.has_weights, np.isin(named, [*contrast.ours, *contrast.theirs])
     counted, headcount = np.where(has_counts, [events, years], np.nan)

@@ -18,6 +18,7 @@ from careergraph.words.titles.spelling import name_key
 _RATE = {UP: "promotion rate", LEFT: "turnover", RESIGNED: "resignation rate"}
 _EVENTS = {UP: "promotions", LEFT: "leavers", RESIGNED: "resignations"}
 _DO = {UP: "are promoted", LEFT: "leave", RESIGNED: "resign"}
+_LARGE = 3  # a ratio from here on has one decimal
 _BY_GENDER = {
     **dict.fromkeys(("f", "female", "woman", "women", "w"), "women"),
     **dict.fromkeys(("m", "male", "man", "men"), "men"),
@@ -76,10 +77,12 @@ def _months(story: Story) -> str:
     return f"in {_month(first)}" if first == last else f"from {_month(first)} to {_month(last)}"
 
 
-def year_name(record: Record, year: int) -> str:
-    """As 2021, or as 2020/21 where years do not end in their last quarter."""
-    ends = int((record.coverage.as_of or "")[5:7])
-    return str(year) if ends >= 10 else f"{year - 1}/{year % 100:02}"
+def _years(record: Record, first: int, last: int) -> str:
+    """Whole years, which flows name for when they end."""
+    ends = ("early ", "mid-", "mid-", "")[(int((record.coverage.as_of or "")[5:7]) - 1) // 3]
+    if not ends:
+        return f"in {first}" if first == last else f"from {first} to {last}"
+    return f"in the {'year' if first == last else f'{last - first + 1} years'} to {ends}{last}"
 
 
 def group_name(by: str, group: str) -> str:
@@ -103,7 +106,8 @@ def _count(told: Telling, count: float) -> str:
 def _sureness(story: Story, of_what: str) -> str:
     if story.range is None:
         return ""
-    return f" {of_what} {story.ratio:.2f} times as often (90% range {story.range[0]:.2f} to {story.range[1]:.2f})."
+    times, low, high = (f"{each:.{2 if story.ratio < _LARGE else 1}f}" for each in (story.ratio, *story.range))
+    return f" {of_what} {times} times as often (90% range {low} to {high})."
 
 
 def _aside(told: Telling) -> str:
@@ -163,18 +167,13 @@ def _pay_gap(told: Telling) -> Wording:
 
 def _change(told: Telling) -> Wording:
     story, rose = told.story, told.story.ours > told.story.theirs
-    first, last = (year_name(told.record, year) for year in story.years or (0, 0))
+    when = _years(told.record, *(story.years or (0, 0)))
     subject, is_lasting = f"{_RATE[story.outcome]}{told.where}", story.kind == CHANGE
     subject = _capital(subject) if story.outcome == LEFT else f"The {subject}"
     if is_lasting:
-        headline = f"{subject} has {'risen' if rose else 'fallen'}"
-        when, beside = f"in {first}" if first == last else f"from {first} to {last}", "the years before"
+        headline, beside = f"{subject} has {'risen' if rose else 'fallen'}", "the years before"
     else:
-        headline, when, beside = (
-            f"{subject} was {'high' if rose else 'low'} in {first}",
-            f"in {first}",
-            "the other years",
-        )
+        headline, beside = f"{subject} was {'high' if rose else 'low'} {when}", "the other years"
     text = f"{subject} was {percent_text(story.ours)} {when}, against {percent_text(story.theirs)} in {beside}."
     if story.beyond >= told.record.floor.people:
         text += f" That is about {story.beyond:,.0f} {'more' if rose else 'fewer'} {_EVENTS[story.outcome]}."
@@ -226,7 +225,11 @@ def _event(told: Telling) -> Wording:
         when = f"between 2 {_month(first)} and 1 {_month(last + 1)}"
         headline, measure = "Many joined at once", "Hires"
         text = f"{count} people joined {when}, where {usual} usually do. "
-        text += "An acquisition would look so, as would a drive to hire."
+        text += (
+            "That was soon after the layoff."
+            if story.follows_a_layoff
+            else "An acquisition would look so, as would a drive to hire."
+        )
     elif told.has_reasons:
         headline, measure = "There was a layoff", "People dismissed or laid off"
         text = f"{count} people were dismissed or laid off {when}, where {usual} usually are."

@@ -37,6 +37,7 @@ _LEAST_CHANGE, _LEAST_PEOPLE, _LEAST_PART_OF_ALL = 0.15, 15, 0.004  # in a headc
 _BY_RECLASSIFICATION = 0.25  # of a change, at most
 _MAY_BE_RETITLED = 0.5  # of a fall, from which the moves across are worth a word
 _OF_ONE_JOB = 0.7  # of a family's story, which is then that job's
+_MONTHS_OF_REFILLING = 6
 _MOST_OF_A_KIND = 3
 
 
@@ -67,6 +68,9 @@ def _events(scope: Scope) -> Iterator[Story]:
     events, now = scope.derived(events_of), scope.derived(watched_months)[1]
     for kind, first, last, seen, usual in zip(*events.columns.values(), strict=True):
         beyond, seen, usual = abs(seen - usual), round(seen), round(usual)
+        refills = kind == INTAKE and any(
+            0 <= first - end <= _MONTHS_OF_REFILLING for end in events.last[events.kind == LAYOFF]
+        )
         yield Story(
             kind,
             _OUTCOME_OF_EVENT[kind],
@@ -74,11 +78,12 @@ def _events(scope: Scope) -> Iterator[Story]:
             0,
             (first, last),
             people=round(beyond) if kind == FREEZE else seen,
-            cost=beyond * (_OF_GROWTH if kind == INTAKE else 1) / (1 + (now - last) / 12),
+            cost=0 if refills else beyond * (_OF_GROWTH if kind == INTAKE else 1) / (1 + (now - last) / 12),
             ours=seen,
             theirs=usual,
             ratio=round(seen / usual, 2) if usual else np.nan,
             bars=two_bars(seen, usual),
+            follows_a_layoff=refills,
         )
 
 

@@ -49,6 +49,7 @@ class Story:
     years: tuple[int, int] | None = None  # the first and last, where it is of whole years
     moved_across: float = 0  # of a fall in headcount, those who only took another title, if they are many
     shared_counts: tuple[float, float] | None = None  # ours and theirs, where others see more than their rounding
+    follows_a_layoff: bool = False
     is_thin: bool = False  # too few had the outcome for its rate to be shared
     is_confidential: bool = False
 

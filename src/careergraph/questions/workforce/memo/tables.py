@@ -15,7 +15,7 @@ from careergraph.model.figures.flows import BOTTLENECK, BY_YEAR, HEAVY_LOSSES
 from careergraph.model.figures.scope import Scope, family_names
 from careergraph.model.record import Record
 from careergraph.questions.common.answers import describe_job
-from careergraph.questions.workforce.memo.sentences import Telling, first_day, last_day, year_name
+from careergraph.questions.workforce.memo.sentences import Telling, first_day, last_day
 from careergraph.questions.workforce.memo.stories import is_recent, stories_of
 from careergraph.questions.workforce.memo.story import HEADCOUNT, Story, jobs_in
 from careergraph.support.arrays import Floats, Mask
@@ -107,7 +107,7 @@ def tell(scope: Scope, shown: Record, name: Namer) -> tuple[Memo, Evidence]:
         bars += [
             bar._asdict()
             | {"number": number, "measure": wording.measure, "is_a_share": is_a_share}
-            | {"label": year_name(shown, bar.name) if isinstance(bar.name, int) else wording.bar_names[bar.name]}
+            | {"label": str(bar.name) if isinstance(bar.name, int) else wording.bar_names[bar.name]}
             | {"value": round(bar.value, 3)}
             for bar in story.bars
         ]

@@ -121,7 +121,7 @@ def _evidence(evidence: pd.DataFrame) -> TextTable:
     figures: dict[str, Cell] = {
         "Rate" if is_a_rate else "Figure": _value,
         "Number": worded(words.count, "events"),
-        "Average headcount" if is_a_rate else "People compared": worded(words.count, "headcount"),
+        "Person-years" if is_a_rate else "People compared": worded(words.count, "headcount"),
     }
     legend = _WITHHELD if evidence["value"].isna().any() else None
     return text_table(evidence, {evidence["measure"].iloc[0]: "label"}, figures, legend)
