@@ -10,6 +10,8 @@ from support import careers, run
 import careergraph as cg
 from careergraph.methods.families.louvain import louvain
 from careergraph.studies.simulation.market import FAMILIES
+from careergraph.words.titles.family_names import name_families
+from careergraph.words.titles.lines_of_work import all_lines, lines_of
 from careergraph.words.titles.search import TitleIndex
 
 TRUE_FAMILY = {title.strip(): family for family, titles in FAMILIES.items() for title in titles.split(";")}
@@ -129,3 +131,40 @@ def test_louvain_finds_communities_as_good_as_networkxs(resolution):
         theirs = nx.community.louvain_communities(graph, resolution=resolution, seed=0)
         ours, theirs = (nx.community.modularity(graph, each, resolution=resolution) for each in (ours, theirs))
         assert ours >= theirs - 0.01
+
+
+@pytest.mark.parametrize(
+    ("title", "line"),
+    [
+        ("Senior Software Engineer", "Software"),
+        ("POLICE ACCOUNTANT II", "Finance"),
+        ("Court Clerk", "Courts"),
+        ("Director, Human Resources", "HR"),
+        ("Information Security Engineer", "IT"),
+        ("Sr. Manager", None),
+        ("Sachbearbeiterin", None),
+    ],
+)
+def test_a_title_is_in_the_line_that_its_most_telling_words_mark(title, line):
+    (found,) = lines_of([title])
+    assert (all_lines()[found].name if found >= 0 else None) == line
+
+
+def test_every_mark_of_the_list_leads_to_its_own_line():
+    for at, line in enumerate(all_lines()):
+        titles = [mark.replace("_", " ").removesuffix("*") for mark in line.marks]
+        assert [title for title, found in zip(titles, lines_of(titles), strict=True) if found != at] == []
+
+
+def test_two_families_of_one_line_are_told_apart_by_their_roles_and_others_by_role_alone():
+    titles = ["Staff Nurse", "Midwife II", "Sachbearbeiter 2", "Größter Koch"]
+    names = name_families(titles, np.array([90, 30, 20, 10]), np.arange(4), 5)
+    assert names == ["Nursing", "Nursing (Midwife)", "Sachbearbeiter", "Größter Koch"]
+
+
+def test_a_title_that_everybody_becomes_joins_no_two_lines():
+    ladders = [["Junior Nurse", "Nurse", "Senior Nurse"], ["Junior Accountant", "Accountant", "Senior Accountant"]]
+    paths = [(30, [*((title, 20) for title in ladder), ("Manager", None)]) for ladder in ladders]
+    family = cg.fit(careers(*paths)).jobs().set_index("title")["family"]
+    assert set(family[ladders[0]]) == {"Nursing"}
+    assert set(family[ladders[1]]) == {"Finance"}

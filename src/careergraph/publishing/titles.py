@@ -33,7 +33,7 @@ from careergraph.read.tallies.schema import Described, OrganizationTable, OrgJob
 from careergraph.support.arrays import Array, Ids, Mask, group_ids, look_up, position_in
 from careergraph.support.packed import as_arrays
 from careergraph.support.tables import Table
-from careergraph.words.titles.family_names import name_families
+from careergraph.words.titles.family_names import name_families, words_of_lines
 from careergraph.words.titles.resolver import CURRENT, NameTable
 from careergraph.words.titles.spelling import plain_words, title_key, title_words
 
@@ -168,7 +168,7 @@ def families(kept: Selection) -> FamilyTable:
     """A name stands if enough people's rows have it, or published titles have all its words. Others are made anew."""
     rows = kept.record.read(FamilyTable).take(kept.family >= 0)
     members = _published_members(kept)
-    known = {word for title in members["title"].unique() for word in _words(title)} | {"and", "related"}
+    known = {word for title in members["title"].unique() for word in _words(title)} | {"related", *words_of_lines()}
     names = rows.name.tolist()
     for family in np.flatnonzero(rows.named_by < kept.floor.people).tolist():
         if not known.issuperset(plain_words(names[family])):

@@ -9,7 +9,14 @@ import pyarrow as pa
 import scipy.sparse as sp
 
 from careergraph.methods.families.bands import bands
-from careergraph.methods.families.communities import communities, confidence, filled_in, pull_of_families, ties_between
+from careergraph.methods.families.communities import (
+    communities,
+    confidence,
+    filled_in,
+    pull_of_families,
+    ties_between,
+    within_lines,
+)
 from careergraph.model.record import Dataset
 from careergraph.model.schema import (
     BORROWED,
@@ -46,6 +53,7 @@ from careergraph.support.arrays import (
 from careergraph.support.sparse import cells_at, most_alike
 from careergraph.support.tables import Table, Texts
 from careergraph.words.titles.family_names import name_families
+from careergraph.words.titles.lines_of_work import lines_of
 from careergraph.words.titles.spelling import title_words
 from careergraph.words.titles.vectors import letter_vectors, word_vectors, work_words
 
@@ -198,7 +206,8 @@ def _sort(dataset: Dataset, members: Members, pairs: Pairs) -> Sorting:
     source, target = row[pairs.source], row[pairs.target]
     kept = (source >= 0) & (target >= 0) & (source != target)
     movers = sp.csr_matrix((pairs.people[kept].astype(float), (source[kept], target[kept])), (len(main),) * 2)
-    ties = ties_between(_without_telling_moves(movers, members.people[main], floor), vectors[main])
+    line = lines_of(members.title[main].tolist())
+    ties = within_lines(ties_between(_without_telling_moves(movers, members.people[main], floor), vectors[main]), line)
 
     given, given_names = pd.factorize(members.given, sort=True)
     if len(given_names):
@@ -206,7 +215,7 @@ def _sort(dataset: Dataset, members: Members, pairs: Pairs) -> Sorting:
         found = np.where(found < 0, len(given_names), found)
         names = [*given_names, _UNSORTED]
     else:
-        found = communities(ties, dataset.settings.seed)
+        found = communities(ties, line, dataset.settings.seed)
         found = np.where(_is_unplaced(movers, vectors[main], members.people[main] >= floor, found), -1, found)
         is_placed = found >= 0
         sizes = np.bincount(found[is_placed], members.people[main][is_placed])

@@ -9,7 +9,8 @@ import pandas as pd
 
 from careergraph.model.figures.band_names import has_grades_for_bands, organization_of
 from careergraph.model.figures.outlook import Outlook, Timing
-from careergraph.model.figures.scope import Scope, family_names
+from careergraph.model.figures.scope import Scope, ScopeJobs, family_names
+from careergraph.model.figures.statuses import Status, status_of
 from careergraph.model.figures.structure import ALL_BANDS, FamilyLinks, Headcounts
 from careergraph.model.figures.summaries import summary
 from careergraph.model.record import Record
@@ -28,9 +29,10 @@ from careergraph.questions.common.answers import (
 from careergraph.questions.common.dead_ends import dead_ends
 from careergraph.questions.common.lookup import find_scope
 from careergraph.questions.notes import Note, Reason
-from careergraph.support.arrays import Counts, Mask, add_up, heaviest_by, look_up
+from careergraph.support.arrays import Counts, Floats, Mask, add_up, heaviest_by, look_up
 from careergraph.words.titles.casing import readable
 from careergraph.words.titles.likeness import likely_duplicates
+from careergraph.words.titles.title import read_title
 
 MOVES_TO_COMPARE_BANDS = 10
 MOST_TRACKS = 4
@@ -137,6 +139,7 @@ def tracks(scope: Scope) -> dict[int, list[list[int]]]:
     )
     steps = steps.take(is_main & (jobs.family[steps.source] == jobs.family[steps.target]))
     steps = steps.take(~scope.derived(dead_ends)[steps.target] & ~is_unplaced(scope.record)[jobs.family[steps.source]])
+    steps = steps.take(scope.derived(status_of)[steps.source] != Status.CLOSED)
     steps = steps.take(np.argsort(-steps.people, kind="stable"))
     pairs = list(zip(steps.source.tolist(), steps.target.tolist(), strict=True))
     above = dict(reversed(pairs))
@@ -220,11 +223,12 @@ def career_map(scope: Scope) -> CareerMap:
 
 
 def _mapped(scope: Scope, family: int, people: int, size: Counts) -> MappedFamily:
-    """A family's card: its main track, or else its largest titles. `size` is the people in each of the scope's jobs."""
+    """A family's card: its main track, or else its largest titles, highest first. `size` is the people in each job."""
     jobs, members = scope.jobs, np.flatnonzero(scope.jobs.family == family)
     members = members[np.lexsort((-jobs.people[members], -size[members]))]
     own_tracks = scope.derived(tracks).get(family, [])
-    shown, waits = members[:_WITHOUT_A_TRACK], pd.DataFrame()
+    largest, waits = members[:_WITHOUT_A_TRACK], pd.DataFrame()
+    shown = largest[np.argsort(-_standing(jobs.take(largest)), kind="stable")]
     if own_tracks:
         shown = np.array(own_tracks[0][::-1])
         steps = Outlook.of(scope, np.unique(shown)).steps_between(shown[1:], shown[:-1])
@@ -238,3 +242,10 @@ def _mapped(scope: Scope, family: int, people: int, size: Counts) -> MappedFamil
         other_titles=len(set(jobs.title_id[others])),
         largest_other=readable(jobs.title[others[0]]) if len(others) and size[others[0]] else None,
     )
+
+
+def _standing(jobs: ScopeJobs) -> Floats:
+    """Of titles that no track joins: the first of grade, pay and level that is known for all, or their wording."""
+    by_wording = np.array([read_title(title).seniority for title in jobs.title], float)
+    known = (own for own in (jobs.grade_rank, jobs.pay, jobs.rank) if not np.isnan(own).any())
+    return next(known, by_wording)
