@@ -1,5 +1,6 @@
 from itertools import product
 
+import pandas as pd
 import pytest
 from support import HEADER, careers, moves_of
 
@@ -141,3 +142,9 @@ def test_a_one_off_slip_in_a_long_word_is_pooled(rare, is_pooled):
     rows = careers((6, [("Site Engineer", 30)]), (6, [("Site Printer", 30)]), (1, [(rare, 30)]))
     assert (rare not in set(cg.fit(rows, titles="free-text").jobs()["title"])) == is_pooled
     assert rare in set(cg.fit(rows).jobs()["title"])  # a payroll's titles are official
+
+
+def test_aliases_may_be_a_table():
+    rows = careers((30, [("Cook", 20), ("Chef", None)]), (9, [("Kitchen Hand", 20), ("Chef", None)]))
+    aliases = pd.DataFrame({"from": ["Kitchen Hand"], "to": ["Cook"]})
+    assert set(cg.fit(rows, aliases=aliases).jobs()["title"]) == {"Cook", "Chef"}

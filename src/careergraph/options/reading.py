@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from careergraph.errors import InputError
 from careergraph.messages import Cure
-from careergraph.options.declaring import Option, Options, PathName, check_choice
+from careergraph.options.declaring import Option, Options, check_choice
 
 LAYOUTS = ("spells", "events", "snapshots")
 EXIT_KINDS = ("resigned", "retired", "dismissed", "other")
@@ -46,7 +46,7 @@ class ReadOptions(Options):
     as_of: Annotated[str | date | None, _option("Cut the histories back to this date.", "DATE")] = None
     observed_from: Annotated[str | date | None, _option("Leave out earlier moves and time.", "DATE")] = None
     aliases: Annotated[
-        PathName | Mapping[str, str | None] | None,
+        Any,
         _option("Spellings of titles and organizations to add or veto: columns from, to.", "FILE"),
     ] = None
     exit_reason: Annotated[

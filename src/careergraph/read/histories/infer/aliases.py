@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from careergraph.errors import InputError
 from careergraph.messages import under
-from careergraph.options.declaring import PathName
 from careergraph.read.histories.infer.renames import Rename
 from careergraph.read.histories.names import Names
 from careergraph.read.inputs.lists import read_list
@@ -34,10 +32,11 @@ _COLUMNS = {
 }
 
 
-def read_aliases(given: PathName | Mapping[str, str | None] | None) -> list[Alias]:
+def read_aliases(given: Any) -> list[Alias]:
+    """Reads a file, a table, or a mapping from old names to new."""
     if given is None or isinstance(given, Mapping):
         return [Alias(old, new or "") for old, new in (given or {}).items()]
-    known, _ = read_list(Path(given), _COLUMNS, required=("from", "to"), option="aliases")
+    known, _ = read_list(given, _COLUMNS, required=("from", "to"), option="aliases")
     columns = (known.get(role, [""] * len(known["to"])) for role in _COLUMNS)
     return [Alias(*cells) for cells in zip(*columns, strict=True)]
 

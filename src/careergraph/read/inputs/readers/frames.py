@@ -66,10 +66,23 @@ def _storable(column: pa.Array) -> pa.Array:
     return column.cast(pa.string()) if pa.types.is_string_view(kind) or pa.types.is_null(kind) else column
 
 
+def _read_stata(path: Path) -> pd.DataFrame:
+    """Labels are put in here, because pandas refuses a file in which two values share one."""
+    reader: Any  # its stubs lack most of it
+    with pd.read_stata(path, iterator=True, convert_categoricals=False) as reader:
+        frame: pd.DataFrame = reader.read()
+        label_sets = reader.value_labels()
+        set_names = reader._lbllist  # nothing public says which set a column has
+    for column, set_name in zip(frame.columns, set_names, strict=True):
+        if labels := label_sets.get(set_name):
+            frame[column] = frame[column].map({code: labels.get(code, code) for code in frame[column].unique()})
+    return frame
+
+
 def copy_stata(path: Path, destination: Path) -> Part:
     """Copies a Stata file. Labelled values are read as their labels."""
     try:
-        frame = pd.read_stata(path)
+        frame = _read_stata(path)
     except (ValueError, KeyError, struct.error) as error:
         raise InputError(f"{path} cannot be read as a Stata file ({error}).") from error
     return replace(copy_frame(frame, destination), name=str(path))
