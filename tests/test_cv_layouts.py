@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from support import run
 
@@ -604,3 +605,54 @@ def test_courses_are_skills(label):
 def test_a_job_with_an_unfamiliar_title_is_shown_after_projects():
     found = read_cv("WORK\nCook, Oak Inn, 2019 - 2022\nPROJECTS\nNew menu\nFront of House, Elm Ltd, 2012 - 2015")
     assert [(each.kind, each.start) for each in found] == [("job", "2019"), ("unread", "2012")]
+
+
+@pytest.mark.parametrize("employer", ["OakMed Hospitals", "Kindred Clinic", "Birch Foods"])
+@pytest.mark.parametrize("level", ["Tier 2", "Level III", "Band 5"])
+def test_a_level_is_no_employer_and_a_name_is_no_duty(level, employer):
+    found = read_cv(f"Experience\nSupport Analyst, {level}    2021 - 2023\n{employer}\n- Reset passwords")
+    assert [(each.title, each.organization) for each in found] == [(f"Support Analyst, {level}", employer)]
+
+
+def test_a_pdf_table_is_read_by_its_cells_however_narrow(tmp_path):
+    placed, left = [(50, 0, "Work experience")], 50
+    for cell in ("Production Manager", "Elm Theatre Company", "2019 - 2022"):
+        placed.append((left, 1, cell))
+        left += stringWidth(cell, "Helvetica", 12) + 10
+    assert rows(cg.cv(pdf(tmp_path / "cv.pdf", placed))) == [
+        ("Production Manager", "Elm Theatre Company", "2019", "2022")
+    ]
+
+
+def test_a_column_of_duties_is_kept():
+    found = read_cv(
+        "Employment\n2021 - 2024\tElm Manor\tCare Assistant\tRounds for 12 residents, vitals, charting\n"
+        "2018 - 2021\tOak Lodge\tCook\tMenus, ordering\tpart-time"
+    )
+    assert [each.details for each in found] == ["Rounds for 12 residents, vitals, charting", "Menus, ordering"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (
+            "High School Diploma, 2004\nCDL Class A with endorsements\nState Tax Agent, 2020",
+            {("High School Diploma", ""), ("CDL Class A with endorsements", ""), ("State Tax Agent", "")},
+        ),
+        (
+            "Certified Welder, 2020\nMachining program, Elm Tech, expected May 2040",
+            {("Certified Welder", ""), ("Machining program", "Elm Tech")},
+        ),
+        (
+            "Squad Leader Course, 2021\nB.S. in Business, Elm University",
+            {("Squad Leader Course", ""), ("B.S. in Business", "Elm University")},
+        ),
+        ("Press Setting II 2019, first aid, Safety 10", {("Press Setting II", "")}),
+        ("AAS Welding\nElm Tech, 2022", {("AAS Welding", "Elm Tech")}),
+        ("BSc Pharmacy, Elm University\nNot yet licensed in Ohio", {("BSc Pharmacy", "Elm University")}),
+        ("Elm Tech, 2022\nAAS Welding", {("AAS Welding", "Elm Tech")}),
+        ("Certificate in Welding\nElm Tech, expected May 2040", {("Certificate in Welding", "Elm Tech")}),
+    ],
+)
+def test_one_study_is_no_part_of_another(lines, expected):
+    assert {(each.title, each.organization) for each in read_cv(f"Education\n{lines}")} == expected

@@ -7,7 +7,6 @@ from datetime import date
 
 from careergraph.read.cvs.degrees import RANKED, UNFINISHED, degree_in
 from careergraph.read.cvs.entries import BREAK, JOB, SIDE_JOB, SKILLS, STUDY, VOLUNTEERING, Entry
-from careergraph.read.cvs.phrases import is_time_off
 from careergraph.words.titles.lexicon import is_no_job, names_the_work
 from careergraph.words.titles.spelling import name_key, title_words
 from careergraph.words.titles.workers import WORKERS
@@ -89,7 +88,7 @@ def _lateness(entry: Entry) -> tuple[bool, int, int]:
 def kind_by_words(entry: Entry) -> str:
     """Returns the kind that an entry's own words give it, or a blank for paid work."""
     words = title_words(entry.title)
-    if is_no_job(entry.title) or is_time_off(entry.title.partition(",")[0]):
+    if is_no_job(entry.title):
         return BREAK
     if (
         _A_LICENCE.search(entry.title.partition(",")[0])

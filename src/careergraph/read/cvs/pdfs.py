@@ -29,6 +29,7 @@ _LETTERS_IN_A_PAGE_OF_TEXT = 40
 # Gaps, as shares of the letters' size.
 _BETWEEN_WORDS = 0.1
 _BETWEEN_PIECES = 1.1
+_BETWEEN_CELLS = 0.7  # where no space is drawn, on a page that draws its spaces
 _RIM = 0.06  # the share of a page, at its top and its foot, that has running heads
 _PAGE_NUMBER = re.compile(r"(page )?\d\d?( ?(of|/) ?\d)?", re.IGNORECASE)
 
@@ -103,7 +104,7 @@ def _pieces_of(pages: Sequence[PDFPage]) -> Iterator[Piece]:
         _Interpreter(fonts, device).process_page(page)
         drawn = device.get_result()
         foot += drawn.height
-        pieces = [_piece(_words(stretch), foot) for stretch in _stretches(_letters_in(drawn))]
+        pieces = [_piece(_words(stretch), foot) for stretch in _stretches(list(_letters_in(drawn)))]
         middle, reach = foot - drawn.height / 2, (0.5 - _RIM) * drawn.height
         on_page = [(piece, abs(piece.baseline - middle) > reach) for piece in pieces]
         in_rims.update({piece.text for piece, is_in_rim in on_page if is_in_rim})
@@ -121,14 +122,16 @@ def _letters_in(part: Any) -> Iterator[LTChar]:
             yield from _letters_in(inner)
 
 
-def _stretches(letters: Iterator[LTChar]) -> list[list[LTChar]]:
+def _stretches(letters: Sequence[LTChar]) -> list[list[LTChar]]:
     """Returns the letters of each unbroken stretch of text, with the spaces within it."""
     stretches: list[list[LTChar]] = []
-    last = None
+    last, draws_spaces = None, any(letter.get_text().isspace() for letter in letters)
     for letter in letters:
         if not letter.get_text().isspace():
             is_level = last is not None and abs(letter.matrix[5] - last.matrix[5]) <= letter.size / 2
-            if last is None or not is_level or abs(letter.x0 - last.x1) > _BETWEEN_PIECES * letter.size:
+            lacks_a_space = draws_spaces and last is not None and stretches[-1][-1] is last
+            widest = _BETWEEN_CELLS if lacks_a_space else _BETWEEN_PIECES
+            if last is None or not is_level or abs(letter.x0 - last.x1) > widest * letter.size:
                 stretches.append([])
             last = letter
         if stretches:

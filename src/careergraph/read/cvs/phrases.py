@@ -14,14 +14,13 @@ from careergraph.words.titles.workers import WORKERS
 
 _EMPLOYER = re.compile(
     r"\b(inc|llc|llp|ltd|limited|plc|gmbh|corp|corporation|company|co(?!-)|group|holdings|partners|associates"
-    r"|university|college|school|academy|institute|hospital|clinic|cent(er|re)|bank|stores|council|trust|foundation"
+    r"|university|college|school|academy|institute|hospitals?|clinic|cent(er|re)|bank|stores|council|trust|foundation"
     r"|brothers"
     r"|agency|department|county|district|services|systems|solutions|industries|restaurant|hotel)\b",
     re.IGNORECASE,
 )
 _APART = re.compile(r"\t| {2,}|\s[-–—]+\s|[|·•–—:;]|(,|\sat\s|@)(?![^(]{0,80}\))|$")
 _A_RANGE = re.compile(r"(?<=\w)–(?=\d+\b)|(?<=\d) [-–] (?=\d+\b(?![-\w]))")  # as in "Grades 9 - 12"
-_OFF_WORK = re.compile(r"((currently|signed) )?(off|out of|away from|unable to) work|off sick", re.IGNORECASE)
 _STATES = (
     "(?:A[BKLRZ]|BC|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ABDEINOST]|N[BCDEHJLMSVY]|O[HKNR]|PA|QC|RI|S[CDK]|T[NX]"
     "|U[KST]|V[AT]|W[AIVY]|USA)"
@@ -47,9 +46,11 @@ _WORDS_IN_A_TOWN = 3
 SURELY, PERHAPS = 1.0, 0.5
 
 
-def is_time_off(text: str) -> bool:
-    """Whether a phrase names a break, as a title does or as the start of a sentence does."""
-    return is_a_break(text) or _OFF_WORK.fullmatch(text) is not None
+def _begins_with_a_verb(words: list[str]) -> bool:
+    """Whether some words open as a duty does. Capitals tell a name that only looks so: "OakMed", "Kindred Clinic"."""
+    has_an_inner_capital = re.search("[a-z][A-Z]", words[0]) is not None
+    is_an_employer = all(map(str.istitle, words)) and _EMPLOYER.fullmatch(words[-1]) is not None
+    return _A_DUTY.fullmatch(words[0].casefold()) is not None and not (has_an_inner_capital or is_an_employer)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,7 @@ class Phrase:
         has_a_full_stop = self.text.endswith(".") and len(words[-1]) > 5
         is_lower = sum(word.islower() and len(word) > 3 for word in words) > 3
         is_long = len(words) > _MOST_WORDS and (self.text.isupper() or sum(map(str.islower, words)) > 2)
-        return is_long or is_lower or has_a_full_stop or bool(_A_DUTY.fullmatch(words[0].casefold()))
+        return is_long or is_lower or has_a_full_stop or _begins_with_a_verb(words)
 
     @cached_property
     def is_a_place(self) -> bool:
@@ -96,7 +97,7 @@ class Phrase:
     @cached_property
     def as_a_title(self) -> float:
         """How surely the phrase is a job title, from 0 to SURELY."""
-        if is_time_off(self.text):
+        if is_a_break(self.text):
             return SURELY
         words, noun = plain_title(self.text).split(), read_title(self.text).noun
         if self.is_prose or not words:

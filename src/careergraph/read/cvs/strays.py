@@ -11,9 +11,10 @@ from itertools import takewhile
 from careergraph.read.cvs.entries import UNREAD, Entry
 from careergraph.read.cvs.kinds import kind_by_words
 from careergraph.read.cvs.periods import Period
-from careergraph.read.cvs.phrases import PERHAPS, Row, is_time_off
+from careergraph.read.cvs.phrases import PERHAPS, Row
 from careergraph.read.cvs.sections import Section
 from careergraph.read.cvs.studies import ISSUER, SCHOOL, is_an_award
+from careergraph.words.titles.lexicon import is_a_break
 
 _LEARNT = (Section.STUDY, Section.LICENCES)
 _OF_A_QUALIFICATION = re.compile(
@@ -56,7 +57,7 @@ def _undated(rows: Sequence[Row], at: int, step: int) -> Iterator[int]:
 def _names_a_worker(row: Row) -> bool:
     """An office in a club, a volunteer and a student are no workers."""
     return "volunt" not in row.line.text.casefold() and any(
-        each.as_a_title > PERHAPS and not is_time_off(each.text) and not kind_by_words(Entry(each.text, row.line.text))
+        each.as_a_title > PERHAPS and not is_a_break(each.text) and not kind_by_words(Entry(each.text, row.line.text))
         for each in row.names
     )
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from careergraph.read.cvs.degrees import UNFINISHED, degree_in
 from careergraph.read.cvs.entries import SKILLS, STUDY, UNREAD, Entry, details_of, shortened
 from careergraph.read.cvs.periods import Period
-from careergraph.read.cvs.phrases import Phrase, Row
+from careergraph.read.cvs.phrases import SURELY, Phrase, Row
 from careergraph.read.cvs.sections import Section
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, plain_words
 
@@ -17,6 +17,7 @@ SCHOOL = re.compile(r"\b(universi\w+|college|school|academy|institut\w*|polytech
 ISSUER = re.compile(r"\b(association|board|red cross|society|council|department|inc|ltd)\b|^state of", re.I)
 _AWARD = re.compile(r"\b(diploma|certif\w+|degree|licen[cs]e|bootcamp|some college)\b", re.IGNORECASE)
 _CERTIFIED = re.compile(r"\b(certifi(ed|cate|cation)|licen[cs]ed?|cdl)\b", re.IGNORECASE)
+_TELLS_OF_ONE = re.compile(r"\.$|\bnot\b", re.IGNORECASE)  # as "Not yet licensed" does, and lists no licence
 _COLUMN_HEAD = re.compile(r"degree|qualification|course|school|institution|university|year|dates?|grade", re.I)
 _REMARK = re.compile(
     r"\bc?gpa\b|cum laude|\bdean['’]s|^(minor|grade|thesis|class of|graduat(ed|ion)|issued|expir\w+|valid|renewed"
@@ -71,7 +72,9 @@ def _in_order(row: Row) -> list[Phrase | Period]:
 
 
 def is_an_award(phrase: Phrase) -> bool:
-    return bool(degree_in(phrase.text) or _AWARD.search(phrase.text)) and phrase.text.casefold() not in ("ma", "ms")
+    is_worded_so = bool(degree_in(phrase.text) or _AWARD.search(phrase.text))
+    is_a_licence = is_a_certificate(phrase.text) and not (phrase.is_prose or _TELLS_OF_ONE.search(phrase.text))
+    return (is_worded_so or is_a_licence) and phrase.text.casefold() not in ("ma", "ms")
 
 
 def _degrees(rows: Sequence[Row]) -> list[_Study]:
@@ -82,7 +85,7 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
             continue
         awards = [each for each in row.phrases if is_an_award(each) or (each.at == 0 and degree_in(each.text))]
         schools = [each for each in row.phrases if each not in awards and SCHOOL.search(each.text)]
-        study, is_a_point = studies[-1], row.line.is_a_bullet or row.is_prose
+        study, is_a_point = studies[-1], row.line.is_a_bullet or (row.is_prose and not _is_under_way(row))
         is_begun = bool(study.title or study.school)
         is_listed = (awards and awards[0] is row.phrases[0] and not _is_a_remark(row)) or (
             schools and (row.period or (schools[0] is row.phrases[0] and not row.is_prose))
@@ -90,8 +93,9 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
         if is_begun and is_a_point and not is_listed:
             study.points.append(row.line.text)
             continue
-        if (awards and study.title) or (schools and study.school) or (row.period and study.period and row.names):
+        if _begins_another(row, study, awards, schools):
             studies.append(_Study())
+        is_a_list = False  # of other things learnt, so that no school follows
         for part in _in_order(row):
             study = studies[-1]
             if isinstance(part, Period):
@@ -109,11 +113,38 @@ def _degrees(rows: Sequence[Row]) -> list[_Study]:
                 study.school = part.text
             elif _REMARK.search(part.text) or UNFINISHED.search(part.text) or part.is_prose or part.text.islower():
                 study.points.append(part.text)
+                is_a_list = part.text.islower() and part.follows_a_comma and not (study.title or part.is_prose)
+            elif is_a_list:
+                study.points.append(part.text)
             elif not part.is_a_name or (part.may_be_a_town and (study.school or schools)):
                 continue
             elif not (part.follows_a_comma and schools and schools[0].at < part.at and not _follows(part, awards)):
                 study.names.append(part.text)  # what follows a school's comma is its town
     return studies
+
+
+def _is_under_way(row: Row) -> bool:
+    """Whether a line names a course and when it will end, as in "Welding program, Elm Tech, expected 2030"."""
+    remarks = [each for each in row.phrases if each.is_prose]
+    is_named = row.period is not None and len(row.names) > 1 and row.names[0] is row.phrases[0]
+    says_so = bool(remarks) and all(UNFINISHED.fullmatch(each.text) for each in remarks)
+    return is_named and says_so and not _is_a_remark(row)
+
+
+def _begins_another(row: Row, study: _Study, awards: Sequence[Phrase], schools: Sequence[Phrase]) -> bool:
+    """Whether a line cannot be a part of the study above it."""
+    if (awards and study.title) or (schools and study.school):
+        return True
+    if awards and schools and study.names and study.period:
+        return True  # it is whole, so a dated name above is neither its school nor its subject
+    if not (row.period and row.names):
+        return False
+    # A credential may be named for its holder, as "Enrolled Agent" is. Of schools, only "Elm Tech" sounds so.
+    name = row.names[0]
+    is_a_credential = name.as_a_title == SURELY and name not in schools and not name.text.casefold().endswith(" tech")
+    if is_a_credential and is_a_certificate(study.title):
+        return True
+    return bool(study.period or (study.title and study.school and _is_under_way(row)))
 
 
 def _follows(phrase: Phrase, awards: Sequence[Phrase]) -> bool:

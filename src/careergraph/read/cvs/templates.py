@@ -15,9 +15,9 @@ from typing import NamedTuple
 from careergraph.read.cvs.entries import UNREAD, VOLUNTEERING, Entry, details_of, shortened
 from careergraph.read.cvs.lines import Style
 from careergraph.read.cvs.periods import Period
-from careergraph.read.cvs.phrases import PERHAPS, SURELY, TERMS, Phrase, Row, is_time_off
+from careergraph.read.cvs.phrases import PERHAPS, SURELY, TERMS, Phrase, Row
 from careergraph.read.cvs.sections import Section
-from careergraph.words.titles.lexicon import names_the_work
+from careergraph.words.titles.lexicon import is_a_break, is_only_a_level, names_the_work
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, title_words
 
 _NEAREST_FIRST = (0, -1, 1, -2, 2, -3)  # the lines that may head an entry, counted from its dates
@@ -230,6 +230,8 @@ def _may_employ(head: _Head, each: _Candidate, has_a_place: bool) -> bool:
     has_small_letters = any(word.islower() and len(word) > 3 for word in phrase.text.partition("(")[0].split())
     if has_small_letters and not phrase.names_an_employer and not min(lines) <= each.slot.line <= max(lines):
         return False  # it is a short line of some job's story
+    if is_only_a_level(title_words(phrase.text)):
+        return False
     if phrase.may_be_a_town and phrase.sign and not phrase.follows_a_comma:
         return False
     return phrase.as_a_title < SURELY or (has_a_place and (" " in phrase.text or not phrase.follows_a_comma))
@@ -260,7 +262,7 @@ def _employers(rows: Sequence[Row], heads: Sequence[_Head]) -> dict[int, _Candid
             each for each in own if each.phrase.names_an_employer or not (is_inherited and each.phrase.follows_a_comma)
         ]
         named = [each for each in head.others if each.phrase.names_an_employer and abs(each.slot.line - title) == 1]
-        if (offers := in_place or elsewhere or named) and not is_time_off(head.title.phrase.text):
+        if (offers := in_place or elsewhere or named) and not is_a_break(head.title.phrase.text):
             found[head.at] = max(offers, key=lambda each: _as_an_employer(rows, head, each))
     return found
 
@@ -277,18 +279,32 @@ def _entry(
     below = takewhile(lambda at: at not in stops and not rows[at].is_a_heading, range(span.stop, len(rows)))
     body = [rows[at] for at in takewhile(lambda at: not rows[at].line.opens_a_column, below)]
     phrases = [phrase for row in [*(rows[at] for at in span), *body[:1]] for phrase in row.phrases]
-    said = [phrase.text for at in span for phrase in rows[at].phrases if phrase.is_prose]
+    named = [each.phrase for each in (head.title, employer) if each]
+    said = [text for at in span for text in _said_in_a_head(rows[at], named)]
     points = [row.line.text for row in body if row.section is section and (row.line.is_a_bullet or _tells(row))]
     title = _whole_title(rows[head.at + head.title.slot.line], head.title.phrase, employer and employer.phrase)
     return Entry(
         title,
-        "" if is_time_off(title) else organization,
+        "" if is_a_break(title) else organization,
         head.period.start,
         head.period.end,
         kind=VOLUNTEERING if section is Section.VOLUNTEERING else "",
         terms=next((each.text for each in phrases if TERMS.fullmatch(each.text) and each.text != title), ""),
         details=details_of([*said, *points]),
     )
+
+
+def _said_in_a_head(row: Row, named: Sequence[Phrase]) -> Iterator[str]:
+    """Yields what a line of an entry's head tells of the work: its sentences, and whole cells of duties."""
+    for cell in re.finditer(r"[^\t]+", row.line.text):
+        place = range(*cell.span())
+        phrases = [each for each in row.phrases if each.at in place]
+        is_taken = any(each in named for each in phrases) or any(each.first in place for each in row.periods)
+        tells = any(each.is_prose or (each.text.islower() and not TERMS.fullmatch(each.text)) for each in phrases)
+        if tells and not is_taken:
+            yield cell[0]
+        else:
+            yield from (each.text for each in phrases if each.is_prose)
 
 
 def _tells(row: Row) -> bool:

@@ -1,6 +1,7 @@
 """The one list of English words that speak of rank."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -65,6 +66,7 @@ _BREAK = re.compile(
     r"|(stay )?at home (mom|mum|mother|dad|father|parent)\b.*|sah[mdp]|mom|mum|mother|dad|parent|parenting"
     r"|home ?maker|house ?(wife|husband)|raising .*(children|kids|family)|caring for .*"
     r"|unemployed|unemployment|not (employed|working)|between (jobs|roles)|job ?(seeker|search|seeking|hunting)"
+    r"|(signed )?(off|out of|away from|unable to) work|off sick"
     r"|(actively )?(seeking|looking for) .*|open to work|laid off"
     r"|(maternity|paternity|parental|medical|sick|family|military|garden|disability|study) leave|leave( of absence)?"
     r"|(world )?(travel|travell?ing|travell?er)( the world| abroad)?|backpacking\b.*|retirement"
@@ -76,6 +78,11 @@ ACTING_WORDS = frozenset({"acting", "interim", "actg"})
 def is_level_mark(word: str) -> bool:
     """Whether a word is a grade, such as "2", "b" or "gs12"."""
     return word.isdecimal() or bool(re.fullmatch(r"[a-z]|[a-z]{1,2}\d{1,2}", word))
+
+
+def is_only_a_level(words: Sequence[str]) -> bool:
+    """Whether some words give a level and nothing else, as "tier 2" does and "motel 6" does not."""
+    return len(words) == 2 and words[0] in ("level", "grade", "tier", "band", "step") and is_level_mark(words[1])
 
 
 def without_level_suffix(words: tuple[str, ...]) -> tuple[str, ...]:
