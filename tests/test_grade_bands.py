@@ -119,3 +119,18 @@ def test_a_grade_that_few_people_have_is_not_published(tmp_path):
 def test_the_explorer_sorts_grades_in_their_order(model):
     page = client_of(model).get("/flows?by=band&sort=Band").text
     assert re.findall(r">\s*(G\d+)\s*<", page[page.index('id="figures"') :]) == GRADES
+
+
+def test_labelled_rows_name_their_bands(model):
+    labelled = model.label(graded(GRADES))
+    assert labelled["band_name"].tolist() == labelled["grade"].tolist()
+
+
+@pytest.mark.parametrize("dropped", [[], ["grade"]])
+def test_bands_edited_for_several_employers_stand_in_a_refresh(dropped):
+    rows = graded(GRADES, employers=2).drop(columns=dropped)
+    earlier = cg.fit(rows)
+    proposal = earlier.families(titles=True)[["title", "family", "band"]]
+    edited = proposal.assign(band=proposal["band"].mask(proposal["title"] == "Loader", 3))
+    assert bands(edited) != bands(proposal)
+    assert bands(cg.fit(rows, families=edited, like=earlier).jobs()) == bands(edited)

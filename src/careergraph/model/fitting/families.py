@@ -114,6 +114,14 @@ def with_families(dataset: Dataset, given: GivenFamilies | None = None) -> tuple
     return dataset, len(market.names)
 
 
+def with_title_bands(dataset: Dataset, title_band: Counts) -> Dataset:
+    """Gives jobs the user's bands for all the data, wherever `title_band` is not 0."""
+    if dataset.jobs_are_org_titles or not title_band.any():
+        return dataset
+    of_jobs, given = dataset.read(Membership), title_band[dataset.read(JobTable, "title_id").title_id]
+    return dataset.having(of_jobs.replace(band=np.where(given > 0, given, of_jobs.band)))
+
+
 def _bands(dataset: Dataset, titles: Described, level: Floats, group: Ids) -> Array:
     """Levels that rest on few people set the cuts only where there are no others."""
     band = np.zeros(len(level), np.int8)

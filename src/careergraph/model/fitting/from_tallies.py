@@ -11,8 +11,8 @@ from careergraph.model.figures.pay_and_grades import grades_of_jobs
 from careergraph.model.fitted import Fitted, Ranked
 from careergraph.model.fitting import levels
 from careergraph.model.fitting.estimates import with_estimates
-from careergraph.model.fitting.families import with_families
-from careergraph.model.fitting.given_families import FamilyFile, with_family_file
+from careergraph.model.fitting.families import with_families, with_title_bands
+from careergraph.model.fitting.given_families import FamilyFile, bands_of_titles, with_family_file
 from careergraph.model.fitting.grade_bands import with_grade_bands
 from careergraph.model.fitting.job_values import JobValues, with_job_values
 from careergraph.model.fitting.levels import with_tested_levels
@@ -50,13 +50,14 @@ def fit_tallies(
     reference: Reference | None = None,
 ) -> Record:
     given = tallies.families if families is None else with_family_file(tallies, families)
+    title_band = bands_of_titles(tallies, families)
     dataset, ranked, job_pairs = _ranked(tallies, job_values, reference)
     del tallies  # the dataset now holds all of them that is needed, in far less memory
     release_memory()
     dataset, estimated = with_estimates(dataset)
     release_memory()
     dataset, market_families = with_families(dataset, given)
-    dataset = with_grade_bands(dataset, given.band)
+    dataset = with_grade_bands(with_title_bands(dataset, title_band), given.band, title_band)
     release_memory()
     fitted = Fitted(**vars(ranked), **vars(estimated), market_families=market_families)
     return with_balanced_weights(Record.of(dataset, fitted), job_pairs)

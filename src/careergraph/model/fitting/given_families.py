@@ -12,7 +12,7 @@ from careergraph.read.inputs.amounts import read_amounts
 from careergraph.read.inputs.lists import read_list
 from careergraph.read.inputs.roles import ROLES, Role
 from careergraph.read.tallies.schema import GivenFamilies, Tallies
-from careergraph.support.arrays import offsets
+from careergraph.support.arrays import Counts, offsets
 from careergraph.words.titles.spelling import name_key, title_key
 
 _COLUMNS = {
@@ -64,3 +64,16 @@ def with_family_file(tallies: Tallies, rows: FamilyFile) -> GivenFamilies:
     if not matched:
         raise InputError(under("families"), "none of its titles is in the histories. Check the titles.")
     return GivenFamilies(names, family, band, named_by)
+
+
+def bands_of_titles(tallies: Tallies, rows: FamilyFile | None) -> Counts:
+    """Each title's band in all the data, from the rows that name no organization, or 0."""
+    band = np.zeros(len(tallies.titles), np.int8)
+    if rows is not None:
+        organizations = rows.get("organization", [""] * len(rows["title"]))
+        for organization, title, own in zip(
+            organizations, tallies.resolved_titles(rows["title"]), rows["band"], strict=True
+        ):
+            if own and title >= 0 and not organization:
+                band[title] = int(own)
+    return band

@@ -35,9 +35,10 @@ class _Banding:
         )
 
 
-def with_grade_bands(dataset: Dataset, given: Counts) -> Dataset:
-    """Puts grades in the place of the bands from levels, wherever they can be. `given` has the user's own bands, or 0.
+def with_grade_bands(dataset: Dataset, given: Counts, title_band: Counts) -> Dataset:
+    """Puts grades in the place of the bands from levels, wherever they can be.
 
+    `given` has the user's own band for each org title, and `title_band` for each title in all the data, or 0.
     All the data has grades for bands only if its employers grade alike. Otherwise each has its own.
     """
     if not dataset.coverage.has_grades:
@@ -45,7 +46,8 @@ def with_grade_bands(dataset: Dataset, given: Counts) -> Dataset:
     titles, own = dataset.read(OrgTitleTable, *_OF_TITLES), dataset.read(OrgMembership)
     of_jobs, band = dataset.read(Membership), own.band.copy()
     floor = dataset.floor.people
-    if _grade_alike(titles) and (common := _banding(titles, given, floor)):
+    given_in_common = np.where(given > 0, given, title_band[titles.title_id])
+    if _grade_alike(titles) and (common := _banding(titles, given_in_common, floor)):
         band, job_titles = common.band, dataset.read(JobTable, "title_id").title_id
         main = heaviest_by(titles.title_id, titles.graded, titles.title_id.max() + 1)
         of_jobs, names = of_jobs.replace(band=band[main[job_titles]]), [common.rows(ALL_ORGANIZATIONS)]

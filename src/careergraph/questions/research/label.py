@@ -11,11 +11,12 @@ import pyarrow.compute as pc
 
 from careergraph.messages import Message
 from careergraph.methods.estimates.periods import PERIODS, position_of
+from careergraph.model.figures.band_names import grade_names
 from careergraph.model.figures.keys import job_keys
 from careergraph.model.figures.outlook import Outlook
 from careergraph.model.figures.scope import Scope, all_jobs, family_names, org_membership, org_scopes
 from careergraph.model.record import Record
-from careergraph.model.schema import JobTable, Membership, OrgTitleTable
+from careergraph.model.schema import ALL_ORGANIZATIONS, BandGrades, JobTable, Membership, OrgTitleTable
 from careergraph.options.calls import Histories
 from careergraph.questions.research.locate import Located, locate, with_similar_titles
 from careergraph.read.engines.protocol import Output
@@ -48,6 +49,7 @@ _LABELS = pa.schema(
         "market_level": pa.float64(),
         "family": pa.string(),
         "band": pa.int32(),
+        "band_name": pa.string(),
         "direction": pa.string(),
         "promotion": pa.bool_(),
         "probability_up": pa.float64(),
@@ -107,6 +109,8 @@ class _Known:
     family_names: Array
     org_membership: Membership
     membership: Membership
+    org_band_names: Array  # per org title
+    band_names: Array  # per job
     moving_up_inside: _MovingUp
     moving_up: _MovingUp
 
@@ -120,6 +124,7 @@ def _label_output(record: Record, reading: Reading) -> Output:
     inside, others = moves.take(moves.is_inside == 1), moves.take(moves.is_inside == 0)
     between_jobs, moving_up = _typical(Scope.of(record), np.unique(others.source), others)
     by_employer = [_typical(scope, sources, inside) for scope, sources in org_scopes(record, np.unique(inside.source))]
+    own, membership = record.derived(org_membership), record.read(Membership)
     known = _Known(
         located=located,
         is_by_likeness=located.job != exact.job,
@@ -129,12 +134,15 @@ def _label_output(record: Record, reading: Reading) -> Output:
         between_jobs=between_jobs,
         keys=np.array(job_keys(record, record.derived(all_jobs).job, record.derived(all_jobs).title), object),
         family_names=record.derived(family_names).name,
-        org_membership=record.derived(org_membership),
-        membership=record.read(Membership),
+        org_membership=own,
+        membership=membership,
+        org_band_names=grade_names(record, org_titles.organization_id, own.band),
+        band_names=grade_names(record, ALL_ORGANIZATIONS, membership.band),
         moving_up_inside=_MovingUp.concatenated([moving_up.take(slice(0)), *(shares for _, shares in by_employer)]),
         moving_up=moving_up,
     )
-    return annotated_rows(replace(reading, rules=located.rules), partial(_labels, known=known), _LABELS, every_row)
+    added = _LABELS if record.has(BandGrades) else _LABELS.remove(_LABELS.get_field_index("band_name"))
+    return annotated_rows(replace(reading, rules=located.rules), partial(_labels, known=known), added, every_row)
 
 
 def _is_inside(org_title: Ids, employer: Ids) -> Mask:
@@ -215,6 +223,9 @@ def _about_jobs(known: _Known, org_title: Ids, job: Ids, is_by_likeness: Mask) -
         "key": look_up(known.keys, job, None),
         "family": look_up(known.family_names, family, None),
         "band": np.where(band > 0, band, np.nan),
+        "band_name": np.where(
+            org_title >= 0, look_up(known.org_band_names, org_title, None), look_up(known.band_names, job, None)
+        ),
         "level": level.round(4),
         "level_sd": np.where(
             np.isnan(own_level),
