@@ -90,3 +90,28 @@ def test_empty_columns_are_written(count, written):
     kinds = {"text": pa.string(), "day": pa.date32(), "flag": pa.bool_(), "nothing": pa.null()}
     out = pd.read_stata(written({name: pa.nulls(count, kind) for name, kind in kinds.items()}))
     assert out.shape == (count, len(kinds))
+
+
+def test_every_column_has_a_label(tmp_path):
+    rows = careers((30, [("Cook", 20), ("Chef", None)])).assign(**{"Badge no.": "007", "timing": "early shift"})
+    rows.to_csv(tmp_path / "in.csv", index=False)
+    cg.fit(rows).save(tmp_path / "model.cg")
+    assert run("label", tmp_path / "model.cg", tmp_path / "in.csv", "-o", tmp_path / "out.dta").returncode == 0
+    with pd.read_stata(tmp_path / "out.dta", iterator=True) as reader:
+        labels = reader.variable_labels()
+    assert labels["Badge_no_"] == "Badge no."
+    assert labels["timing"] == "timing"
+    assert labels["careergraph_timing"] == "Whether the move was early, typical or late."
+    assert all(" " in label and not label.endswith("...") for label in list(labels.values())[rows.shape[1] :])
+
+
+def test_a_null_character_does_not_end_a_text(written):
+    assert pd.read_stata(written({"title": ["Line\0Cook"]}))["title"].tolist() == ["Line\ufffdCook"]
+
+
+def test_values_may_share_a_label_or_have_none(tmp_path):
+    rows = careers((30, [("1", 20), ("3", None)]), (9, [("2", 20), ("40", None)])).astype({"title": float})
+    labels = {"title": {1: "Cook", 2: "Cook", 3: "Chef"}}
+    rows.fillna("").to_stata(tmp_path / "in.dta", write_index=False, value_labels=labels)
+    moves = cg.moves(tmp_path / "in.dta")
+    assert moves.value_counts(["from_title", "to_title"]).to_dict() == {("Cook", "Chef"): 30, ("Cook", "40"): 9}

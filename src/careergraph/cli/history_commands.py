@@ -1,6 +1,7 @@
 """The commands that read or write histories."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -111,6 +112,7 @@ def label(model: ModelPath, options: Histories, out: Destination) -> None:
     from careergraph.model.upgrading.opening import open_model
     from careergraph.questions.research.label import doubts_about_labels, labelling
     from careergraph.read.histories.outputs import stream, telling_columns
+    from careergraph.ui.text.fields import LABELS
 
     out.check_against([*inputs(vars(options)), model])
     record = open_model(model)
@@ -122,7 +124,8 @@ def label(model: ModelPath, options: Histories, out: Destination) -> None:
             shown = {header: header for header in telling_columns(read_in, output)}
             display.first_rows(rows, shown | {output.shown[name]: header for name, header in added.items()})
         else:
-            out.write(rows)
+            descriptions = {header: LABELS[name] for name, header in output.shown.items() if name in LABELS}
+            out.write(replace(rows, descriptions=descriptions))
 
 
 def evaluate(

@@ -1,6 +1,8 @@
 """Where a command's data goes: a table for people, CSV or JSON on standard output, or a file."""
 
+import errno
 import io
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -60,8 +62,10 @@ class Destination(Options):
 
     def write_frame(self, frame: Any) -> None:
         from careergraph.support.writing import RowStream
+        from careergraph.ui.text.fields import describe
 
-        self.write(RowStream.of(frame))
+        descriptions = {name: text for name in frame.columns if (text := describe(str(name)))}
+        self.write(replace(RowStream.of(frame), descriptions=descriptions))
 
     def write_answer(self, answer: "Answer") -> None:
         """Write the table as data, and the notes to standard error."""
@@ -75,14 +79,24 @@ class Destination(Options):
 class _Pipe(io.FileIO):
     """A reader such as `head` may close its pipe early. That is no error: the command's other work goes on."""
 
-    reader_has_left = False
+    has_failed = False
 
     def write(self, data: Any, /) -> int:
+        if self.has_failed:
+            return len(data)
         try:
             return super().write(data)
-        except BrokenPipeError:
-            self.reader_has_left = True
+        except OSError as error:
+            # The rest is dropped after any failure, or the flush at exit would fail again, with a traceback.
+            self.has_failed = True
+            if not is_a_closed_pipe(error, os.name):
+                raise
             return len(data)
+
+
+def is_a_closed_pipe(error: OSError, system: str) -> bool:
+    """Whether a write failed because its reader left. Windows, whose `os.name` is "nt", calls that EINVAL."""
+    return isinstance(error, BrokenPipeError) or (system == "nt" and error.errno == errno.EINVAL)
 
 
 def tolerant(stream: Any) -> Any:
@@ -95,4 +109,4 @@ def tolerant(stream: Any) -> Any:
 
 
 def reader_has_left() -> bool:
-    return getattr(getattr(sys.stdout.buffer, "raw", None), "reader_has_left", False)
+    return getattr(getattr(sys.stdout.buffer, "raw", None), "has_failed", False)

@@ -169,6 +169,29 @@ year: In a forecast, years from now. In flows, the year in which the twelve mont
 years: The span that the counts cover.
 """
 FIELDS = dict(line.split(": ", 1) for line in _GLOSSARY.strip().splitlines())
+# What `label` adds to the user's rows, in the 80 characters that Stata allows a variable's label.
+LABELS = {
+    "level": "The job's level. A typical promotion is 1.",
+    "level_sd": FIELDS["level_sd"],
+    "level_basis": "What the level rests on: own ladder, all employers or similar title.",
+    "ladder": FIELDS["ladder"],
+    "market_level": FIELDS["market_level"],
+    "family": FIELDS["family"],
+    "band": "The employer's grade, counted from 1, or without grades a whole-numbered level.",
+    "band_name": FIELDS["band_name"],
+    "direction": "Of the move into this job: up, sideways, down or unclear.",
+    "promotion": "Whether the move into this job was up. Missing if no move, or unclear.",
+    "probability_up": "The probability that the move into this job was up.",
+    "level_change": "The rise in level on moving into this job.",
+    "months_waited": "Months in the job before this one.",
+    "typical_months": "Months that others waited for the same move.",
+    "timing": "Whether the move was early, typical or late.",
+    "months_in_job": "Months so far in a job that is still held.",
+    "peers_moved_up": "The share of the job's holders who had moved up by then.",
+    "overdue": "Whether the wait so far exceeds that of 3 in 4 of those who ever move up.",
+    "key": FIELDS["key"],
+    "set_aside": "Why the row was not used.",
+}
 # Each pattern's group is another field.
 PATTERNS = {
     r"(.+)_(?:low|high)": "An end of the 90% range of {}.",

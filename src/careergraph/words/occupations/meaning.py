@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -39,8 +39,10 @@ class LanguageModel:
                 "Linking titles needs the extra: pip install 'careergraph[occupations]'.", _BY_SPELLING
             ) from error
         onnxruntime.disable_telemetry_events()  # Windows has a second channel, which ignores that variable
-        self._session = onnxruntime.InferenceSession(str(self._weights), providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
+        with _refusing_damage(self._weights):
+            self._session = onnxruntime.InferenceSession(str(self._weights), providers=["CPUExecutionProvider"])
+        with _refusing_damage(vocabulary):
+            self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         """A vector of length 1 for each text. Texts with as many tokens run together, so there is no padding, and
@@ -58,7 +60,8 @@ class LanguageModel:
                         "attention_mask": np.ones_like(ids),
                         "token_type_ids": np.zeros_like(ids),
                     }
-                    parts.append(self._session.run(None, {name: inputs[name] for name in wanted})[0].mean(axis=1))
+                    with _refusing_damage(self._weights):
+                        parts.append(self._session.run(None, {name: inputs[name] for name in wanted})[0].mean(axis=1))
                     advance(len(ids))
         vectors = np.concatenate(parts)[np.argsort(order)]
         unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -73,12 +76,26 @@ class LanguageModel:
         way."""
         digest = hashlib.sha256(self._weights.read_bytes() + "\n".join(texts).encode()).hexdigest()
         path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "careergraph" / f"{digest}.npy"
-        if path.exists():
+        with suppress(OSError, ValueError, EOFError):  # vectors that are absent or damaged are made again
             return np.asarray(np.load(path), np.float32)
         vectors = self.vectors(texts).astype(np.float16)
         with suppress(InputError), replacing(make_folder(path.parent) / path.name) as draft, draft.open("wb") as file:
             np.save(file, vectors)
         return vectors.astype(np.float32)
+
+
+@contextmanager
+def _refusing_damage(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # neither library's errors have a narrower base
+        raise InputError(
+            f"{file} is damaged, or is no part of a language model for sentences ({type(error).__name__}).",
+            "Replace it. If it was downloaded, delete it and it will be fetched again.",
+            _BY_SPELLING,
+        ) from error
 
 
 def _find(name: str, file: str, may_fetch: bool) -> Path:
