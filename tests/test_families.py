@@ -152,7 +152,7 @@ def test_a_title_is_in_the_line_that_its_most_telling_words_mark(title, line):
 
 def test_every_mark_of_the_list_leads_to_its_own_line():
     for at, line in enumerate(all_lines()):
-        titles = [mark.replace("_", " ").removesuffix("*") for mark in line.marks]
+        titles = [mark.replace("_", " ").replace("*", "x") for mark in line.marks]
         assert [title for title, found in zip(titles, lines_of(titles), strict=True) if found != at] == []
 
 

@@ -143,3 +143,24 @@ def test_in_one_stratum_the_test_is_that_of_a_binomial_likelihood_ratio(events, 
     strata = Strata(*(np.array([each], float) for each in (events, 30, others, 70)))
     expected = stats.power_divergence([events, others], np.array([0.3, 0.7]) * (events + others), lambda_=0).statistic
     assert RatioTerms.of(strata, np.zeros(1, int), 1).chi_squared()[0] == pytest.approx(expected)
+
+
+def test_a_wave_of_retirements_a_pause_in_hiring_and_a_gap_that_opened_are_dated():
+    def leave(month, staff):
+        return np.where((staff["person"] % 2 == 1) & (month >= 2022 * 12), 2, 1)
+
+    def reason(month, why, random):
+        return np.where((month // 12 == 2019) & (random.random(len(why)) < 0.6), "Retired", why)
+
+    rows = firm(leave=leave, reason=reason)
+    hired = rows.groupby("person_id")["start_date"].transform("min")
+    memo = told(cg.fit(rows[hired.dt.year != 2020], group="gender")).set_index(["kind", "outcome"]).sort_index()
+    assert memo.loc[("odd year", "retired"), "from_date"][:4] == "2019"
+    assert memo.loc[("freeze", "headcount"), "from_date"] == "2020-01-01"
+    assert memo.loc[("gap", "resigned"), "from_date"][:4] == "2022"
+
+
+def test_a_layoff_at_one_site_names_it(rows):
+    was_hit = rows["person_id"].isin(rows["person_id"][rows["exit_reason"] == "Laid off"])
+    model = cg.fit(rows.assign(site=np.where(was_hit | (rows["person_id"] % 7 == 0), "Dock", "Mill")), group="site")
+    assert "Nearly all were staff whose site is Dock" in told(model).set_index("kind").loc["layoff", "text"]

@@ -21,11 +21,17 @@ from careergraph.model.floor import HIDDEN_AMONG, Floor
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, ratio
 from careergraph.support.tables import Table, Texts
 
-UP, LEFT, RESIGNED, PAY = "up", "left", "resigned", "pay"
+UP, LEFT, RESIGNED, RETIRED, PAY = "up", "left", "resigned", "retired", "pay"
 _RISK = 0.05
 _FAINT = 0.01  # a p-value above this is no finding, however many plain ones lower the bar
-_OUTCOMES_OF_A_GROUP, _OTHER_SEARCHES = 3, 4  # the others are two outcomes, by place and by time
-LEAST_GAP = {UP: 0.1, LEFT: 0.1, RESIGNED: 0.1, PAY: 0.02}  # in logs. A smaller one is no finding, however sure
+_OUTCOMES_OF_A_GROUP, _OTHER_SEARCHES = 3, 5  # the others are two outcomes by place, and three by time
+LEAST_GAP = {
+    UP: 0.1,
+    LEFT: 0.1,
+    RESIGNED: 0.1,
+    RETIRED: 0.1,
+    PAY: 0.02,
+}  # in logs. A smaller one is no finding, however sure
 
 
 class Effects(Table):
@@ -75,6 +81,6 @@ def with_risks(scope: Scope, effects: Effects, contrasts: int) -> Effects:
 
 
 def shows_other_exits(floor: Floor, resigned: Array, left: Array) -> Mask:
-    """Whether a count of resignations, beside that of all leavers, would tell how a few people left."""
+    """Whether a count of one kind of exit, beside that of all leavers, would tell how a few people left."""
     is_telling: Mask = (left - resigned < floor.people) & (resigned < HIDDEN_AMONG)
     return is_telling

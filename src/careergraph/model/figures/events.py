@@ -4,7 +4,7 @@ A month is set beside the same month of the other years, so a yearly round of hi
 changes were noticed only on rosters that are far apart, whole years are set beside each other instead.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +42,9 @@ class Events(Table):
     usual: Floats
 
 
+Event = tuple[str, int, int, float, float]  # a row of those
+
+
 class Series(NamedTuple):
     """Counts in periods that follow each other. Period i is after the month `edges[i]`, up to `edges[i + 1]`."""
 
@@ -73,17 +76,31 @@ def series_of(scope: Scope, kind: str) -> Series:
 
 def events_of(scope: Scope) -> Events:
     found = []
-    if has_a_true_calendar(scope) and len(year_edges(scope)) > _LEAST_YEARS:
+    if _has_years_to_compare(scope):
         layoffs, hires, least = series_of(scope, LAYOFF), series_of(scope, INTAKE), _LEAST_PART_OF_ALL
-        if layoffs.is_monthly or scope.derived(has_reasons):
-            found += _spikes(LAYOFF, layoffs, _LEAST_PART_DISMISSED if scope.derived(has_reasons) else least)
+        found += _spikes(LAYOFF, layoffs, _LEAST_PART_DISMISSED if scope.derived(has_reasons) else least)
         if hires.is_monthly:
             found += _spikes(INTAKE, hires, least)
-        found += _freezes(series_of(scope, FREEZE))
-        # What happens every few years is how the place works.
-        most, kinds = max(np.ptp(layoffs.edges) / _MONTHS_BETWEEN, _ALWAYS_RARE), [each[0] for each in found]
-        found = [each for each in found if kinds.count(each[0]) <= most]
-    types = (object, int, int, float, float)
+        # Between two rosters, whoever left cannot be seen to have moved up.
+        emptied = [(first, last) for kind, first, last, _, _ in found if kind == LAYOFF and not layoffs.is_monthly]
+        found += [each for each in _freezes(series_of(scope, FREEZE)) if each[1:3] not in emptied]
+    return _as_events(found, scope)
+
+
+def hiring_freezes(scope: Scope) -> Events:
+    """They bend no rate, so they are no part of `events_of`."""
+    return _as_events(_freezes(series_of(scope, INTAKE)) if _has_years_to_compare(scope) else [], scope)
+
+
+def _has_years_to_compare(scope: Scope) -> bool:
+    return has_a_true_calendar(scope) and len(year_edges(scope)) > _LEAST_YEARS
+
+
+def _as_events(found: Sequence[Event], scope: Scope) -> Events:
+    """What happens every few years is how the place works, and is left out."""
+    kinds = [each[0] for each in found]
+    most = max(np.ptp(year_edges(scope)) / _MONTHS_BETWEEN, _ALWAYS_RARE) if found else 0
+    found, types = [each for each in found if kinds.count(each[0]) <= most], (object, int, int, float, float)
     return Events(**{name: np.array([each[at] for each in found], types[at]) for at, name in enumerate(Events.names())})
 
 
@@ -171,7 +188,7 @@ def _of_its_like(series: Series) -> Iterator[Ids]:
         yield periods[is_alike & is_staffed & (periods != period) & is_staffed[period]]
 
 
-def _spikes(kind: str, series: Series, least_part: float) -> list[tuple[str, int, int, float, float]]:
+def _spikes(kind: str, series: Series, least_part: float) -> list[Event]:
     """Periods with far more than the usual. Those that follow each other are one event."""
     rate = ratio(series.counts, series.person_months, 0)
     if len(rate) < 3:
@@ -194,7 +211,7 @@ def _spikes(kind: str, series: Series, least_part: float) -> list[tuple[str, int
     ]
 
 
-def _freezes(series: Series) -> list[tuple[str, int, int, float, float]]:
+def _freezes(series: Series) -> list[Event]:
     """The stretches with hardly any promotions, surest first. One at the very start may be a gap in the data."""
     rate = ratio(series.counts, series.person_months, 0)
     usual = (

@@ -4,7 +4,7 @@ Each ratio is a segment's own, and borrows nothing from the others.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from careergraph.methods.estimates.rates import Moments, RatioTerms, Strata, gap_within_strata, p_value_of_gap
-from careergraph.model.figures.effects import PAY, RESIGNED, UP, Effects, shows_other_exits, with_risks
+from careergraph.model.figures.effects import PAY, RESIGNED, RETIRED, UP, Effects, shows_other_exits, with_risks
 from careergraph.model.figures.scope import Scope, group_columns, segment_of_jobs
 from careergraph.model.figures.strata import TIME_AT_RISK, Exposure, exposure
 from careergraph.model.floor import HIDDEN_AMONG
@@ -67,7 +67,7 @@ class Split:
     @cached_property
     def groups(self) -> list[int]:
         """Those that are large enough to be set beside the rest."""
-        people = sum_by(self.seen.cells.group, 1.0 * self.seen.cells.entrants, 0)
+        people = sum_by(self.seen.cells.group, 1.0 * self.seen.cells.entrants, max(self.names, default=0) + 1)
         return [each for each in self.names if people[each] >= self.scope.record.floor.people]
 
     @property
@@ -76,6 +76,13 @@ class Split:
         if self.is_by_year:
             return 2 * max(len(self.groups), 1)
         return len(self.groups) if len(self.groups) > 2 else 1
+
+    def since(self, year: int) -> "Split":
+        """The same groups, from one year on."""
+        cells, steps = self.seen.cells, self.seen.steps
+        cells, steps = cells.take(cells.year >= year), steps.take(steps.year >= year)
+        stratum = self.stratum[self.seen.cells.year >= year]
+        return replace(self, seen=replace(self.seen, cells=cells, steps=steps), stratum=stratum)
 
     def effects(self, outcome: str, contrast: Contrast, is_counted: Mask | bool = True) -> Effects:
         """`is_counted` is per job."""
@@ -127,7 +134,7 @@ def _in_rates(split: Split, outcome: str, contrast: Contrast, is_counted: Mask) 
         fewest = np.minimum(*(distinct.fewest(own, segment, size) for own in (0, 1)))
         people = np.rint(sum_by(segment, of_jobs(counted), size))
         rows = _of_terms(scope, kind, terms.summed(segment, size), sums, people, fewest, spread)
-        if outcome == RESIGNED:
+        if outcome in (RESIGNED, RETIRED):
             left = (sum_by(segment, of_jobs(cells.left, own), size) for own in (0, 1))
             is_telling = map(partial(shows_other_exits, floor), (sums.events, sums.reference_events), left)
             rows = rows.replace(confidential=np.logical_or(*is_telling)[rows.segment])

@@ -16,7 +16,7 @@ from careergraph.read.tallies.outcomes import LEFT, UNKNOWN, Mark, tenure_range
 from careergraph.support.arrays import Array, Counts, Floats, group_ids, ratio, sum_by
 from careergraph.support.tables import Key, Tally
 
-TIME_AT_RISK = {"up": "unfrozen_months", "left": "months", "resigned": "months"}  # by outcome
+TIME_AT_RISK = {"up": "unfrozen_months", "left": "months", "resigned": "months", "retired": "months"}  # by outcome
 
 
 class Cells(Tally):
@@ -29,6 +29,7 @@ class Cells(Tally):
     up: Array
     left: Counts  # but for layoffs
     resigned: Counts
+    retired: Counts
     entrants: Counts  # the spells that begin to be watched here
     moves_within_family: Array
     moves_within_band: Array
@@ -117,6 +118,7 @@ def _of_spells(scope: Scope, spells: JobSpells, first: int, by_year: bool, colum
         up=own.weights * ending * is_up * (frozen < high - low) * (1 - unusual_part(events, FREEZE, own.end_month)),
         left=own.weights * ending * ((own.target == LEFT) - laid_off(scope, own)),
         resigned=own.weights * ending * ((own.target == LEFT) & (own.exit_reason == Exit.RESIGNED)),
+        retired=own.weights * ending * ((own.target == LEFT) & (own.exit_reason == Exit.RETIRED)),
         entrants=enters,
         moves_within_family=ending * ((own.target >= 0) & (family[own.source] == family[np.maximum(own.target, 0)])),
         moves_within_band=ending * ((own.target >= 0) & (band[own.source] == band[np.maximum(own.target, 0)])),

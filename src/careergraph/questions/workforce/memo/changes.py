@@ -8,11 +8,12 @@ import numpy as np
 from careergraph.methods.estimates.curves import Z_90
 from careergraph.model.figures.band_names import has_grades_for_bands, organization_of
 from careergraph.model.figures.comparison import ratio_with_range
-from careergraph.model.figures.effects import RESIGNED, UP, exit_outcome, shows_other_exits
+from careergraph.model.figures.effects import LEFT, RESIGNED, RETIRED, UP, shows_other_exits
 from careergraph.model.figures.events import (
     FREEZE,
     events_of,
     has_a_true_calendar,
+    has_reasons,
     laid_off_between,
     lasting_jobs,
     unusual_part,
@@ -26,12 +27,12 @@ from careergraph.model.figures.totals import jobs_in_totals
 from careergraph.questions.workforce.memo.story import CHANGE, ODD_YEAR, Bar, Story, is_worth_naming, jobs_in
 from careergraph.support.arrays import ratio, sum_by
 
-_MOST_YEARS = 6
+_MOST_YEARS = 8
 _YEARS_FOR_AN_ODD_ONE = 4
 # No rate stays quite level. A change must be this large, and surely more than a drift, like for like and as it is.
 _LEAST_CHANGE, _A_DRIFT = np.log(1.25), np.log(1.1)
 _OF_GOOD_NEWS = 0.5  # what a person counts for
-_COUNT_OF = {UP: "moved_up", "left": "leavers", RESIGNED: "resignations"}
+_COUNT_OF = {UP: "moved_up", LEFT: "leavers", RESIGNED: "resignations", RETIRED: "retirements"}
 
 
 def changes(scope: Scope) -> Iterator[Story]:
@@ -43,7 +44,8 @@ def changes(scope: Scope) -> Iterator[Story]:
     if len(years) >= _YEARS_FOR_AN_ODD_ONE:
         contrasts += [Contrast([year], [other for other in years if other != year]) for year in years[1:-1]]
     sizes = sum_by(split.seen.cells.group, 1.0 * split.seen.cells.months, 0)
-    for outcome in (UP, exit_outcome(scope)):
+    told: dict[tuple[object, ...], Story] = {}
+    for outcome in (UP, RESIGNED, RETIRED) if scope.derived(has_reasons) else (UP, LEFT):
         candidates = []
         for contrast in contrasts:
             effects = split.effects(outcome, contrast, scope.derived(lasting_jobs))
@@ -56,7 +58,10 @@ def changes(scope: Scope) -> Iterator[Story]:
         stories = filter(None, (_story(scope, outcome, each) for each in strongest_first(candidates, outcome, sizes)))
         # Of two changes in one place, the later is the news.
         by_date = sorted(stories, key=lambda story: story.months)
-        yield from {(story.kind, story.scope, story.segment): story for story in by_date}.values()
+        for story in {(story.kind, story.scope, story.segment): story for story in by_date}.values():
+            # Where resigning and retiring changed together, the first tells it.
+            told.setdefault((outcome == UP, story.scope, story.segment, story.years, story.ratio > 1), story)
+    yield from told.values()
 
 
 def _story(scope: Scope, outcome: str, candidate: Candidate) -> Story | None:
@@ -81,12 +86,12 @@ def _story(scope: Scope, outcome: str, candidate: Candidate) -> Story | None:
     ours, theirs = (events[own].sum() / years[own].sum() for own in (is_ours, is_theirs))
     if np.log(ours / theirs) * np.sign(effect.log_ratio[0]) < _A_DRIFT:
         return None
-    if max(ours, theirs) >= 1:  # the job was emptied, or is one that people pass through in months
+    if max(ours, theirs) >= 1 and kind != "all":  # the job was emptied, or is one that people pass through in months
         return None
 
     is_confidential = people_behind(counts, rows, len(rows))[_COUNT_OF[outcome]] < floor.people
-    if outcome == RESIGNED and kind == "all":  # nobody else's leavers are published by year
-        is_confidential |= shows_other_exits(floor, counts.sums["resignations"], counts.sums["leavers"])
+    if outcome in (RESIGNED, RETIRED) and kind == "all":  # nobody else's leavers are published by year
+        is_confidential |= shows_other_exits(floor, counts.sums[_COUNT_OF[outcome]], counts.sums["leavers"])
     has_counts, is_shown = not scope.record.coverage.has_weights, np.isin(named, [*contrast.ours, *contrast.theirs])
     counted, headcount = np.where(has_counts, [events, years], np.nan)
     bars = [

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from careergraph.model.figures.effects import LEFT, RESIGNED, UP
+from careergraph.model.figures.effects import LEFT, RESIGNED, RETIRED, UP
 from careergraph.model.figures.events import FREEZE, INTAKE, LAYOFF
 from careergraph.model.figures.flows import BOTTLENECK, HEAVY_LOSSES
 from careergraph.model.record import Record
@@ -15,9 +15,9 @@ from careergraph.questions.common.phrases import listed, percent_text, years_tex
 from careergraph.questions.workforce.memo.story import CHANGE, GAP, HEADCOUNT, ODD_YEAR, PAY_GAP, Story
 from careergraph.words.titles.spelling import name_key
 
-_RATE = {UP: "promotion rate", LEFT: "turnover", RESIGNED: "resignation rate"}
-_EVENTS = {UP: "promotions", LEFT: "leavers", RESIGNED: "resignations"}
-_DO = {UP: "are promoted", LEFT: "leave", RESIGNED: "resign"}
+_RATE = {UP: "promotion rate", LEFT: "turnover", RESIGNED: "resignation rate", RETIRED: "retirement rate"}
+_EVENTS = {UP: "promotions", LEFT: "leavers", RESIGNED: "resignations", RETIRED: "retirements"}
+_DO = {UP: "are promoted", LEFT: "leave", RESIGNED: "resign", RETIRED: "retire"}
 _LARGE = 3  # a ratio from here on has one decimal
 _BY_GENDER = {
     **dict.fromkeys(("f", "female", "woman", "women", "w"), "women"),
@@ -49,8 +49,15 @@ class Telling:
     @property
     def where(self) -> str:
         """To follow a noun, with a space before it."""
-        kind = {"job": "the job ", "step": "the job ", "band": "" if str(self.about).startswith("band") else "grade "}
-        return "" if self.about is None else f" in {kind.get(self.story.scope, '')}{self.about}"
+        if self.about is None:
+            return ""
+        if self.story.scope == "band":
+            return (
+                f" in {self.about}"
+                if self.about.casefold().startswith(("band", "grade"))
+                else f" in grade {self.about}"
+            )
+        return f" in the {self.about} family" if self.story.scope == "family" else f" in the job {self.about}"
 
     def worded(self) -> Wording:
         wording = _WORDINGS[self.story.kind](self)
@@ -140,6 +147,8 @@ def _gap(told: Telling) -> Wording:
     text = f"{headline} than {others} in the same jobs with the same tenure: "
     text += f"{rate}, against {percent_text(story.theirs)}."
     text += _sureness(story, "That is")
+    if story.years:
+        text += f" Those rates are {_years(told.record, *story.years).replace('in ', 'of ', 1)}. The gap was smaller before."
     if story.beyond >= told.record.floor.people:
         difference = f"{story.beyond:,.0f} {'fewer' if is_less else 'more'} {_EVENTS[story.outcome]}"
         text += f" Over {_span(story)}, it comes to about {difference}."
@@ -214,7 +223,13 @@ def _event(told: Telling) -> Wording:
     story, (first, last) = told.story, told.story.months
     count, when = _count(told, story.ours), _months(story)
     usual = f"about {story.theirs:,.0f}" if story.theirs >= told.record.floor.people else "hardly any"
-    if story.kind == FREEZE:
+    if story.kind == FREEZE and story.outcome == HEADCOUNT:
+        headline, measure = (
+            "Hiring stopped" if story.ours < told.record.floor.people else "Hiring all but stopped",
+            "Hires",
+        )
+        text = f"There were {count} hires {when}, where such a stretch usually has {usual}."
+    elif story.kind == FREEZE:
         headline, measure = (
             "Promotions stopped" if story.ours < told.record.floor.people else "Promotions all but stopped",
             "Promotions",
@@ -237,6 +252,8 @@ def _event(told: Telling) -> Wording:
         headline, measure = "Many left at once", "Leavers"
         text = f"{count} people left {when}, where {usual} usually do. "
         text += "The data gives no reasons, but a layoff or a sale would look so."
+    if story.mostly:
+        text += f" Nearly all were {group_name(*story.mostly)}."
     return Wording(headline, text, measure, {"ours": _capital(when.removeprefix("in ")), "theirs": "The usual"})
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from careergraph.methods.estimates.rates import p_value_of_gap
 from careergraph.model.figures.comparison import ratio_with_range
 from careergraph.model.figures.dated_spells import calendar_month
-from careergraph.model.figures.effects import LEFT, PAY, UP, Effects, exit_outcome
-from careergraph.model.figures.events import FREEZE, INTAKE, LAYOFF, events_of
-from careergraph.model.figures.flow_counts import count_flows, watched_months, year_edges
+from careergraph.model.figures.effects import PAY, UP, Effects, exit_outcome
+from careergraph.model.figures.events import has_a_true_calendar
+from careergraph.model.figures.flow_counts import count_flows, watched_months, year_edges, year_ending
 from careergraph.model.figures.flows import BOTTLENECK, HEAVY_LOSSES, FlowTable
 from careergraph.model.figures.gaps import Contrast, Split, splits
 from careergraph.model.figures.scope import Scope
@@ -18,10 +19,12 @@ from careergraph.model.figures.search import Candidate, candidates_among, strong
 from careergraph.model.figures.standing import standing
 from careergraph.model.figures.summaries import summary
 from careergraph.questions.workforce.memo.changes import changes
+from careergraph.questions.workforce.memo.happenings import events
 from careergraph.questions.workforce.memo.story import (
     CHANGE,
     GAP,
     HEADCOUNT,
+    OF_GROWTH,
     PAY_GAP,
     Story,
     is_worth_naming,
@@ -30,20 +33,22 @@ from careergraph.questions.workforce.memo.story import (
 )
 from careergraph.support.arrays import Mask, look_up, position_in, ratio, sum_by
 
-_OUTCOME_OF_EVENT = {LAYOFF: LEFT, FREEZE: UP, INTAKE: HEADCOUNT}
-# What a person counts for. Growth harms nobody, and how a job always was is less news than a change.
-_OF_GROWTH, _OF_A_STANDING, _OF_A_GAP = 0.3, 0.5, 2
+# What a person counts for. How a job always was is less news than a change.
+_OF_A_STANDING, _OF_A_GAP = 0.5, 2
 _LEAST_CHANGE, _LEAST_PEOPLE, _LEAST_PART_OF_ALL = 0.15, 15, 0.004  # in a headcount
 _BY_RECLASSIFICATION = 0.25  # of a change, at most
 _MAY_BE_RETITLED = 0.5  # of a fall, from which the moves across are worth a word
 _OF_ONE_JOB = 0.7  # of a family's story, which is then that job's
-_MONTHS_OF_REFILLING = 6
+# Groups that hardly ever work side by side, as a department and its new name do, are compared on a sliver of their
+# events. A gap's variance is then many times what those events would give.
+_MOST_THINNING = 12
+_YEARS_SINCE, _OPENED_BY_CHANCE = 6, 0.002
 _MOST_OF_A_KIND = 3
 
 
 def stories_of(scope: Scope) -> tuple[list[Story], list[Story]]:
     """Those to tell, and the lesser ones that are left to the tables."""
-    found = [*_events(scope), *changes(scope), *_headcounts(scope)]
+    found = [*events(scope), *changes(scope), *_headcounts(scope)]
     found += [story for by in scope.record.coverage.groups for story in _gaps(scope, by)]
     found += _standings(scope, found)
     told, lesser, so_far = list[Story](), list[Story](), Counter[tuple[object, ...]]()
@@ -56,35 +61,12 @@ def stories_of(scope: Scope) -> tuple[list[Story], list[Story]]:
 
 def is_recent(scope: Scope, story: Story) -> bool:
     """Whether it began in the last year, or since the model that this one refreshes."""
-    if story.kind in (GAP, PAY_GAP, HEADCOUNT, BOTTLENECK, HEAVY_LOSSES):  # these are of the whole span
+    if story.kind in (GAP, PAY_GAP, HEADCOUNT, BOTTLENECK, HEAVY_LOSSES) and not story.years:  # of the whole span
         return False
     since = year_edges(scope)[-2]
     if refreshes := scope.record.fitted.refreshes:
         since = min(since, calendar_month(refreshes))
     return bool(story.months[0] > since)
-
-
-def _events(scope: Scope) -> Iterator[Story]:
-    events, now = scope.derived(events_of), scope.derived(watched_months)[1]
-    for kind, first, last, seen, usual in zip(*events.columns.values(), strict=True):
-        beyond, seen, usual = abs(seen - usual), round(seen), round(usual)
-        refills = kind == INTAKE and any(
-            0 <= first - end <= _MONTHS_OF_REFILLING for end in events.last[events.kind == LAYOFF]
-        )
-        yield Story(
-            kind,
-            _OUTCOME_OF_EVENT[kind],
-            "all",
-            0,
-            (first, last),
-            people=round(beyond) if kind == FREEZE else seen,
-            cost=0 if refills else beyond * (_OF_GROWTH if kind == INTAKE else 1) / (1 + (now - last) / 12),
-            ours=seen,
-            theirs=usual,
-            ratio=round(seen / usual, 2) if usual else np.nan,
-            bars=two_bars(seen, usual),
-            follows_a_layoff=refills,
-        )
 
 
 def _gaps(scope: Scope, by: str) -> Iterator[Story]:
@@ -100,9 +82,33 @@ def _gaps(scope: Scope, by: str) -> Iterator[Story]:
             fares_worse = (effects.log_ratio < 0) == (outcome in (UP, PAY))
             is_wanted = effects.is_sure(outcome) & (fares_worse | (len(contrasts) > 2))
             is_wanted &= is_worth_naming(scope, effects.scope, effects.segment) & ~_is_only_another_way_up(effects)
+            is_wanted &= (outcome == PAY) | (effects.variance * effects.fewest <= _MOST_THINNING)
             candidates += candidates_among(scope, effects, is_wanted, contrast)
         for candidate in strongest_first(candidates, outcome, sizes):
-            yield _gap(split, by, outcome, candidate)
+            yield _gap(split, by, outcome, *_when_it_opened(split, outcome, candidate))
+
+
+def _when_it_opened(split: Split, outcome: str, candidate: Candidate) -> tuple[Candidate, int | None]:
+    """A gap since some year, if it is surer then than over all the years, and clearly wider than before."""
+    whole, years = candidate.effect, np.unique(split.seen.cells.year).tolist()
+    best: tuple[Candidate, int | None] = candidate, None
+    if outcome == PAY or whole.is_thin[0] or not has_a_true_calendar(split.scope):
+        return best
+    for year in years[1:][-_YEARS_SINCE:]:
+        rows = split.since(year).effects(outcome, candidate.contrast)
+        is_it = (rows.scope == whole.scope[0]) & (rows.segment == whole.segment[0]) & (rows.target == whole.target[0])
+        if (
+            not len(late := rows.take(is_it & ~rows.is_thin & ~rows.confidential))
+            or late.variance[0] <= whole.variance[0]
+        ):
+            continue
+        # A part's estimate less the whole's has the difference of their variances (Hausman, 1978).
+        is_wider = (
+            p_value_of_gap(late.log_ratio - whole.log_ratio, late.variance - whole.variance)[0] <= _OPENED_BY_CHANCE
+        )
+        if is_wider and late.p_value[0] < best[0].effect.p_value[0]:
+            best = candidate._replace(effect=late.replace(confidential=whole.confidential)), year
+    return best
 
 
 def _is_only_another_way_up(effects: Effects) -> Mask:
@@ -113,9 +119,12 @@ def _is_only_another_way_up(effects: Effects) -> Mask:
     return is_evened_out
 
 
-def _gap(split: Split, by: str, outcome: str, candidate: Candidate) -> Story:
+def _gap(split: Split, by: str, outcome: str, candidate: Candidate, since: int | None) -> Story:
     scope, effect, contrast = split.scope, candidate.effect, candidate.contrast
     first, now = scope.derived(watched_months)
+    last_year = int(year_ending(scope, np.array([now]))[0])
+    if since is not None:
+        first = now - 12 * (last_year - since + 1)
     times, low, high = ratio_with_range(effect.log_ratio, effect.variance)[:, 0]
     exact, seen, years, is_thin = (
         math.exp(effect.log_ratio[0]),
@@ -147,6 +156,7 @@ def _gap(split: Split, by: str, outcome: str, candidate: Candidate) -> Story:
         range=None if is_thin else (low, high),
         beyond=beyond,
         target=int(effect.target[0]),
+        years=None if since is None else (since, last_year),
         by=by,
         group=split.names[contrast.ours[0]],
         other_group=split.names[contrast.theirs[0]] if len(contrast.theirs) == 1 else None,
@@ -236,7 +246,7 @@ def _headcounts(scope: Scope) -> list[Story]:
                     int(rows.segment[row]),
                     (now - int(rows.months[row]) + 1, now),
                     end[row],
-                    abs(change[row]) * (_OF_GROWTH if change[row] > 0 else 1) * 12 / rows.months[row],
+                    abs(change[row]) * (OF_GROWTH if change[row] > 0 else 1) * 12 / rows.months[row],
                     end[row],
                     start[row],
                     round(end[row] / start[row], 2),

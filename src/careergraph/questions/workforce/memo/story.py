@@ -14,6 +14,7 @@ from careergraph.support.arrays import Ids, Mask
 from careergraph.support.tables import Texts
 
 GAP, PAY_GAP, CHANGE, ODD_YEAR, HEADCOUNT, SUMMARY = "gap", "pay gap", "change", "odd year", "headcount", "summary"
+OF_GROWTH = 0.3  # what a person counts for in a story's cost, where nobody is harmed
 
 
 class Bar(NamedTuple):
@@ -49,6 +50,7 @@ class Story:
     years: tuple[int, int] | None = None  # the first and last, where it is of whole years
     moved_across: float = 0  # of a fall in headcount, those who only took another title, if they are many
     shared_counts: tuple[float, float] | None = None  # ours and theirs, where others see more than their rounding
+    mostly: tuple[str, str] | None = None  # of a layoff: a column and its group that nearly all were in
     follows_a_layoff: bool = False
     is_thin: bool = False  # too few had the outcome for its rate to be shared
     is_confidential: bool = False

@@ -17,7 +17,7 @@ from careergraph.model.record import Record
 from careergraph.questions.common.answers import describe_job
 from careergraph.questions.workforce.memo.sentences import Telling, first_day, last_day
 from careergraph.questions.workforce.memo.stories import is_recent, stories_of
-from careergraph.questions.workforce.memo.story import HEADCOUNT, Story, jobs_in
+from careergraph.questions.workforce.memo.story import CHANGE, HEADCOUNT, ODD_YEAR, Story, jobs_in
 from careergraph.support.arrays import Floats, Mask
 from careergraph.support.tables import Table, Texts
 
@@ -108,7 +108,7 @@ def tell(scope: Scope, shown: Record, name: Namer) -> tuple[Memo, Evidence]:
             bar._asdict()
             | {"number": number, "measure": wording.measure, "is_a_share": is_a_share}
             | {"label": str(bar.name) if isinstance(bar.name, int) else wording.bar_names[bar.name]}
-            | {"value": round(bar.value, 3)}
+            | {"value": round(bar.value, 5)}
             for bar in story.bars
         ]
     notes = [
@@ -133,7 +133,7 @@ def _telling(scope: Scope, shown: Record, name: Namer, story: Story) -> Telling 
     events, leaves_out = scope.derived(events_of), []
     if story.outcome == LEFT and LAYOFF in events.kind:
         leaves_out.append("layoffs")
-    if story.outcome == UP and FREEZE in events.kind and story.years:
+    if story.outcome == UP and FREEZE in events.kind and story.kind in (CHANGE, ODD_YEAR):
         leaves_out.append("the freeze")
     if (
         scope.jobs.people[jobs_in(scope, story.scope, story.segment) & ~scope.derived(lasting_jobs)].sum()

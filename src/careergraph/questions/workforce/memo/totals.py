@@ -24,7 +24,7 @@ from careergraph.questions.workforce.memo.tables import Memo
 from careergraph.words.titles.casing import readable
 from careergraph.words.titles.lexicon import says_it_is_temporary
 
-_MOST_NAMED = 3
+_MOST_NAMED, _PEOPLE_WORTH_A_LOOK = 3, 20
 _NEARLY_ALL = 0.949  # of the leavers
 _LOOKED_AT = {"up": "promotion", "resigned": "resignations", "left": "leaving", "pay": "pay"}
 
@@ -99,7 +99,9 @@ def no_gap(record: Record, org: str | None, by: str, memo: Memo) -> Iterator[Row
         text = f"By {by}, too few people of different groups hold the same jobs to compare like with like."
         yield about | {"text": " ".join([text, *_plain_leaving(record, org, by)]), "question": "flows"}
         return
-    untold = table[table["finding"].notna() & ~table["outcome"].isin([*memo.outcome[memo.by == by], "pay"])]
+    passed_over = [*memo.outcome[memo.by == by], "pay", *(["left"] if "resigned" in set(table["outcome"]) else [])]
+    untold = table[table["finding"].notna() & ~table["outcome"].isin(passed_over)]
+    untold = untold[untold["shortfall"].abs() >= _PEOPLE_WORTH_A_LOOK]
     untold = (
         untold[[not says_it_is_temporary(title) for title in untold["title"].fillna("")]] if len(untold) else untold
     )
@@ -111,7 +113,7 @@ def no_gap(record: Record, org: str | None, by: str, memo: Memo) -> Iterator[Row
     clauses = [
         f"{_LOOKED_AT[str(outcome)]} ({rows['ratio_low'].min():.2f} to {rows['ratio_high'].max():.2f})"
         for outcome, rows in whole.groupby("outcome", sort=False)
-        if outcome not in found
+        if outcome not in found and rows["ratio_low"].min() <= 1 <= rows["ratio_high"].max()
     ]
     if clauses:
         reference = group_name(by, whole["reference"].iloc[0])
