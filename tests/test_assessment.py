@@ -57,6 +57,8 @@ def city():
         add(f"seasonal {start}", start, ("Lifeguard", 4))
         for job in ("Guard", "Cook", "Clerk"):
             add(f"injured {job} {start}", start, (job, 20 + start % 7), ("Compensation Claimant", 5), (job, 70))
+        if start % 9 == 0:
+            add(f"first seen injured {start}", start, ("Compensation Claimant", 40), ("Cook", 70))
         if start % 3 == 0:
             add(f"swims {start}", start, ("Guard", 25), ("Lifeguard", 4))
         if start % 6 == 0:
@@ -79,7 +81,7 @@ def test_a_status_comes_from_behaviour_and_is_never_advice(city, is_published):
 
 
 def test_leave_is_no_step_and_no_start(city):
-    assert set(city.next("Compensation Claimant")["direction"].dropna()) == {"unclear"}
+    assert set(city.next("Compensation Claimant")["direction"].dropna()) == set()
     with pytest.raises(cg.QueryError, match="class for leave"):
         city.plan("Compensation Claimant")
 

@@ -21,6 +21,7 @@ from careergraph.read.header.doubts import (
     JobsLeftOpen,
     KnownByName,
     LadderByChance,
+    LeaveClasses,
     ManyOverlaps,
     ManyTransfers,
     ManyVanish,
@@ -165,8 +166,10 @@ def _doubt(doubt: AnyDoubt) -> AnyDoubt | None:
             | TitlesAsEmployers()
         ):
             return doubt
-        case OnlyHireDates() | SeveralCurrencies() | JobsLeftOpen() | Absences() | RostersStop():
+        case OnlyHireDates() | SeveralCurrencies() | JobsLeftOpen() | Absences() | LeaveClasses():
             return type(doubt)()
+        case RostersStop():
+            return RostersStop(count_as_staff=doubt.count_as_staff)
         case UndatedLeavers(_, are_guessed):
             return UndatedLeavers(None, are_guessed)
         case MissingColumn(_, _, holds) if holds != "other":

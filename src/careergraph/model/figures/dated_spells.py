@@ -11,7 +11,7 @@ from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.spells import CHUNK_ROWS, JobSpells, between
 from careergraph.read.inputs.dates import day_number, month_of
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, RECLASSIFIED, UNKNOWN, Mark
-from careergraph.read.tallies.schema import OrgJobTable, SpellCounts
+from careergraph.read.tallies.schema import GROUP_CHANGES, OrgJobTable, SpellCounts
 from careergraph.support.arrays import Array, Counts, Ids, group_ids, position_in, sum_by
 from careergraph.support.tables import Key, Tally
 
@@ -62,20 +62,26 @@ def _in_groups(spells: JobSpells, group_of_combination: Ids) -> JobSpells:
 
     Otherwise a department that was renamed would keep only its leavers. `regrouped` is left on the later parts alone.
     """
-    group, earlier = group_of_combination[spells.group], group_of_combination[spells.earlier_group]
-    changed = (spells.regrouped != 0) & (group != earlier)
-    spells = spells.replace(group=group, regrouped=np.minimum(spells.regrouped, spells.end_month) * changed)
-    cut = spells.take(changed)
-    before = cut.replace(
-        group=earlier[changed],
-        regrouped=cut.regrouped * 0,
-        end_month=cut.regrouped,
-        end_within=cut.end_within * 0,
-        months=cut.months - (cut.end_month - cut.regrouped),
-        target=np.full(len(cut), RECLASSIFIED, np.int32),
-        marks=cut.marks & np.int16(_OF_THE_SPELL),
-    )
-    return JobSpells.concatenated([spells, before])
+    rest = spells.replace(group=group_of_combination[spells.group], regrouped=np.zeros_like(spells.regrouped))
+    parts, later_groups = [], []
+    for month_column, group_column in GROUP_CHANGES:
+        month = np.minimum(spells.columns[month_column], rest.end_month)
+        earlier = group_of_combination[spells.columns[group_column]]
+        changed = (month != 0) & (earlier != rest.group)
+        parts.append(rest.replace(regrouped=month).take(changed))
+        later_groups.append(rest.group)
+        marks = rest.marks & np.int16(_OF_THE_SPELL)
+        marks[np.any(np.equal(later_groups, earlier), axis=0)] |= Mark.HELD_BEFORE.value  # to count a person once
+        before: dict[str, Array | int] = {
+            "group": earlier,
+            "end_month": month,
+            "end_within": 0,
+            "months": rest.months - (rest.end_month - month),
+            "target": RECLASSIFIED,
+            "marks": marks,
+        }
+        rest = rest.replace(**{name: np.where(changed, own, rest.columns[name]) for name, own in before.items()})
+    return JobSpells.concatenated([rest, *parts])
 
 
 def calendar_month(day: str | None) -> int:

@@ -135,7 +135,8 @@ def _roster_months(scope: Scope) -> Array:
     first, now = scope.derived(watched_months)
     noticed, ended = np.zeros(now - first + 1), 0
     for spells in dated_spells(scope):
-        over = spells.take((spells.target != ONGOING) & (spells.end_month > first) & (spells.end_month <= now))
+        is_seen_to_end = (spells.target != ONGOING) & (spells.target != RECLASSIFIED)
+        over = spells.take(is_seen_to_end & (spells.end_month > first) & (spells.end_month <= now))
         noticed += sum_by(over.end_month - first, over.spells * (over.end_within > 0), len(noticed))
         ended += over.spells.sum()
     if noticed.sum() <= ended / 2:

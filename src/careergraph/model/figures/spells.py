@@ -8,7 +8,7 @@ import numpy as np
 from careergraph.model.record import Dataset
 from careergraph.model.schema import Ends, OrgTitleTable, TimedPairs
 from careergraph.read.tallies.outcomes import LEFT, NO_PAY, Mark, weights_of
-from careergraph.read.tallies.schema import OrgJobTable, SpellCounts, whole_titles
+from careergraph.read.tallies.schema import GROUP_COLUMNS, OrgJobTable, SpellCounts, whole_titles
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Ids, Mask, add_up, constant
 from careergraph.support.packed import PackedTable
@@ -27,9 +27,7 @@ _WHERE_ABSENT = {
     "part_time": 0,
     "start_shift": 0,
     "gap": 0,
-    "group": 0,
-    "regrouped": 0,
-    "earlier_group": 0,
+    **dict.fromkeys(GROUP_COLUMNS, 0),
 }  # the data has no use for them
 
 

@@ -119,6 +119,8 @@ def status_tables(dataset: Dataset, parts: Sequence[tuple[Behaviour, Behaviour]]
     of_jobs, of_org_titles = zip(*parts, strict=True)
     employer = dataset.read(OrgTitleTable, "organization_id").organization_id
     return (
-        Statuses(status=statuses(dataset, of_jobs, np.zeros(dataset.job_count, int))),
-        OrgStatuses(status=statuses(dataset, of_org_titles, employer)),
+        Statuses(
+            status=statuses(dataset, of_jobs, np.zeros(dataset.job_count, int), dataset.read(JobTable, "title").title)
+        ),
+        OrgStatuses(status=statuses(dataset, of_org_titles, employer, dataset.read(OrgTitleTable, "title").title)),
     )

@@ -1,6 +1,7 @@
 """Jobs that are never advice, as their people's behaviour shows.
 
-leave       People come to it from many jobs, and soon go back to the one that they had.
+leave       People come to it from many jobs, and soon go back to the one that they had. The reading finds these, and
+            leaves in them only people with no known job. Models of earlier formats still hold the moves that show it.
 temporary   Most who are hired to it have left within two years, far sooner than from other jobs, and few stay long.
 closed      Nobody has held it for a year, or many did and none is left, though its employer still hires. In a cohort,
             jobs empty as people pass on.
@@ -9,20 +10,22 @@ closed      Nobody has held it for a year, or many did and none is left, though 
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 from scipy.special import bdtrc
 
 from careergraph.model.figures.dated_spells import calendar_month
 from careergraph.model.figures.spells import JobSpells
 from careergraph.model.figures.statuses import Status
 from careergraph.model.record import Dataset
+from careergraph.read.header.doubts import LeaveClasses
+from careergraph.read.histories.infer.untitled import is_for_leave
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
 from careergraph.support.arrays import Counts, Ids, add_up, ratio
-from careergraph.support.tables import Table
+from careergraph.support.tables import Table, Texts
 
 _SOON, _LONG = 24, 36  # months
 _BEYOND_CHANCE, _FEW = 0.01, 1 / 15
 _TIMES_THE_USUAL = 2
-_FEEDERS_OF_A_CLASS = 3
 _UNHELD_MONTHS = 12
 
 
@@ -73,17 +76,20 @@ def behaviour(dataset: Dataset, spells: JobSpells) -> Behaviour:
     return Behaviour(**{name: column.astype(np.int32) for name, column in sums.items()})
 
 
-def statuses(dataset: Dataset, parts: Iterable[Behaviour], employer: Ids) -> Counts:
-    """Each job's Status. `employer` is per job."""
+def statuses(dataset: Dataset, parts: Iterable[Behaviour], employer: Ids, titles: Texts) -> Counts:
+    """Each job's Status. `employer` and `titles` are per job."""
     seen, floor, status = Behaviour.concatenated(parts), dataset.floor.people, np.zeros(len(employer), np.int8)
     rate = ratio(seen.left_soon, seen.stay_months, 0)
     rates = rate[seen.judged >= floor]
     usual = np.median(rates) if len(rates) else np.inf  # by jobs, since temporary hires may be most hires
     most_leave_soon = bdtrc(seen.left_soon - 1, seen.judged, 0.5) < _BEYOND_CHANCE
     is_temporary = most_leave_soon & (rate >= _TIMES_THE_USUAL * usual) & (seen.long_spells <= _FEW * seen.spells)
-    is_for_leave = (seen.went_back >= np.maximum(seen.ended / 2, floor)) & (seen.went_back_to >= _FEEDERS_OF_A_CLASS)
+    found = [each for doubt in dataset.header.doubts if isinstance(doubt, LeaveClasses) for each in doubt.titles]
+    is_leave = is_for_leave(seen.went_back, seen.went_back_to, seen.ended) & (seen.went_back >= floor)
+    if found:
+        is_leave |= pd.Index(titles).isin(found)[seen.job]
     is_empty = (seen.held_now == 0) & np.isin(employer[seen.job], employer[seen.job[seen.hired_lately > 0]])
-    is_closed = is_empty & ((seen.held_lately == 0) | ((seen.held_lately >= floor) & ~is_temporary & ~is_for_leave))
-    kinds = {Status.CLOSED: is_closed, Status.LEAVE: is_for_leave, Status.TEMPORARY: is_temporary}
+    is_closed = is_empty & ((seen.held_lately == 0) | ((seen.held_lately >= floor) & ~is_temporary & ~is_leave))
+    kinds = {Status.CLOSED: is_closed, Status.LEAVE: is_leave, Status.TEMPORARY: is_temporary}
     status[seen.job] = np.select(list(kinds.values()), list(kinds), Status.OPEN)
     return status

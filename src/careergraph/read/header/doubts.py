@@ -282,15 +282,28 @@ class RostersStop(Doubt, frozen=True):
     bends = (Figure.LEAVING, Figure.HEADCOUNT)
     organizations: tuple[str, ...] = ()
     people: int | None = None
+    count_as_staff: bool = True  # as they do in models of earlier formats
 
     @property
     def message(self) -> Message:
         whose = quoted(self.organizations, 5) or "some organizations"
+        counted = "as still there" if self.count_as_staff else "neither as leavers nor as today's staff"
         return Message(
-            f"The rosters of {whose} stop early, or stop giving titles. {_some(self.people)} people who were "
-            "last seen there count as still "
-            "there, since nothing says that they left.",
+            f"The rosters of {whose} stop early. {_some(self.people)} people were last seen there. They count "
+            f"{counted}.",
             Cure("To leave them out, name the other organizations with {}.", "where"),
+        )
+
+
+class LeaveClasses(Doubt, frozen=True):
+    titles: tuple[str, ...] = ()
+
+    @property
+    def message(self) -> Message:
+        return Message(
+            f"People mostly go back from {quoted(self.titles, 5) or 'some titles'} to the job that they had, as from "
+            "leave. So they are taken to keep that job meanwhile, and to make no move.",
+            Cure("If such a title is a job, give it as its own new name in {}.", "aliases"),
         )
 
 
@@ -426,6 +439,7 @@ AnyDoubt = (
     | Absences
     | GoneAtTheEnd
     | RostersStop
+    | LeaveClasses
     | ManyVanish
     | MissingColumn
     | MatchedColumns

@@ -129,6 +129,7 @@ class RowTotals:
     ongoing: int | None
     left: int | None = 0
     reclassified: int | None = 0
+    out_of_sight: int | None = 0  # last seen at an employer whose rosters stopped
     rehires: int | None = 0
     absences: int | None = 0  # from a roster, after which the job went on
     unknown_starts: int | None = 0

@@ -68,7 +68,9 @@ def _spells(cells: pa.RecordBatch, rules: Rules, name_column: str | None) -> pa.
     batch = read_batch(cells, rules)
     spells = batch.spells
     outcome = np.select(
-        [spells.moved, spells.reclassified, spells.ongoing], ["moved", "reclassified", "still there"], "left"
+        [spells.moved, spells.reclassified, spells.held_now, spells.out_of_sight],
+        ["moved", "reclassified", "still there", "last seen"],
+        "left",
     )
     columns = [
         people_as_written(batch, name_column),

@@ -52,6 +52,8 @@ class Names:
     size: Ids
     rows: Counts
     no_jobs: Ids = field(default_factory=lambda: np.zeros(0, np.int32))  # the raw jobs that the user says are none
+    named_blanks: Ids = field(default_factory=lambda: np.zeros(0, np.int32))  # the raw jobs of "(no title)"
+    leave_classes: Ids = field(default_factory=lambda: np.zeros(0, np.int32))  # titles
 
     def organization_named(self, name: str | None) -> int | None:
         """Returns the organization that has this spelling, if any does."""

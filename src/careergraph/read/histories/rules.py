@@ -19,7 +19,7 @@ from careergraph.support.arrays import (
     pair_key,
     position_in,
 )
-from careergraph.words.titles.lexicon import ACTING_WORDS, is_a_break, marks_retirement
+from careergraph.words.titles.lexicon import ACTING_WORDS, is_a_break, is_a_break_as_employer, marks_retirement
 from careergraph.words.titles.spelling import plain_words, title_key
 
 ADJACENT_DAYS = 31
@@ -39,6 +39,8 @@ class RawJobs:
     acting: Mask  # it may interrupt a job that then goes on
     retired: Mask
     is_break: Mask
+    blank: Mask  # no title was written
+    untitled: Mask  # it is blank or a class for leave, and so says only that its person is employed
     duty: Mask  # it is held beside a job, as Fire Warden is
     written_org_title: Ids  # before any rename
     employer_named: Ids  # the organization whose name stands in the place of the title, or -1
@@ -100,6 +102,7 @@ class Observation:
     stays: Days | None = None  # quantiles of the days that leavers spent in their last job, to date undated ones
     has_leavers: bool = True
     ongoing_tenure_known: bool = True
+    stopped: tuple[int, ...] = ()  # the organizations whose rosters stop before the data does
 
     @staticmethod
     def at_face_value(window: Window, organizations: int) -> "Observation":
@@ -149,7 +152,10 @@ def read_raw_jobs(names: Names, duties: Sequence[int]) -> RawJobs:
     org_title = _org_titles(organization, title)
     retired = np.array([*map(marks_retirement, names.titles.shown), False])  # the last is for a blank title
     is_break = np.array([*map(is_a_break, names.titles.shown), False])[title]
+    is_break |= np.array([*map(is_a_break_as_employer, names.organizations.shown)])[organization]
     is_break[names.no_jobs] = True
+    blank = title < 0
+    blank[names.named_blanks] = True
     return RawJobs(
         organization=organization,
         title=title,
@@ -158,6 +164,8 @@ def read_raw_jobs(names: Names, duties: Sequence[int]) -> RawJobs:
         acting=acting[names.titles.spelling] | is_break,  # either may interrupt a job that then goes on
         retired=retired[title],
         is_break=is_break,
+        blank=blank,
+        untitled=(blank | np.isin(title, names.leave_classes)) & ~is_break,
         duty=np.isin(title, duties) if duties else constant(False, len(title), bool),
         written_org_title=org_title,
         employer_named=_employer_named(names),

@@ -1,6 +1,7 @@
 """The second pass: spells become tallies, which hold no ids. Everything else works on these."""
 
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ from careergraph.read.tallies.outcomes import (
     tenure_range,
     weight_bins,
 )
-from careergraph.read.tallies.schema import GroupPay, SpellCounts
+from careergraph.read.tallies.schema import GROUP_CHANGES, GroupPay, SpellCounts
 from careergraph.support.arrays import Counts, Floats, Ids, Mask, following, pair_key, preceding
 from careergraph.support.tables import Key, Sum, Tally
 
@@ -39,6 +40,7 @@ FIGURES = (
     "ongoing",
     "left",
     "reclassified",
+    "out_of_sight",
     "unknown_starts",
     "moves_with_unknown_wait",
     "rehires",
@@ -155,7 +157,7 @@ def join_pooled(spells: Spells, org_title_of_raw_job: Ids) -> tuple[Spells, Ids]
 def _figures(spells: Spells) -> Counts:
     people = spells.entering
     unknown = ~spells.start_known
-    endings = (spells.moved, spells.ongoing, spells.left, spells.reclassified)
+    endings = (spells.moved, spells.held_now, spells.left, spells.reclassified, spells.out_of_sight)
     counted = (people, spells.person >= 0, *endings, unknown, unknown & spells.moved, spells.rehired)
     return np.array([np.count_nonzero(which) for which in counted])
 
@@ -165,7 +167,7 @@ def _count_months(spells: Spells) -> MonthCounts:
     arrives, is_back = ~moved_in & ~preceding(spells.reclassified), spells.rehired
     months = {
         "begun": began,
-        "ended": month_of(spells.end[~spells.ongoing]),
+        "ended": month_of(spells.end[~spells.held_now]),
         "hires": began[arrives & spells.start_known & ~is_back],
         "rehires": began[is_back],
         "moves": began[moved_in],
@@ -301,7 +303,7 @@ def _count_spells(batch: Batch, careers: Careers, catalog: Catalog, recipe: Reci
     pay_rise, is_fresh = _pay_rises(batch, careers, catalog)
     person, moved = spells.person, spells.moved
     months, entry = timing(spells, rules)
-    ending = np.select([spells.ongoing, spells.reclassified, ~moved], np.array([ONGOING, RECLASSIFIED, LEFT], np.int32))
+    ending = np.select([spells.held_now, spells.censored, ~moved], np.array([ONGOING, RECLASSIFIED, LEFT], np.int32))
 
     def next_or_ending(values: Ids) -> Ids:
         upcoming: Ids = following(values) * moved + ending
@@ -339,7 +341,7 @@ def _count_spells(batch: Batch, careers: Careers, catalog: Catalog, recipe: Reci
         until_next = np.minimum(whole_months(following(spells.start) - spells.start), MAX_MONTHS)
         gap = np.where(moved & (months > 0), np.maximum(until_next - months, 0), 0)
     organization, end_month = rules.raw_jobs.organization[spells.raw_job], month_of(spells.end)
-    regrouped, earlier_group = (values[careers.last] for values in batch.changes_of_group())
+    changes = zip(chain(*GROUP_CHANGES), chain(*batch.changes_of_group(len(GROUP_CHANGES))), strict=True)
     return SpellCounts(
         org_job=careers.org_job,
         outcome=next_or_ending(careers.org_job),
@@ -353,12 +355,11 @@ def _count_spells(batch: Batch, careers: Careers, catalog: Catalog, recipe: Reci
         end_month=end_month,
         start_shift=(month_of(spells.start) - end_month + spells.months).clip(-1, 1),
         group=group,
-        regrouped=regrouped,
-        earlier_group=earlier_group,
+        **{name: values[careers.last] for name, values in changes},
         rehired=_returns(spells),
         exit_reason=batch.exit_reasons()[careers.last],
         weight=_weights(batch, careers),
-        part_time=np.rint(100 * (1 - batch.fte()[careers.last])).astype(np.int32) * spells.ongoing,
+        part_time=np.rint(100 * (1 - batch.fte()[careers.last])).astype(np.int32) * spells.held_now,
         marks=marks,
         spells=every,
     )

@@ -20,7 +20,7 @@ from careergraph.read.tallies.catalog import Catalog, make_catalog
 from careergraph.read.tallies.counting import SECOND_PASS, GradeCounts, OrgJobCounts, PayCounts, count_batch
 from careergraph.read.tallies.from_move_table import tally_move_table
 from careergraph.read.tallies.rewards import if_typical, median_pay, usual_grade
-from careergraph.read.tallies.schema import DescribedOrgTitles, GroupPay, Holding, SpellCounts, Tallies
+from careergraph.read.tallies.schema import GROUP_COLUMNS, DescribedOrgTitles, GroupPay, Holding, SpellCounts, Tallies
 from careergraph.support import progress
 from careergraph.support.memory import release_memory
 from careergraph.support.packed import PackedTable
@@ -121,7 +121,7 @@ def _columns_in_use(rules: Rules, settings: Settings) -> list[str]:
         "exit_reason": bool(rules.cells.exits),
         "weight": "weight" in rules.cells.values,
         **dict.fromkeys(("start_within", "end_within"), rules.observation.noticed is not None),
-        **dict.fromkeys(("group", "regrouped", "earlier_group"), "groups" in rules.cells.values),
+        **dict.fromkeys(GROUP_COLUMNS, "groups" in rules.cells.values),
     }
     return [name for name in SpellCounts.names() if is_used.get(name, True)]
 

@@ -23,6 +23,7 @@ from careergraph.read.inputs.move_tables import read_moves
 from careergraph.read.tallies import naming
 from careergraph.read.tallies.outcomes import NO_PAY, ONGOING, UNKNOWN, Mark, weight_bins
 from careergraph.read.tallies.schema import (
+    GROUP_COLUMNS,
     DescribedJobs,
     DescribedOrgTitles,
     GivenFamilies,
@@ -163,9 +164,7 @@ def _spells(origin: Ids, target: Ids, amounts: Columns, months: Floats) -> Spell
         end_month=zeros,
         start_shift=zeros,
         part_time=zeros,
-        group=zeros,
-        regrouped=zeros,
-        earlier_group=zeros,
+        **dict.fromkeys(GROUP_COLUMNS, zeros),
         rehired=zeros,
         exit_reason=zeros,
         weight=weight_bins(amounts["weight"] / amount) if "weight" in amounts else zeros,

@@ -9,7 +9,7 @@ from careergraph.support.arrays import Counts, Floats, Mask
 # An outcome is the org job moved to, or one of these.
 LEFT = -2
 ONGOING = -3
-RECLASSIFIED = -4
+RECLASSIFIED = -4  # or any other end that is neither a move nor leaving, as when an employer's rosters stop
 # The entry of a spell that counts in no wait. A spell whose start is unknown has, as its months, UNKNOWN less the
 # months for which it was seen.
 UNKNOWN = -1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -16,6 +17,9 @@ from careergraph.words.titles.resolver import NameTable, resolve
 from careergraph.words.titles.spelling import title_key
 
 GROUP_PREFIX = "group:"
+# The columns of SpellCounts that hold a spell's last changes of group, the latest first.
+GROUP_CHANGES = (("regrouped", "earlier_group"), ("regrouped_2", "earlier_group_2"), ("regrouped_3", "earlier_group_3"))
+GROUP_COLUMNS = ("group", *chain(*GROUP_CHANGES))
 
 Counted = TypeVar("Counted", bound=Tally)
 
@@ -37,6 +41,10 @@ class SpellCounts(Tally):
     group: Key
     regrouped: Key  # the calendar month in which it came to that group from another, or 0
     earlier_group: Key
+    regrouped_2: Key  # the change before that one
+    earlier_group_2: Key
+    regrouped_3: Key
+    earlier_group_3: Key
     rehired: Key  # 0, or which kind of return it began with
     exit_reason: Key
     weight: Key  # the log of its sampling weight, in bins. Evidence and floors go by `spells` alone
@@ -47,7 +55,7 @@ class SpellCounts(Tally):
     def narrowed(self) -> "SpellCounts":
         """Returns the tally in the types that are stored."""
         types = dict.fromkeys(self.names(), np.int16) | dict.fromkeys(
-            ("org_job", "outcome", "group", "earlier_group", "spells"), np.int32
+            ("org_job", "outcome", "group", *(earlier for _, earlier in GROUP_CHANGES), "spells"), np.int32
         )
         return SpellCounts(**{name: column.astype(types.get(name, np.int64)) for name, column in self.columns.items()})
 

@@ -111,7 +111,7 @@ ratio: The group's rate over the reference's, from the same job, tenure and year
 reach: The share of movers, plus what earlier jobs add. It is an order, and no forecast.
 reasons: Why the post stands where it does.
 reclassified_in: The people who were given this title with no move.
-reclassified_out: The people who were given another title with no move.
+reclassified_out: The people who were given another title with no move, or whose employer's rosters stopped.
 reference: The group that the others are compared with.
 rehired: The people who had left, and came back.
 resignations: The people who resigned.

@@ -93,10 +93,11 @@ def _rows(header: Header) -> list[str]:
         people = f"{_count(totals.moves, 'person')} moved, and {_count(totals.ongoing)} stayed."
     else:
         reclassified = f"{_count(totals.reclassified)} in a reclassification, " if totals.reclassified else ""
+        unseen = f"{_count(totals.out_of_sight)} when rosters stopped, " if totals.out_of_sight else ""
         people = (
             f"{_count(totals.people, 'person')} held {_count(totals.spells, 'job')}: "
             f"{_count(totals.moves)} ended in a move, {_count(totals.left)} in leaving, "
-            f"{reclassified}and {_count(totals.ongoing)} ongoing."
+            f"{reclassified}{unseen}and {_count(totals.ongoing)} ongoing."
         )
     lines = [f"{rows} ({reasons})." if reasons else f"{rows}.", people]
     if audit.is_rounded:

@@ -72,6 +72,7 @@ _BREAK = re.compile(
     r"|(world )?(travel|travell?ing|travell?er)( the world| abroad)?|backpacking\b.*|retirement"
     r")"
 )
+_ONLY_A_BREAK = re.compile(r"break|gap|pause|sabbatical|unemployed|at.home", re.IGNORECASE)
 ACTING_WORDS = frozenset({"acting", "interim", "actg"})
 
 
@@ -111,6 +112,11 @@ def marks_retirement(title: str) -> bool:
 def is_a_break(title: str) -> bool:
     """Whether a title is time out of work, as a CV lists it: parenting, unemployment, leave or travel."""
     return _BREAK.fullmatch(_plain(_AFTER_THE_NAME.sub("", title))) is not None
+
+
+def is_a_break_as_employer(name: str) -> bool:
+    """Whether an employer's name is time out of work. "Travel" and "Retirement" are not: they may be units."""
+    return _ONLY_A_BREAK.search(name) is not None and is_a_break(name)
 
 
 def is_no_job(title: str) -> bool:

@@ -37,8 +37,11 @@ def give_ends(rows: Rows, cells: pa.RecordBatch, rules: Rules) -> Days:
             ignore_changes_after_exit(rows)
         close_open_ends(rows, rules.layout == "events")
         rows.status[(rows.action == _EXIT) & (rows.status == USED)] = MERGED
+    exit_day: Days = np.full(len(rows.start), OPEN, np.int32)
     if "exit" in dates:
-        _end_at_exit_dates(rows, dates["exit"].last[codes(cells, "exit")][rows.source], rules.window.as_of)
+        exit_day = dates["exit"].last[codes(cells, "exit")][rows.source]
+        _end_at_exit_dates(rows, exit_day, rules.window.as_of)
+    _keep_leavers_with_no_other_row(rows, exit_day, rules)
     if (said := _says_it_is_over(cells, rules)).any():
         _end_undated(rows, said[rows.source] & (rows.end == OPEN), rules)
     return seen_until
@@ -48,6 +51,26 @@ def _end_at_exit_dates(rows: Rows, exit_day: Days, as_of: int) -> None:
     """A termination date belongs to the person, so it ends only the job that was held then."""
     ends = (exit_day >= rows.start) & (exit_day <= as_of) & (exit_day < rows.end)
     rows.end[ends] = rows.end_from[ends] = exit_day[ends]
+
+
+def _keep_leavers_with_no_other_row(rows: Rows, exit_day: Days, rules: Rules) -> None:
+    """Somebody who is known only by their exit held that row's job on the day before, since an unknown time.
+
+    Rosters may go on listing people who left before the first was taken. Those were never watched, and stay set aside.
+    """
+    exits = np.flatnonzero((rows.action == _EXIT) & ((rows.status == MERGED) | (rows.status == AFTER_EXIT)))
+    exits = exits[~np.isin(rows.person[exits], rows.person[rows.status == USED])]
+    if not len(exits):
+        return
+    first = exits[run_starts(rows.person[exits])]
+    is_dated = (exit_day[first] > UNREADABLE) & (exit_day[first] <= rules.window.as_of)
+    day = np.where(is_dated, exit_day[first], rows.start[first])
+    if calendars := rules.calendars:
+        earliest, left = (calendars.key(rows.organization[first], own) for own in (np.full_like(day, UNREADABLE), day))
+        was_watched = np.searchsorted(calendars.days, earliest) < np.searchsorted(calendars.days, left)
+        first, day = first[was_watched], day[was_watched]
+    rows.status[first], rows.start[first], rows.start_known[first] = USED, day - 1, False
+    rows.end[first] = rows.end_from[first] = day
 
 
 def _keep_one_row_a_day(rows: Rows, is_roster: bool) -> None:

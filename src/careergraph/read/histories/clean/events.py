@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from careergraph.read.histories.clean.rows import Rows
+from careergraph.read.histories.clean.rows import Rows, retitle
 from careergraph.read.histories.row_status import AFTER_EXIT, BLANK, CANCELLED, NO_TITLE, NOT_PRIMARY, TEMPORARY, USED
 from careergraph.read.inputs.values import Action
 from careergraph.support.arrays import run_starts
 from careergraph.support.compiled import kernel
 
 _TEMPORARY, _CHANGE, _MOVE = int(Action.TEMPORARY), int(Action.CHANGE), int(Action.MOVE)
-_CORRECTION, _EXIT = int(Action.CORRECTION), int(Action.EXIT)
+_CORRECTION, _HIRE, _EXIT = int(Action.CORRECTION), int(Action.HIRE), int(Action.EXIT)
 _MOVE_UNDONE, _EXIT_UNDONE = int(Action.MOVE_UNDONE), int(Action.EXIT_UNDONE)
 _UNDOING_DAYS = 366
 _NO_TITLE = -1
@@ -87,12 +87,6 @@ def _previous_used(rows: Rows, row: int) -> int:
 
 
 @kernel
-def _retitle(rows: Rows, row: int, like: int) -> None:
-    rows.raw_job[row], rows.org_title[row] = rows.raw_job[like], rows.org_title[like]
-    rows.organization[row], rows.acting[row] = rows.organization[like], rows.acting[like]
-
-
-@kernel
 def undo_cancelled_events(rows: Rows) -> None:
     """A row such as "Promotion rescinded" takes back the promotion of its day, or else the one just before it."""
     for row in range(len(rows.person)):
@@ -116,7 +110,10 @@ def undo_cancelled_events(rows: Rows) -> None:
 
 @kernel
 def carry_titles_forward(rows: Rows) -> None:
-    """A pay change with a blank title is in the job that was held, or that another row of its day names."""
+    """An event with a blank title is in the job that was held, or that another row of its day names.
+
+    With no such job it stays blank, for `untitled.py`. After an exit, only a hire brings its person back.
+    """
     person, org_title = rows.person, rows.org_title
     for row in range(len(person)):
         if org_title[row] != _NO_TITLE or rows.status[row] != USED or rows.action[row] == _EXIT:
@@ -130,10 +127,10 @@ def carry_titles_forward(rows: Rows) -> None:
             ):
                 held = later
             later += 1
-        if held < 0 or rows.action[held] == _EXIT:
+        if held >= 0 and rows.action[held] != _EXIT:
+            retitle(rows, row, held)
+        elif held >= 0 and rows.action[row] != _HIRE:
             rows.status[row] = NO_TITLE
-        else:
-            _retitle(rows, row, held)
 
 
 @kernel
@@ -152,7 +149,7 @@ def apply_corrections(rows: Rows) -> None:
         while (
             earlier >= 0 and rows.org_title[earlier] == wrong != rows.org_title[row] and rows.action[earlier] != _EXIT
         ):
-            _retitle(rows, earlier, row)
+            retitle(rows, earlier, row)
             earlier = _previous_used(rows, earlier)
 
 

@@ -35,7 +35,7 @@ def join_split_rows(rows: Rows) -> None:
                 continue
             succeeded = latest_other >= rows.end_from[earlier] or (end[earlier] >= RUNNING and latest_other > -RUNNING)
             if end[earlier] + 1 >= start[row] and not succeeded:
-                _join(rows, earlier, row)
+                join_rows(rows, earlier, row)
             break
         if status[row] == USED:
             kept[count % _LOOK_BACK] = row
@@ -113,11 +113,11 @@ def join_adjacent(rows: Rows, longest_break: Counts) -> int:
             previous = substantive = -1
         if previous >= 0 and org_title[previous] == org_title[row]:
             absences += away > ADJACENT_DAYS
-            _join(rows, previous, row)
+            join_rows(rows, previous, row)
         elif substantive >= 0 and org_title[substantive] == org_title[row]:
             for between in range(substantive + 1, row + 1):
                 if status[between] == USED:
-                    _join(rows, substantive, between)
+                    join_rows(rows, substantive, between)
             previous = substantive
         else:
             previous = row
@@ -127,7 +127,8 @@ def join_adjacent(rows: Rows, longest_break: Counts) -> int:
 
 
 @kernel
-def _join(rows: Rows, earlier: int, row: int) -> None:
+def join_rows(rows: Rows, earlier: int, row: int) -> None:
+    """Merges a row into an earlier one, which then lasts as long as either."""
     if rows.end[row] > rows.end[earlier]:
         rows.end[earlier], rows.end_from[earlier] = rows.end[row], rows.end_from[row]
     rows.status[row], rows.head[row] = MERGED, earlier

@@ -55,13 +55,13 @@ def read_rows(batch: pa.RecordBatch, rules: RowRules) -> tuple[Rows, Ids]:
     implied = cell_values(batch, rules, "implied", False)
     end_from, end = _ends(batch, rules, start)
     action = _actions(batch, rules, end)
-    org_title = rules.raw_jobs.org_title[raw_job]
+    blank = rules.raw_jobs.blank[raw_job]
+    org_title = np.where(blank, -1, rules.raw_jobs.org_title[raw_job])
     start_known = start != OPEN
     no_person, misshapen = (
         flag.to_numpy(zero_copy_only=False) for flag in (batch["person"].is_null(), batch["misshapen"])
     )
-    needs_title = (action != _EXIT) if rules.layout != "events" else np.isin(action, (Action.MOVE, Action.HIRE))
-    status = _first_faults(no_person, misshapen, org_title, needs_title, start, end)
+    status = _first_faults(no_person, misshapen, org_title, implied, start, end)
     status[cell_values(batch, rules, "stand_in", False)] = row_status.STAND_IN
     status[(action == Action.CANCELLED) & (status == row_status.USED)] = row_status.CANCELLED
     if "implied" in rules.cells.values:
@@ -70,6 +70,8 @@ def read_rows(batch: pa.RecordBatch, rules: RowRules) -> tuple[Rows, Ids]:
         org_title[~cell_values(batch, rules, "where", True)] = ELSEWHERE
     precedence = cell_values(batch, rules, "primary", 0)
     np.maximum(precedence, rules.raw_jobs.duty[raw_job], out=precedence)
+    if rules.layout != "events":  # of two rows at once, the one with a title prevails
+        np.maximum(precedence, blank, out=precedence)
     precedence[action == Action.SECOND_JOB] = 255
     when = _place_in_window(start, end_from, end, precedence, status, window.as_of, window.open_from)
 
@@ -105,6 +107,13 @@ def read_rows(batch: pa.RecordBatch, rules: RowRules) -> tuple[Rows, Ids]:
         head=np.arange(len(source)),
     )
     return rows, status
+
+
+@kernel
+def retitle(rows: Rows, row: int, like: int) -> None:
+    """Puts a row in the job of another."""
+    rows.raw_job[row], rows.org_title[row] = rows.raw_job[like], rows.org_title[like]
+    rows.organization[row], rows.acting[row] = rows.organization[like], rows.acting[like]
 
 
 def codes(batch: pa.RecordBatch, name: str) -> Ids:
@@ -155,7 +164,7 @@ def _actions(batch: pa.RecordBatch, rules: RowRules, end: Days) -> Ids:
 
 
 @kernel
-def _first_faults(no_person: Mask, misshapen: Mask, org_title: Ids, needs_title: Mask, start: Days, end: Days) -> Ids:
+def _first_faults(no_person: Mask, misshapen: Mask, org_title: Ids, implied: Mask, start: Days, end: Days) -> Ids:
     status = np.zeros(len(org_title), np.int8)
     for row in range(len(org_title)):
         no_date = start[row] == OPEN and end[row] == OPEN
@@ -165,7 +174,7 @@ def _first_faults(no_person: Mask, misshapen: Mask, org_title: Ids, needs_title:
             status[row] = row_status.MISSHAPEN
         elif no_person[row]:
             status[row] = row_status.NO_PERSON
-        elif org_title[row] < 0 and needs_title[row]:
+        elif org_title[row] < 0 and (implied[row] or no_date):
             status[row] = row_status.NO_TITLE
         elif no_date:
             status[row] = row_status.NO_DATE

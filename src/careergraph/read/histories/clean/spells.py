@@ -1,7 +1,9 @@
 """The one path from a batch of rows to spells, which both engines and every command share."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +23,7 @@ from careergraph.read.histories.clean.overlaps import (
     set_aside_jobs_left_open,
 )
 from careergraph.read.histories.clean.rows import RUNNING, Rows, cell_values, codes, read_rows
+from careergraph.read.histories.clean.untitled import keep_jobs_while_untitled
 from careergraph.read.histories.rules import ELSEWHERE, Rules, switch_key
 from careergraph.read.inputs.dates import OPEN, UNREADABLE, Days, month_of, whole_months
 from careergraph.read.inputs.exit_reasons import Exit
@@ -38,7 +41,7 @@ class Spells:
     """A person in one job over an interval, in each person's order. An ongoing spell's `end` is its last sighting.
 
     A spell ends in a move to the next spell (`moved`), is `ongoing`, is `reclassified` into the next spell, or else
-    ends in leaving the data.
+    ends in leaving the data. An ongoing spell is `out_of_sight` if its employer's rosters stopped.
     """
 
     person: Ids
@@ -49,6 +52,7 @@ class Spells:
     already_there: Mask  # its start is unknown, and `start` is when it was first watched
     end: Days
     ongoing: Mask
+    out_of_sight: Mask
     moved: Mask
     reclassified: Mask
     continues: Mask  # the next spell is this person's, with nothing left out between
@@ -84,6 +88,10 @@ class Spells:
         return ~self.ongoing & ~self.moved & ~self.reclassified
 
     @property
+    def held_now(self) -> Mask:
+        return self.ongoing & ~self.out_of_sight
+
+    @property
     def rehired(self) -> Mask:
         """Whether each spell's person had left this organization, and came back."""
         return preceding(self.left & self.continues)
@@ -104,6 +112,7 @@ class Batch:
     spells: Spells
     head: Ids  # per spell, its first row in `rows`
     spell_of_row: Ids  # per row of `rows`, or -1
+    names_its_job: Mask  # per row of `rows`. An acting or untitled row does not, so its pay and grade are not the job's
     status: Ids  # per row of the batch
     absences: int  # from a roster, that were taken for no leaving
 
@@ -122,7 +131,7 @@ class Batch:
         if "grade" not in self.rules.cells.values:
             return np.full(len(self.head), -1)
         grade = cell_values(self.cells, self.rules, "grade", -1)[self.rows.source]
-        return look_up(grade, self.last_row(grade >= 0))
+        return look_up(grade, self.last_row((grade >= 0) & self.names_its_job))
 
     def stated_directions(self) -> Ids:
         """Returns what the action or the reason that began each spell calls that move."""
@@ -164,19 +173,23 @@ class Batch:
         last = self.rows.source[self.last_row(np.ones(len(self.rows.source), bool))]
         return cell_values(self.cells, self.rules, "groups", 0)[last]
 
-    def changes_of_group(self) -> tuple[Counts, Ids]:
-        """Returns the calendar month in which each spell's groups last changed, and what they were before, or 0s."""
+    def changes_of_group(self, most: int) -> Iterator[tuple[Counts, Ids]]:
+        """Yields each spell's changes of groups, the latest first: the calendar month and the groups before, or 0s."""
         if "groups" not in self.rules.cells.values:
-            return np.zeros(len(self.head), np.int32), np.zeros(len(self.head), np.int32)
+            zeros = np.zeros(len(self.head), np.int32)
+            yield from repeat((zeros, zeros), most)
+            return
         of_row = cell_values(self.cells, self.rules, "groups", 0)[self.rows.source]
-        before = self.last_row(of_row != look_up(self.groups(), self.spell_of_row))
-        is_since = np.arange(len(of_row)) > look_up(before, self.spell_of_row)
-        since = look_up(self.rows.start, self._first_row(is_since), 0)
-        return month_of(since) * (before >= 0), look_up(of_row, before, 0)
+        row, before = np.arange(len(of_row)), self.last_row(np.ones(len(of_row), bool))
+        for _ in range(most):
+            later = look_up(before, self.spell_of_row)
+            before = self.last_row((row < later) & (of_row != look_up(of_row, later)))
+            since = look_up(self.rows.start, self._first_row(row > look_up(before, self.spell_of_row)), 0)
+            yield month_of(since) * (before >= 0), look_up(of_row, before, 0)
 
     def pay(self) -> tuple[Floats, Days]:
         """Returns each spell's last yearly pay (or NaN), and the last day on which that row was observed."""
-        row = self.last_row(~np.isnan(self.rows.pay))
+        row = self.last_row(~np.isnan(self.rows.pay) & self.names_its_job)
         day = self.spells.end if self.rules.layout == "events" else self._paid_on(row)
         return look_up(self.rows.pay, row, np.nan), day
 
@@ -189,7 +202,7 @@ class Batch:
 
     def first_pay(self) -> tuple[Floats, Days]:
         """Returns each spell's first yearly pay and its day. A row with a start and an end holds the pay at its end."""
-        row = self._first_row(~np.isnan(self.rows.pay))
+        row = self._first_row(~np.isnan(self.rows.pay) & self.names_its_job)
         return look_up(self.rows.pay, row, np.nan), self._paid_on(row)
 
     def _paid_on(self, row: Ids) -> Days:
@@ -215,11 +228,15 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
         keep_first_implied_row(rows, rules.layout)
     set_aside_employer_lines(rows, rules.raw_jobs.employer_named[rows.raw_job])
     seen_until = give_ends(rows, cells, rules)
+    np.copyto(rows.org_title, rules.raw_jobs.org_title[rows.raw_job], where=rows.org_title == -1)  # "(no title)"
     join_split_rows(rows)
     set_aside_jobs_left_open(rows, rules.window.as_of)
     resolve_overlaps(rows)
-    absences = join_adjacent(rows, rules.observation.longest_break(rows.organization, rows.start))
-    head = rows.head[rows.head[rows.head]]  # a row may have joined one that then joined another
+    longest_break = rules.observation.longest_break(rows.organization, rows.start)
+    keep_jobs_while_untitled(rows, rules.raw_jobs.untitled[rows.raw_job], longest_break)
+    absences = join_adjacent(rows, longest_break)
+    head = rows.head[rows.head]
+    head = head[head]  # a row may have joined one that then joined another, under each rule in turn
 
     rows.status[rules.raw_jobs.is_break[rows.raw_job] & (rows.status == row_status.USED)] = row_status.BREAK
     on_path = np.flatnonzero(rows.status == row_status.USED)
@@ -234,15 +251,21 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
     spell_of_row[first] = np.arange(len(first))
     spell_of_row = np.where(rows.status <= row_status.MERGED, spell_of_row[head], -1)
 
-    last = _last_row(spell_of_row, rows.org_title == rows.org_title[head], len(first))
+    names_its_job = rows.org_title == rows.org_title[head]
+    last, last_seen = (_last_row(spell_of_row, usable, len(first)) for usable in (names_its_job, spell_of_row >= 0))
+    organization, untitled = rows.organization[first], rules.raw_jobs.untitled[rows.raw_job[first]]
     start, end, org_title = rows.start[first], rows.end[first], rows.org_title[first]
     ongoing = end >= RUNNING
     if "observed" in rules.cells.dates:
         seen_until = np.minimum(seen_until, np.maximum(latest_date(cells, rules, rows, "observed"), rows.start))
     changed = continues & (org_title != following(org_title))
-    changed &= ~_left_in_between(rules, rows.organization[first], start, end)
+    changed &= ~_left_in_between(rules, organization, start, end)
+    is_unclear = untitled | following(untitled)
+    is_a_return = (organization == following(organization)) & (following(start) - end > following(longest_break[first]))
+    changed &= ~(is_unclear & is_a_return)
     reclassified = _reclassified(rules, changed, rows.raw_job[last], rows.raw_job[first], start)
-    start_known = rows.start_known[first] & (start != rules.observation.unknown_start[rows.organization[first]])
+    reclassified |= changed & is_unclear
+    start_known = rows.start_known[first] & (start != rules.observation.unknown_start[organization])
     start_known &= ~preceding(reclassified)
     spells = Spells(
         person=rows.person[first],
@@ -251,8 +274,9 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
         start=start,
         start_known=start_known,
         already_there=~start_known & (rows.end_from[first] - start > 1),
-        end=end + ongoing * (seen_until[last] - end),
+        end=end + ongoing * (seen_until[last_seen] - end),
         ongoing=ongoing,
+        out_of_sight=ongoing & np.isin(organization, rules.observation.stopped),
         moved=changed & ~reclassified,
         reclassified=reclassified,
         continues=continues,
@@ -262,7 +286,7 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
         status[~cell_values(cells, rules, "where", True) & (status > row_status.BLANK)] = row_status.NOT_WANTED
     if "implied" in rules.cells.values:
         status[cell_values(cells, rules, "implied", False)] = row_status.BLANK
-    return Batch(cells, rules, rows, spells, first, spell_of_row, status, absences)
+    return Batch(cells, rules, rows, spells, first, spell_of_row, names_its_job, status, absences)
 
 
 def _left_in_between(rules: Rules, organization: Ids, start: Days, end: Days) -> Mask:

@@ -141,6 +141,14 @@ class Switches(Tally):
     people: Sum
 
 
+class TitleEnds(Tally):
+    """Spells that ended, by title. `back_to` is the title held just before and just after a short one, or else -1."""
+
+    title: Key
+    back_to: Key
+    spells: Sum
+
+
 class Holders(Tally):
     """Spells by raw job. Each person is counted once for a title, once for an org title, and once as an entrant."""
 
@@ -160,6 +168,7 @@ class YearlyPay(Tally):
 
 FEW_ORGANIZATIONS = 50
 _LONG_OVERLAP, _SOON_BACK = 180, 400  # days
+_LONGEST_LEAVE = 24  # months
 LOG_UNITS = 10_000
 CENSUS = (Holders, YearlyPay)
 FIRST_PASS = (
@@ -174,6 +183,7 @@ FIRST_PASS = (
     Besides,
     Clues,
     Switches,
+    TitleEnds,
     *CENSUS,
 )
 
@@ -229,8 +239,18 @@ def count_first_pass(cells: pa.RecordBatch, rules: Rules) -> list[Tally]:
         ),
         CareerLengths(years=(spells.end - spells.first_start())[left] // 365, leavers=spells.left[left]).added_up(),
         Switches(old=old, new=new, day=next_start[switching], people=spells.moved[switching]).added_up(),
+        _count_title_ends(batch, switching),
         *count_census(batch),
     ]
+
+
+def _count_title_ends(batch: Batch, switching: Ids) -> TitleEnds:
+    spells = batch.spells
+    title, between = batch.rules.raw_jobs.title[spells.raw_job], switching[1:][np.diff(switching) == 1]
+    back = between[(title[between - 1] == title[between + 1]) & (spells.months[between] <= _LONGEST_LEAVE)]
+    back_to, ended = np.full(len(title), -1, np.int32), ~spells.ongoing
+    back_to[back] = title[back + 1]
+    return TitleEnds(title=title[ended], back_to=back_to[ended], spells=ended[ended]).added_up()
 
 
 def _count_besides(batch: Batch) -> tuple[int, Besides]:

@@ -20,6 +20,7 @@ from careergraph.read.histories.infer.counts import (
     Stays,
     Switches,
     Tenures,
+    TitleEnds,
     Transfers,
     YearlyPay,
     count_first_pass,
@@ -49,6 +50,7 @@ class FirstPass:
     besides: Besides
     clues: Mapping[Clue, int]
     switches: Switches
+    title_ends: TitleEnds
     holders: Holders
     yearly_pay: YearlyPay
 
@@ -79,6 +81,7 @@ def make_first_pass(table: InputTable, names: Names, options: ReadOptions, dutie
         besides=totals.whole(Besides),
         clues=dict(zip(Clue, totals.whole(Clues).count.tolist(), strict=True)),
         switches=totals.whole(Switches),
+        title_ends=totals.whole(TitleEnds),
         holders=totals.whole_narrowed(Holders),
         yearly_pay=totals.whole(YearlyPay),
     )

@@ -84,12 +84,21 @@ def leaving_doubts(table: InputTable, first: FirstPass, are_stays_guessed: bool)
         gone = int(activity.left[at_the_end].sum())
         if gone >= _LEAST_PEOPLE and gone >= _GONE_AT_THE_END * activity.at_work[at_the_end].max():
             yield GoneAtTheEnd()
-        return
+
+
+def stopped_rosters(first: FirstPass) -> tuple[tuple[int, ...], list[AnyDoubt]]:
+    """Returns the organizations whose rosters stop well before the data does, and the doubt that says so."""
+    if (rosters := first.rosters) is None:
+        return (), []
     has_own = rosters.calendars.of_organization == np.arange(len(rosters.last_day))
-    stop_early = has_own & (rosters.last_rows > 0) & (rosters.last_day < as_of - _longest_wait(rosters))
-    if stop_early.any():
-        names = tuple(first.names.organizations.shown[each] for each in np.flatnonzero(stop_early).tolist())
-        yield RostersStop(names, int(rosters.last_rows[stop_early].sum()))
+    is_late = rosters.last_day < rosters.last_day[rosters.last_rows > 0].max(initial=UNREADABLE) - _longest_wait(
+        rosters
+    )
+    stopped = np.flatnonzero(has_own & (rosters.last_rows > 0) & is_late).tolist()
+    if not stopped:
+        return (), []
+    names = tuple(first.names.organizations.shown[each] for each in stopped)
+    return tuple(stopped), [RostersStop(names, int(rosters.last_rows[stopped].sum()), count_as_staff=False)]
 
 
 def _longest_wait(rosters: Rosters) -> float:

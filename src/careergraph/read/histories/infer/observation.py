@@ -13,7 +13,12 @@ from careergraph.read.histories.infer.counts import Activity, CareerLengths, Ent
 from careergraph.read.histories.infer.first_pass import FirstPass
 from careergraph.read.histories.infer.free_text import LEAST_TITLES, may_be_profiles
 from careergraph.read.histories.infer.layout import is_one_employer
-from careergraph.read.histories.infer.leavers import leaving_doubts, missing_leavers, stays_for_undated_leavers
+from careergraph.read.histories.infer.leavers import (
+    leaving_doubts,
+    missing_leavers,
+    stays_for_undated_leavers,
+    stopped_rosters,
+)
 from careergraph.read.histories.infer.profiles import some_stop_early
 from careergraph.read.histories.infer.window import STRAY_SHARE, least_pile
 from careergraph.read.histories.rules import ADJACENT_DAYS, Calendars, Noticing, Observation
@@ -58,11 +63,13 @@ def infer_observation(table: InputTable, first: FirstPass, options: ReadOptions)
     if _are_undated_profiles(table, first, options):
         return Observation(rules.window.first_day, unknown_start, noticed, ongoing_tenure_known=False), doubts
     leavers_from = _leavers_from(first)
+    stopped, stop_doubts = stopped_rosters(first)
+    doubts += stop_doubts
     if missing := missing_leavers(first, leavers_from):
-        return Observation(leavers_from, unknown_start, noticed, has_leavers=False), [*doubts, missing]
+        return Observation(leavers_from, unknown_start, noticed, has_leavers=False, stopped=stopped), [*doubts, missing]
     stays = stays_for_undated_leavers(first)
     doubts += leaving_doubts(table, first, are_stays_guessed=stays is not None)
-    return Observation(leavers_from, unknown_start, noticed, stays), doubts
+    return Observation(leavers_from, unknown_start, noticed, stays, stopped=stopped), doubts
 
 
 def _unknown_starts(table: InputTable, first: FirstPass) -> tuple[Days, list[AnyDoubt]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from careergraph.options.reading import ReadOptions
-from careergraph.read.header.doubts import AnyDoubt, UnitsOfOneEmployer
+from careergraph.read.header.doubts import AnyDoubt, LeaveClasses, UnitsOfOneEmployer
 from careergraph.read.header.records import Choices, Header
 from careergraph.read.histories.clean.spells import read_batch
 from careergraph.read.histories.infer.aliases import (
@@ -43,6 +43,7 @@ from careergraph.read.histories.infer.refusals import (
 )
 from careergraph.read.histories.infer.renames import Rename, judge_switches, named_in, with_renames
 from careergraph.read.histories.infer.rivals import plausible_first_pass
+from careergraph.read.histories.infer.untitled import leave_classes, with_blanks_named
 from careergraph.read.histories.names import Names
 from careergraph.read.histories.rules import Rules
 from careergraph.read.histories.table import InputTable, open_source, read_table
@@ -132,13 +133,20 @@ def _aliases(table: InputTable, options: ReadOptions, find_renames: bool) -> lis
 def _first_pass(table: InputTable, options: ReadOptions, aliases: Sequence[Alias]) -> tuple[FirstPass, list[str]]:
     """Makes the first pass with each employer under one name. Also returns the aliases of names that match nothing."""
     spellings = of_kind(ORGANIZATION, aliases)
-    names, unmatched = with_given_spellings(with_alias_titles(table.names, of_kind(TITLE, aliases)), spellings)
+    names, unmatched = with_given_spellings(
+        with_alias_titles(with_blanks_named(table.names), of_kind(TITLE, aliases)), spellings
+    )
     marked, unmatched_titles = with_no_jobs(names, of_kind(NO_JOB, aliases))
     first = plausible_first_pass(table, marked, options)
     are_as_people_wrote = options.titles != "official" and have_many_employers(first)
     if are_as_people_wrote and (joined := with_spellings_joined(names, spellings)):
         marked, unmatched_titles = with_no_jobs(joined, of_kind(NO_JOB, aliases))
         first = plausible_first_pass(table, marked, options)
+    classes = leave_classes(first, titles_named(of_kind(TITLE, aliases), marked))
+    if len(classes) and not _are_own_accounts(first, options):
+        first = plausible_first_pass(table, replace(marked, leave_classes=classes), options)
+        doubt = LeaveClasses(tuple(marked.titles.shown[title] for title in classes))
+        first = replace(first, doubts=[*first.doubts, doubt])
     return first, [*unmatched, *unmatched_titles]
 
 

@@ -1,0 +1,82 @@
+"""Being employed and holding a known title are two facts. Each reading is held against the same staff."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import careergraph as cg
+
+JOBS = ("Cook", "Clerk", "Guard", "Porter")
+YEARS = range(2016, 2022)
+
+
+@pytest.fixture(scope="module")
+def rosters():
+    """Each of 240 people keeps one job. A third come late, and a fifth leave."""
+    rows = [
+        (person, year, f"Agency {person % 2}", JOBS[person // 2 % 4])
+        for person in range(240)
+        for year in YEARS
+        if (person % 3 or year > 2016 + person % 7 % 4) and (person % 5 or year < 2018 + person % 7 % 4)
+    ]
+    return pd.DataFrame(rows, columns=["person_id", "year", "organization", "title"])
+
+
+def totals(rows, *names):
+    read = cg.check(rows)
+    return [read[name] for name in names or ("people", "left", "ongoing", "rehires", "moves")]
+
+
+def as_spells(rows):
+    ends = pd.Series([f"{year + 1}-01-01" for year in rows["year"]], rows.index).mask(rows["year"] == YEARS[-1])
+    return rows.assign(start_date=rows["year"].astype(str) + "-01-01", end_date=ends).drop(columns="year")
+
+
+@pytest.mark.parametrize("written", [pd.DataFrame.copy, as_spells])
+@pytest.mark.parametrize("years", [(2016,), (2018, 2019), (2020, 2021)])
+def test_a_blank_title_changes_nobodys_coming_or_going(rosters, years, written):
+    is_blank = (rosters["organization"] == "Agency 0") & rosters["year"].isin(years)
+    assert totals(written(rosters.assign(title=rosters["title"].mask(is_blank)))) == totals(written(rosters))
+
+
+def test_people_keep_their_job_through_a_class_for_leave(rosters):
+    is_away = (rosters["person_id"] % 3 == 1) & (rosters["year"] == 2017 + rosters["person_id"] % 11 % 5)
+    rows = rosters.assign(title=rosters["title"].mask(is_away, "Class 9100"))
+    assert totals(rows, "spells", "left", "ongoing", "moves") == totals(rosters, "spells", "left", "ongoing", "moves")
+    assert len(cg.moves(rows, aliases={"Class 9100": "Class 9100"})) > is_away.sum()
+
+
+def test_pay_while_acting_is_not_the_jobs():
+    path = (("Cook", 2016, 30_000), ("Acting Chef", 2017, 90_000), ("Cook", 2018, np.nan))
+    rows = [(person, *held) for person in range(10) for held in path]
+    jobs = cg.fit(pd.DataFrame(rows, columns=["person_id", "title", "year", "salary"])).jobs()
+    assert jobs["title"].tolist() == ["Cook"]
+    assert jobs["pay"].iloc[0] == pytest.approx(30_000, rel=0.02)
+
+
+def test_somebody_known_only_by_their_termination_has_left():
+    rows = [(1, "2015-03-01", "Hire", "Cook"), (2, "2016-03-01", "Termination", "Cook")]
+    events = pd.DataFrame(rows, columns=["person_id", "effective_date", "action", "title"])
+    assert totals(events, "people", "left", "rows_merged") == [2, 1, 0]
+
+
+def test_people_whose_rosters_stop_are_neither_leavers_nor_staff(rosters):
+    rows = rosters[(rosters["organization"] == "Agency 1") | (rosters["year"] < 2020)]
+    last = rows.groupby("person_id").last()
+    final_year = last["organization"].map({"Agency 0": 2019, "Agency 1": 2021})
+    flows = cg.fit(rows).flows(by="all").iloc[0]
+    assert flows["people_now"] == (last["year"] == 2021).sum()
+    assert flows["leavers"] == (last["year"] < final_year).sum()
+
+
+def test_the_time_between_two_changes_of_group_is_that_groups(rosters):
+    site = np.select([rosters["year"] < 2018, rosters["year"] < 2020], ["Dock", "Mill"], "Farm")
+    rows = rosters.assign(site=site)
+    flows = cg.fit(rows, group="site").flows(by="site").set_index("group")
+    assert flows["people_start"].to_dict() == {"Dock": (rows["year"] == 2016).sum(), "Mill": 0, "Farm": 0}
+
+
+def test_a_career_break_is_no_employer():
+    path = (("Ash Inn", "Cook", 2010, 2012), ("Career Break", "Relocation", 2013, 2014), ("Travel", "Chef", 2015, 2017))
+    rows = pd.DataFrame([(1, *held) for held in path], columns=["person_id", "company", "title", "start", "end"])
+    assert cg.moves(rows)[["from_title", "to_title"]].to_numpy().tolist() == [["Cook", "Chef"]]
