@@ -35,6 +35,8 @@ from careergraph.read.header.doubts import (
     StrayDates,
     TitlesAsEmployers,
     UndatedLeavers,
+    UnknownExitReasons,
+    UnknownPayPeriods,
     Unweighted,
     Withheld,
 )
@@ -174,6 +176,8 @@ def _doubt(doubt: AnyDoubt) -> AnyDoubt | None:
             return UndatedLeavers(None, are_guessed)
         case MissingColumn(_, _, holds) if holds != "other":
             return MissingColumn(None, (), holds)
+        case UnknownPayPeriods() | UnknownExitReasons():
+            return type(doubt)()
         case EndsAfterLastStart(are_planned):
             return EndsAfterLastStart(are_planned)
         case StrayDates():

@@ -124,6 +124,35 @@ class SeveralCurrencies(Doubt, frozen=True):
         )
 
 
+class UnknownPayPeriods(Doubt, frozen=True):
+    bends = (Figure.PAY,)
+    words: tuple[str, ...] = ()
+
+    @property
+    def message(self) -> Message:
+        if not self.words:
+            return Message("Pay for a period that was not understood is not used.")
+        return Message(
+            f"It is not clear what period is meant by {quoted(self.words, 5)}, so that pay is not used.",
+            "Write it as hourly, weekly, monthly or annual.",
+            Cure("If all pay is for one period, read it with {}.", ColumnChoice("pay_basis", "")),
+        )
+
+
+class UnknownExitReasons(Doubt, frozen=True):
+    bends = (Figure.LEAVING,)
+    words: tuple[str, ...] = ()  # commonest first
+
+    @property
+    def message(self) -> Message:
+        if not self.words:
+            return Message("Many reasons for leaving were not understood, and count as other.")
+        return Message(
+            f"These reasons for leaving were not understood, and count as other: {quoted(self.words, 5)}.",
+            Cure("Say what each means with {}.", "exit_reason"),
+        )
+
+
 class Unweighted(Doubt, frozen=True):
     bends = (Figure.WAITS, Figure.LEAVING, Figure.MOVING)
 
@@ -339,6 +368,19 @@ class MissingColumn(Doubt, frozen=True):
         return Message(f"{column} is missing from {quoted(self.files) if self.files else 'some files'}, so {outcome}.")
 
 
+class ColumnLeftOut(Doubt, frozen=True):
+    """A column that some of several rosters lack, and that is of no use unless all have it."""
+
+    header: str
+    role: str
+    files: tuple[str, ...]
+
+    @property
+    def message(self) -> Message:
+        outcome = "all are read as one employer's" if self.role == "organization" else "the rosters date the jobs"
+        return Message(f"{self.header!r} is missing from {quoted(self.files)}, so it is ignored, and {outcome}.")
+
+
 class MatchedColumns(Doubt, frozen=True):
     headers: tuple[str, ...]
 
@@ -425,6 +467,8 @@ AnyDoubt = (
     | EndsAfterLastStart
     | FirstIntake
     | SeveralCurrencies
+    | UnknownPayPeriods
+    | UnknownExitReasons
     | Unweighted
     | GuessedEncoding
     | KnownByName
@@ -442,6 +486,7 @@ AnyDoubt = (
     | LeaveClasses
     | ManyVanish
     | MissingColumn
+    | ColumnLeftOut
     | MatchedColumns
     | LadderByChance
     | TitlesAsEmployers

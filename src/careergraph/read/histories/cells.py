@@ -59,6 +59,8 @@ def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
     is_pay_day = "pay_basis" in table.roles and header_key(table.header("pay_basis")) == "payfrequency"
     if "annual" in pay_header or (is_pay_day and "salary" in pay_header):
         values.pop("pay_basis", None)  # then it says only how often the salary is paid
+    if "pay_basis" in values:
+        values["pay_basis"][[not text for text in table.texts("pay_basis")]] = periods_in_header(pay_header)
     is_full_time = re.search(r"\bfte|\bfull.?time", pay_header) is not None
     currencies = _keep_one_currency(table, values) if pay_header else {}
     is_yearly = "pay_basis" in values or periods_in_header(pay_header) > 1 or re.search("annual|year", pay_header)

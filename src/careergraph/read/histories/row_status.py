@@ -22,6 +22,7 @@ TEMPORARY = 18
 EMPLOYER_LINE = 19
 RETIRED = 20
 BREAK = 21
+DELETED = 22
 
 REASONS = {
     MISSHAPEN: "more cells than the header",
@@ -43,6 +44,7 @@ REASONS = {
     EMPLOYER_LINE: "the employer's name, not a title",
     RETIRED: "a title that marks retirement, which is leaving",
     BREAK: "time out of work, not a job",
+    DELETED: "flagged as deleted",
 }
 UNREADABLE_STATUSES = range(MISSHAPEN, BACKWARDS + 1)
 STATUS_COUNT = max(REASONS) + 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -9,11 +10,13 @@ from careergraph.errors import InputError
 from careergraph.messages import ColumnChoice, Cure
 from careergraph.options.reading import JOIN, ReadOptions
 from careergraph.read.engines.protocol import Engine
+from careergraph.read.header.doubts import ColumnLeftOut
 from careergraph.read.header.records import Precedent, digest_of
-from careergraph.read.inputs.columns import Named, find_header
+from careergraph.read.inputs.columns import Named, dates_a_roster, find_header, header_key
 from careergraph.read.inputs.dates import is_date
 from careergraph.read.inputs.readers.parts import Part
 from careergraph.read.inputs.roles import USERS_ROLES
+from careergraph.read.inputs.roster_dates import ROSTER_DATE_HEADER, dates_from_names, dates_in, spelled_like
 from careergraph.read.inputs.shapes.planning import plan_shape
 from careergraph.read.inputs.shapes.shape import Shape
 from careergraph.read.inputs.values import are_flags
@@ -32,6 +35,7 @@ class Stack:
     """The stacked table's columns. `headers` is keyed by the engine's names for them, to which other fields point."""
 
     first_headers: Sequence[str]  # of the first part, as it was written
+    left_out: Sequence[ColumnLeftOut]
     headers: dict[str, str] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
     helpers: set[str] = field(default_factory=set)
@@ -57,9 +61,10 @@ class Stack:
 def stack_parts(engine: Engine, parts: Sequence[Part], options: ReadOptions, precedent: Precedent) -> Stack:
     """Reshapes the parts, and stacks them in the engine."""
     heads = [engine.head(part) for part in parts]
-    named = [{**_earlier_columns(precedent, written), **options.column} for written, _ in heads]
-    plans = _agreeing_plans(parts, heads, named, are_dated=bool(options.roster_date))
-    stack, names = Stack(heads[0][0]), _column_names(plans)
+    given = _named_in_each(options.column, [written for written, _ in heads])
+    named = [{**_earlier_columns(precedent, written), **own} for (written, _), own in zip(heads, given, strict=True)]
+    plans, left_out = _agreeing_plans(parts, heads, named, are_dated=bool(options.roster_date))
+    stack, names = Stack(heads[0][0], left_out), _column_names(plans)
     for part, ((shape, roles), own_names, own_named) in enumerate(zip(plans, names, named, strict=True)):
         for name, header in zip(own_names, shape.headers, strict=True):
             stack.headers.setdefault(name, header)
@@ -79,8 +84,12 @@ def stack_parts(engine: Engine, parts: Sequence[Part], options: ReadOptions, pre
 
 def _agreeing_plans(
     parts: Sequence[Part], heads: Sequence[tuple[Sequence[str], pa.Table]], named: Sequence[Named], are_dated: bool
-) -> list[Plan]:
-    """A part may be unlike the others only because it is short of years, of leavers or of a date that was given."""
+) -> tuple[list[Plan], list[ColumnLeftOut]]:
+    """Returns each part's plan, and the columns that are ignored so that they agree.
+
+    A part may be unlike the others only because it is short of years or of leavers, or lacks a date that is known
+    otherwise, or a column that rosters can do without.
+    """
 
     def planned(overruled: Named, one_year_will_do: bool = False) -> list[Plan]:
         plans = []
@@ -91,9 +100,22 @@ def _agreeing_plans(
                 raise InputError(f"{part.name}:", error.message) from None
         return plans
 
-    plans = planned({})
+    overruled: dict[str, str | None] = {}
+    plans, left_out = planned({}), []
+    if are_dated and "date" in _differing(plans):
+        overruled["date"] = None
+    are_rosters = are_dated or dates_from_names([part.name for part in parts]) is not None
+    are_rosters |= any("date" in roles and dates_a_roster(shape.headers[roles["date"]]) for shape, roles in plans)
+    if are_rosters and not any("end" in roles for _, roles in plans):
+        for role in _dispensable(plans, named):
+            overruled[role] = None
+            header = next(shape.headers[roles[role]] for shape, roles in plans if role in roles)
+            lacking = (Path(part.name).name for part, (_, roles) in zip(parts, plans, strict=True) if role not in roles)
+            left_out.append(ColumnLeftOut(header, role, tuple(lacking)))
+    if overruled:
+        plans = planned(overruled)
     if "date" in _differing(plans):
-        plans = planned({"date": None}) if are_dated else planned({}, one_year_will_do=True)
+        plans = _dated_by_names(parts, planned(overruled, one_year_will_do=True))
     if differing := _differing(plans):
         role = min(differing)
         has, lacks = (
@@ -104,7 +126,47 @@ def _agreeing_plans(
             f"{has} has a column for {role!r}, and {lacks} has none.",
             Cure("Give the files the same columns, or leave it out with {}.", ColumnChoice(role, "")),
         )
-    return plans
+    return plans, left_out
+
+
+def _dispensable(plans: Sequence[Plan], named: Sequence[Named]) -> list[str]:
+    """Returns the roles that only some rosters have, and that all can do without, unless they were named.
+
+    A start is not among them where it may be one part's name for the others' effective date.
+    """
+    differing = _differing(plans)
+    if any("date" in roles and not dates_a_roster(shape.headers[roles["date"]]) for shape, roles in plans):
+        differing.discard("start")
+    return [role for role in ("organization", "start") if role in differing and not any(own.get(role) for own in named)]
+
+
+def _dated_by_names(parts: Sequence[Part], plans: Sequence[Plan]) -> list[Plan]:
+    """Where some rosters state their date in a column, each of the others gets the date in its name."""
+    columns = [(shape, roles["date"]) for shape, roles in plans if "date" in roles]
+    if not columns or not all(dates_a_roster(shape.headers[at]) for shape, at in columns):
+        return list(plans)
+    stated = next((text for shape, at in columns for text in shape.texts(at)), "")
+    in_names = dates_from_names([part.name for part in parts])
+    dated = []
+    for number, (part, (shape, roles)) in enumerate(zip(parts, plans, strict=True)):
+        own = [in_names[number]] if in_names else dates_in(Path(part.name).name)
+        if "date" in roles or len(own) != 1:
+            dated.append((shape, roles))
+        else:
+            with_date = shape.with_constant(ROSTER_DATE_HEADER, spelled_like(stated, own[0]))
+            dated.append((with_date, roles | {"date": len(shape.headers)}))
+    return dated
+
+
+def _named_in_each(columns: Named, headers: Sequence[Sequence[str]]) -> list[Named]:
+    """Returns the user's columns for each part. One that is not needed is switched off where only others have it."""
+    keys = [set(map(header_key, own)) for own in headers]
+    optional = {
+        role: header_key(header)
+        for role, header in columns.items()
+        if header and role not in {"title", *_ROLES_THAT_ALL_NEED} and any(header_key(header) in own for own in keys)
+    }
+    return [{**columns, **{role: None for role, key in optional.items() if key not in own}} for own in keys]
 
 
 def _differing(plans: Sequence[Plan]) -> set[str]:

@@ -132,7 +132,7 @@ def read_table(
     doubts = _settle_roles(engine, rows, stack, files, options)
     where = {stack.find(header, "where"): wanted for header, wanted in options.where.items()}
     groups = list(dict.fromkeys(stack.find(header, "group") for header in options.group))
-    doubts = [*doubts, *_differences(stack, files, where, groups)]
+    doubts = [*doubts, *stack.left_out, *_differences(stack, files, where, groups)]
     for column in groups:
         refuse_too_many_groups(headers[column], len(set(map(name_key, as_text(rows[column]).unique().to_pylist()))))
     distinct = engine.encode(_encoding(roles, {"where": list(where), "groups": groups}, engine.schema()))

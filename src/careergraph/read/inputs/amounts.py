@@ -12,16 +12,23 @@ from careergraph.support.arrays import Counts, Floats, Mask
 from careergraph.words.titles.spelling import title_key
 
 HOURS_PER_YEAR = 2080
+# The first that fits applies. The words in other languages are model-written.
 _PERIODS_PER_YEAR = (
+    (r"\bbi-? ?(month|annu|mestr)|\b(semi|half)[- ]?(annu|year)|\b(every|per) \w+ (month|day)s", np.nan),
     (r"\d\W*(mo|h)", 1),  # a 9-month appointment's salary is for the year, and so is that for a 40-hour week
-    (r"\bhour|^h$|\bhr", HOURS_PER_YEAR),
-    (r"\bbi-? ?week|fortnight|other week|^b(wk)?$", 26),
-    (r"\bsemi-? ?month|twice a month|^s$", 24),
-    (r"\bweek|^wk?$", 52),
-    (r"\bmonth|^m(on)?$", 12),
-    (r"\bquarter", 4),
-    (r"\bdaily|\bday|diem|^d$", 260),
+    (r"\bhour|^h$|\bhr|^p/?h$|st[uü]nd|heure|\bhora|\borari|\buur", HOURS_PER_YEAR),
+    (r"\b(bi|two|2)[- ]?week|fortnight|other week|^b(wk?)?$|zweiwöch|catorcen", 26),
+    (r"\b(four|4)[- ]?week|lunar|vierwöch", 13),
+    (r"\bsemi-? ?month|twice (a |per )?month|^s$|quincen", 24),
+    (r"(\d|three|six)[- ]?week|twice", np.nan),
+    (r"\bweek|^(p/?)?wk?$|\bw[oö]che|semaine|hebdo|\bsemana|settiman|wekelijks", 52),
+    (r"\bmonth|^m(on?|th)?$|^pcm$|\bmonat|\bmens[uai]|\bmois\b|\bm[eê]se?\b|\bmaand", 12),
+    (r"\bquarter|quartal|vierteljähr|trimestr", 4),
+    (r"\bdaily|\bday|diem|^d$|täglich|\btag\b|\bjour|\bdi[aá]ri|\bd[ií]a\b", 260),
+    (r"\bann?[un]|\byear|^(a|y|yr|an|p\.?a\.?)$|\bj[aä]hr|\baño|\bjaar|salar|academic|^(exempt|)$", 1),
 )
+_AFTER_THE_AMOUNT = re.compile(r"\d(?:\s*k\b)?(\D+)$")
+_PER = re.compile(r"/\s*(?=\w)|\b(?:per|pro|par|por|an?|al|im) (?=\w)")
 _PERIOD = r"(?:hour|hr|day|diem|week|fortnight|month|quarter)"
 # "Salary (month end)" and "Salary (Workday)" name no period.
 _PERIOD_IN_A_HEADER = re.compile(
@@ -34,13 +41,21 @@ _SIGN = re.compile(r"[A-Z]{0,2}\$|[¢-¥₠-⃀￥円元]|\b(KR|ZŁ|KČ|FT|RS|Р
 
 
 def periods_per_year(text: str | None) -> float:
-    """Returns how many of the pay periods that a text names make a year, or 1 if it names none."""
+    """Returns how many of the pay periods that a text names make a year. A blank gives 1, and unknown words NaN."""
     text = (text or "").strip().casefold()
-    return next((periods for pattern, periods in _PERIODS_PER_YEAR if re.search(pattern, text)), 1)
+    return next((periods for pattern, periods in _PERIODS_PER_YEAR if re.search(pattern, text)), np.nan)
+
+
+def period_beside(amount: str) -> str | None:
+    """Returns the words for a period that follow an amount, as in "$25/hr", whether or not they are understood."""
+    if not (after := _AFTER_THE_AMOUNT.search(amount.casefold())):
+        return None
+    *before, words = _PER.split(after[1].strip(), maxsplit=1)
+    return words if before or (len(words) > 1 and periods_per_year(words) > 0) else None
 
 
 def periods_in_header(spaced_header: str) -> float:
-    """Returns the periods per year that a header such as "Hourly rate" states, or 1."""
+    """Returns the periods per year that a header such as "Hourly rate" states: 1 if none, and NaN if unclear."""
     stated = _PERIOD_IN_A_HEADER.search(spaced_header)
     return periods_per_year(stated[0]) if stated else 1
 

@@ -51,6 +51,13 @@ def exit_of(text: str | None, overruled: Mapping[str, str]) -> Exit:
     return next((kind for kind, words in _WORDS.items() if re.search(words, text)), Exit.OTHER)
 
 
+def is_understood(text: str | None) -> bool:
+    """Tells whether a reason has words for some kind of exit, or says only that the person left."""
+    text = " ".join((text or "").casefold().replace("_", " ").split())
+    is_plainly_other = re.search(_WORDS[Exit.OTHER] + r"|\bother|^term|^separat|^left\b", text) is not None
+    return is_plainly_other or exit_of(text, {}) is not Exit.OTHER
+
+
 def read_exit_reasons(texts: pa.ChunkedArray, header: str) -> Mask:
     """Marks the reasons which say that the person left."""
     return np.array([exit_of(text, {}) is not Exit.UNSTATED for text in texts.to_pylist()], bool)

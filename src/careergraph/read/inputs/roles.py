@@ -15,6 +15,7 @@ from careergraph.read.inputs.values import (
     are_flags,
     are_job_titles,
     read_actions,
+    read_deletions,
     read_denials,
     read_grades,
     read_marks,
@@ -137,6 +138,12 @@ ROLES = {
         parse=read_refusals,
         asks_on_a_tie=False,
     ),
+    "deleted": Role(
+        """{,is,row,record,soft,marked,fivetran,hevomarked}deleted {is,}deleted{flag,ind,indicator,at,on,date}
+        {delete,deletion,del}{flag,ind,indicator} {sdc,abcdc}deletedat isdelete isremoved gelöscht
+        {is,}deletedoftheprofile""",
+        parse=read_deletions,
+    ),
     "current": Role("{is,}current{,job,position,role,flag}", parse=read_denials, fits=are_flags, asks_on_a_tie=False),
     "primary": Role(
         """primary isprimary primaryjob isprimaryjob primaryflag primaryposition primaryindicator jobindicator |
@@ -168,7 +175,8 @@ ROLES = {
         fulltimesalary | pay payrate comprate compensation wage hourlyrate hourlypay hourlywage monthlysalary
         gehalt""",
         parse=read_amounts,
-        hint=r"\b(salary|wages?|pay)\b",
+        hint=r"salar|wage|\bpay\b|earning|\bcomp(ensation)?\b|r[eé]mun|income|\bgross\b|\b(annual|hourly)( rate|$)"
+        r"|gehalt|lohn\b|entgelt|salaire|sueldo|stipend",
     ),
     "pay_basis": Role(
         "paybasis salarybasis payper payrateper paidper | compfrequency payfrequency paytype ratetype",

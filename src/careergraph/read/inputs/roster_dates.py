@@ -39,6 +39,15 @@ def dates_from_names(names: Sequence[str]) -> list[str] | None:
     return None
 
 
+def spelled_like(stated: str, in_a_name: str) -> str:
+    """Writes a name's year as another roster states its own, so that FY2014 beside 2015-06-30 is a year before it."""
+    year = re.fullmatch(rf"(?:fy\W?)?({_YEAR})", in_a_name)
+    if year is None or len(re.findall(_YEAR, stated)) != 1:
+        return in_a_name
+    alike = re.sub(_YEAR, year[1], stated)
+    return alike if is_date(alike) and not re.fullmatch(rf".*{_YEAR}[-/]\d\d", stated) else in_a_name
+
+
 def stated_dates(names: Sequence[str], given: Sequence[str]) -> list[str]:
     """Reads --roster-date: a date for each part in order, or each as NAME=DATE with any unique piece of the name."""
     pieces, _, dates = zip(*(text.rpartition("=") for text in given), strict=True)

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from enum import IntEnum
 
 import numpy as np
 import pyarrow as pa
 
+from careergraph.errors import InputError, quoted
+from careergraph.messages import ColumnChoice, Cure
+from careergraph.read.inputs.dates import OPEN, is_date, parse_date
 from careergraph.support.arrays import Counts, Ids, Mask
 
 SIZE_BANDS = ("2-10", "11-50", "51-200", "201-1000", "1001-5000", "5001-10000", "10001+")
@@ -16,6 +20,9 @@ _EXIT = re.compile(
     r"|\b(termed|terminat|retire[de]?\b|retirement|resign|separat|dismiss|death|deceased|lay-?off|laid off|quit|exit"
     r"|leaver|redundan|fired|discharge|offboard|austritt|reduction in force|left (the )?company"
     r"|end (of )?(contingent worker )?(contract|employment|assignment)|(contract|employment) (end|expir))"
+    # Model-written: German, French, Spanish, Portuguese, Italian and Dutch.
+    r"|\b(ausgeschieden|ausgetreten|gekündigt|\w*kündigung|entlass|inaktiv|inacti[fv]|sortie?$|d[ée]mission|licenci[ée]"
+    r"|baja$|cese\b|cesad|despid|renuncia|desligad|desligamento|demitid|demiss|inativ|cessa[tz]|dimission|uit ?dienst)"
 )
 _NO_EXIT_AFTER_ALL = re.compile(r"\bplan\b|withdraw|(?<!with )benefit")
 _UNDONE = re.compile(r"cancel|rescind|rescission|revers|\bvoid|reject|denied|declined|annul|storn")
@@ -30,6 +37,8 @@ _RETURN = re.compile(r"return|revert|^rfl$|\bend(ed|s)?\b")
 _SALUTATION = re.compile(r"(mr|mrs|ms|miss|mx|dr|prof|sir|dame|rev|herr|frau|m|mme|mlle|sr|sra|srta|dhr|mevr)\.?")
 _NO = re.compile(r"no?|f(alse)?|0(\.0)?")
 _YES = re.compile(r"y(es)?|t(rue)?|1(\.0)?")
+_DELETED = re.compile(rf"{_YES.pattern}|-1|x|d|deleted|removed|ja?|oui|s[iíì]?|sim|wahr|vrai|\d{{9,}}")
+_KEPT = re.compile(rf"{_NO.pattern}|nein|non|n[aã]o|nee|falsch|faux|active|null|none|na[nt]?|n/a|\\n|[-0:. ]*")
 _HIRE = re.compile(r"hire|^hir$|^reh$|recall|reinstat|join|start|^active$|^a$|eintritt")
 
 
@@ -104,6 +113,30 @@ def read_refusals(texts: pa.ChunkedArray, header: str) -> Mask:
 def read_denials(texts: pa.ChunkedArray, header: str) -> Mask:
     """Marks the flags that say no."""
     return np.array([bool(_NO.fullmatch(text)) for text in _lowered(texts)], bool)
+
+
+def says_deleted(text: str) -> bool | None:
+    """Tells whether a flag, or a time of deletion, marks its row as deleted. Any other text gives None."""
+    text = text.strip().casefold()
+    if _KEPT.fullmatch(text):
+        return False
+    if _DELETED.fullmatch(text):
+        return True
+    day = parse_date(text, False, date.today()).first
+    if day == OPEN:  # a placeholder, such as 9999-12-31
+        return False
+    return day > 0 if is_date(text) else None
+
+
+def read_deletions(texts: pa.ChunkedArray, header: str) -> Mask:
+    """Marks the cells which say that their row was deleted, and refuses those that say neither yes nor no."""
+    said = [says_deleted(text) for text in _lowered(texts)]
+    if unclear := sorted(text for text, answer in zip(texts.to_pylist(), said, strict=True) if answer is None):
+        raise InputError(
+            f"The column {header!r} flags deleted rows, but {quoted(unclear, 3)} says neither yes nor no.",
+            Cure("Write true or false there, or keep every row with {}.", ColumnChoice("deleted", "")),
+        )
+    return np.array(said, bool)
 
 
 def read_marks(texts: pa.ChunkedArray, header: str) -> Mask:

@@ -64,6 +64,7 @@ def read_rows(batch: pa.RecordBatch, rules: RowRules) -> tuple[Rows, Ids]:
     status = _first_faults(no_person, misshapen, org_title, implied, start, end)
     status[cell_values(batch, rules, "stand_in", False)] = row_status.STAND_IN
     status[(action == Action.CANCELLED) & (status == row_status.USED)] = row_status.CANCELLED
+    status[cell_values(batch, rules, "deleted", False)] = row_status.DELETED
     if "implied" in rules.cells.values:
         start, start_known = start - (implied & (start != OPEN)), start_known & ~implied
     if "where" in rules.cells.values:

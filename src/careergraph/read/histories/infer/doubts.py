@@ -10,20 +10,24 @@ from careergraph.read.header.doubts import (
     AnyDoubt,
     GuessedEncoding,
     IgnoredColumn,
-    KnownByName,
     ManyOverlaps,
     SeveralCurrencies,
     TitlesAsEmployers,
+    UnknownExitReasons,
+    UnknownPayPeriods,
     Unweighted,
 )
 from careergraph.read.header.records import RowTotals
 from careergraph.read.histories import row_status
 from careergraph.read.histories.infer.reading import Reading
 from careergraph.read.inputs.columns import hints_at, spaced
+from careergraph.read.inputs.exit_reasons import is_understood
 from careergraph.read.inputs.roles import ROLES
+from careergraph.words.titles.spelling import name_key
 from careergraph.words.titles.workers import share_naming_a_worker
 
 _NAMES_TO_TELL, _NAMES_TRIED, _LIKE_TITLES = 5, 200, 0.35
+_UNKNOWN_REASONS, _WORDS_KEPT = 0.2, 20  # the first is of the rows that give a reason
 _USUAL_OVERLAPS = 0.2  # of the rows, at most
 _ABSENCES_TO_REPORT = 0.02  # beside the leavers
 
@@ -40,12 +44,14 @@ def doubts_of(reading: Reading, rows: Mapping[int, int], totals: RowTotals) -> I
         yield TitlesAsEmployers()
     if len(cells.currencies) > 1:
         yield SeveralCurrencies(tuple(cells.currencies))
+    if periods := _unknown_pay_periods(reading):
+        yield UnknownPayPeriods(periods)
+    if reasons := _unknown_exit_reasons(reading):
+        yield UnknownExitReasons(reasons)
     if np.isnan(cells.values.get("weight", 0)).any():
         yield Unweighted()
     if guessed := tuple(encoding for encoding in table.encodings if not encoding.startswith("utf")):
         yield GuessedEncoding(guessed)
-    if reading.rules.people_are_names:
-        yield KnownByName()
     if rows[row_status.SIDE_JOB] + rows[row_status.SUPERSEDED] > _USUAL_OVERLAPS * sum(rows.values()):
         yield ManyOverlaps()
     if totals.absences and totals.absences >= _ABSENCES_TO_REPORT * (totals.left or 0):
@@ -55,9 +61,34 @@ def doubts_of(reading: Reading, rows: Mapping[int, int], totals: RowTotals) -> I
             yield IgnoredColumn(header, role)
 
 
+def _unknown_pay_periods(reading: Reading) -> tuple[str, ...]:
+    """Returns the words for a period of pay that were not understood, in the cells or in the header."""
+    table, cells = reading.table, reading.rules.cells
+    if "salary" not in table.roles:
+        return ()
+    if "pay_basis" not in cells.values:
+        return (table.header("salary"),) if np.isnan(cells.pay_periods) else ()
+    texts = table.texts("pay_basis")
+    unknown = {texts[at] or table.header("salary") for at in np.flatnonzero(np.isnan(cells.values["pay_basis"]))}
+    return tuple(sorted(unknown)[:_WORDS_KEPT])
+
+
+def _unknown_exit_reasons(reading: Reading) -> tuple[str, ...]:
+    """Returns the reasons for leaving that were not understood, commonest first, if many rows have one."""
+    table = reading.table
+    if "exit_reason" not in table.roles:
+        return ()
+    texts, rows = table.texts("exit_reason"), table.distinct["exit_reason"]["rows"].to_numpy()
+    explained = set(map(name_key, reading.choices.exit_reason))
+    unknown = [at for at, text in enumerate(texts) if not is_understood(text) and name_key(text) not in explained]
+    if rows[unknown].sum() <= _UNKNOWN_REASONS * rows[reading.rules.cells.values["exit_reason"]].sum():
+        return ()
+    return tuple(text for _, text in sorted((-rows[at], str(texts[at])) for at in unknown)[:_WORDS_KEPT])
+
+
 def _looks_like(header: str, filled: Collection[str]) -> str | None:
-    """Returns a role with no column that an ignored header hints at."""
-    open_roles = [role for role in ROLES if role not in filled]
+    """Returns a role with no column that an ignored header hints at. Pay is told by its cells too, in settling."""
+    open_roles = [role for role in ROLES if role not in filled and role != "salary"]
     if "end" in open_roles and ("exit" in filled or not re.search("date|dt", spaced(header))):
         open_roles.remove("end")
     return next((role for role in open_roles if hints_at(header, role)), None)

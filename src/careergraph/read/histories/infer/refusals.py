@@ -22,7 +22,7 @@ _FEW_ROWS, _MANY_ROWS = 10, 50
 def refuse_unreadable(table: InputTable, rules: Rules, counts: StatusCounts) -> None:
     rows = np.zeros(row_status.STATUS_COUNT, np.int64)
     rows[counts.status] = counts.rows
-    wanted = rows.sum() - rows[row_status.BLANK] - rows[row_status.NOT_WANTED]
+    wanted = rows.sum() - rows[[row_status.BLANK, row_status.NOT_WANTED, row_status.DELETED]].sum()
     unreadable = rows[list(row_status.UNREADABLE_STATUSES)].sum()
     if unreadable > MOST_UNREADABLE * wanted:
         worst = max(row_status.UNREADABLE_STATUSES, key=lambda status: rows[status])

@@ -19,8 +19,9 @@ from careergraph.read.histories.infer.switch_evidence import (
     Timelines,
     gather_evidence,
     large_switches,
+    switches_on,
 )
-from careergraph.read.histories.infer.switch_odds import SURE, one_became_the_other, terms_of_no_move
+from careergraph.read.histories.infer.switch_odds import SURE, are_mapped, one_became_the_other, terms_of_no_move
 from careergraph.read.histories.names import Names
 from careergraph.read.histories.rules import RawJobs, Rules, switch_key
 from careergraph.read.inputs.dates import OPEN, day_number
@@ -77,9 +78,25 @@ def judge_switches(engine: Engine, rules: Rules, first: FirstPass) -> tuple[list
         if became.get((each.organization, each.old), {each.new}) == {each.new}:
             renames.setdefault(org_title, each)
     reclassified += _shared_by_organizations(reclassified, timelines, organization, title)
+    reclassified += _mapped_with(reclassified, engine, rules, first)
     merged = {(each.organization, frozenset((each.old, each.new))) for each in renames.values()}
     apart = [each for each in reclassified if (each.organization, frozenset((each.old, each.new))) not in merged]
     return list(renames.values()), apart
+
+
+def _mapped_with(judged: Sequence[Rename], engine: Engine, rules: Rules, first: FirstPass) -> list[Rename]:
+    """Returns the other titles that were mapped to new ones on the day of a switch that was no move, however small."""
+    days = np.array([(each.organization, each.day) for each in judged if each.people], np.int64)
+    if not len(days) or not (rules.cells.grades or len(first.yearly_pay)):
+        return []
+    switches = switches_on(engine, rules, pair_key(*days.T))
+    organization, title = rules.raw_jobs.per_org_title()
+    watched = np.isin(np.arange(len(title)), switches.old)
+    seen, _ = gather_evidence(engine, rules, switches, watched, first.entries.first_days(rules.organizations))
+    seen = seen.take(are_mapped(seen, organization[seen.old]))
+    known = {(each.organization, each.old, each.new, each.day) for each in judged}
+    rows = np.column_stack([organization[seen.old], title[seen.old], title[seen.new], seen.day, seen.people]).tolist()
+    return [Rename(*row) for row in rows if tuple(row[:4]) not in known]
 
 
 def _applied_elsewhere(

@@ -44,6 +44,7 @@ class Evidence(Table):
     changes_otherwise: Counts  # from the old title to any, on those days
     paid: Counts  # the people whose pay is known soon before and after
     raised: Counts
+    level: Counts  # the people whose grade or pay is known to have stayed, and neither to have changed
 
 
 class _Events(Tally):
@@ -54,12 +55,20 @@ class _Events(Tally):
     changes: Sum
 
 
+class _AnySwitches(Tally):
+    old: Key
+    new: Key
+    day: Key
+    people: Sum
+
+
 class _PairDays(Tally):
     pair: Key  # its place among the watched pairs
     day: Key
     people: Sum
     paid: Sum
     raised: Sum
+    level: Sum
 
 
 class Timelines:
@@ -88,6 +97,20 @@ def large_switches(switches: Switches, holders: Holders, raw_jobs: RawJobs) -> S
         return switches
     ever = sum_by(raw_jobs.org_title[holders.raw_job], holders.of_org_title, raw_jobs.org_title.max() + 1)
     return switches.take(switches.people >= _LEAST_SHARE_OF_HOLDERS * ever[switches.old])
+
+
+def switches_on(engine: Engine, rules: Rules, days: Ids) -> Switches:
+    """Returns every switch, however few made it, on some days. Each is the pair key of an organization and a day."""
+    totals = engine.tally("Looking for mapped titles", partial(_count_on, rules=rules, days=days), [_AnySwitches])
+    return Switches(**totals.whole(_AnySwitches).columns)
+
+
+def _count_on(cells: pa.RecordBatch, rules: Rules, days: Ids) -> list[Tally]:
+    batch = read_batch(cells, rules)
+    spells, spell = batch.spells, switches_in(batch)
+    spell = spell[np.isin(pair_key(rules.raw_jobs.organization[spells.raw_job[spell]], spells.start[spell + 1]), days)]
+    old, new = spells.org_title[spell], spells.org_title[spell + 1]
+    return [_AnySwitches(old=old, new=new, day=spells.start[spell + 1], people=spells.moved[spell]).added_up()]
 
 
 def gather_evidence(
@@ -136,6 +159,7 @@ def gather_evidence(
         changes_otherwise=titles.between("changes", old) - titles.between("changes", old, since, until),
         paid=of_pairs.between("paid", pair, day - 1, day),
         raised=of_pairs.between("raised", pair, day - 1, day),
+        level=of_pairs.between("level", pair, day - 1, day),
     )
     return evidence, titles
 
@@ -170,8 +194,14 @@ def _count_pair_days(batch: Batch, pairs: Ids) -> _PairDays:
     spell, pair = spell[pair >= 0], pair[pair >= 0]
     (before, day_before), (after, day_after) = batch.pay(), batch.first_pay()
     days = day_after[spell + 1] - day_before[spell]
-    rise = np.log(after[spell + 1] / before[spell]) - _USUAL_YEARLY_RISE * days / 365
+    change = np.log(after[spell + 1] / before[spell])
+    rise = change - _USUAL_YEARLY_RISE * days / 365
     paid = ~np.isnan(rise) & (days <= _PAY_WITHIN_DAYS)
+    raised, cut = paid & (rise > _A_RAISE), change < -_A_RAISE
+    grade = batch.grades()
+    graded, same_grade = (grade[spell] >= 0) & (grade[spell + 1] >= 0), grade[spell] == grade[spell + 1]
+    # Pay that is no higher years later shows that there was no raise, though higher pay would not show one.
+    level = np.where(graded, same_grade, rise <= _A_RAISE) & ~raised & ~cut
     return _PairDays(
-        pair=pair, day=spells.start[spell + 1], people=pair >= 0, paid=paid, raised=paid & (rise > _A_RAISE)
+        pair=pair, day=spells.start[spell + 1], people=pair >= 0, paid=paid, raised=raised, level=level
     ).added_up()

@@ -48,9 +48,10 @@ _NO_RAISE = Ramp((0.25, 0.55), (1, 0))  # by the share who were raised, and time
 _PEOPLE_WITH_PAY = Ramp((5, 50), (2.5, 4))
 _A_RAISE = Ramp((0.55, 0.8), (0, -1.5))  # less, as a new title may come with a general raise
 _LEAST_PAID, _RAISED_WHERE_UNKNOWN = 3, 0.55
+_ALL_LEVEL = Ramp((0.6, 0.9), (0, 1))  # by the share who kept their grade and pay
 _WORDED_AS_A_STEP = -4.0
 _WORDED_ALIKE = Ramp((0.6, 0.9), (0, 3))
-_ONE_COHORT = -6.0  # a class of recruits outgrows its title
+_ONE_COHORT = -6.0  # a class of recruits outgrows its title, which a bought firm's staff on the same terms do not
 
 
 def terms_of_no_move(seen: Evidence, is_step: Mask, likeness: Floats, organization: Ids, as_of: int) -> Columns:
@@ -66,6 +67,8 @@ def terms_of_no_move(seen: Evidence, is_step: Mask, likeness: Floats, organizati
 
     that_day = group_ids(organization, seen.day)[0]
     raised = ratio(seen.raised, np.where(seen.paid >= _LEAST_PAID, seen.paid, 0), _RAISED_WHERE_UNKNOWN)
+    level = _ALL_LEVEL.at(seen.level / seen.people) * old_dies
+    no_raise = _NO_RAISE.at(raised) * _PEOPLE_WITH_PAY.at(seen.paid)
     return {
         "most switches are moves": np.full(len(seen), _PRIOR),
         "what became of the titles": _of_the_titles(seen, old_dies, new_is_born, as_of),
@@ -73,9 +76,9 @@ def terms_of_no_move(seen: Evidence, is_step: Mask, likeness: Floats, organizati
         "it is never taken otherwise": np.clip(surprise, 0, _MOST_FOR_NEVER_TAKEN) * ~new_is_born,
         "other titles ended that day": _MANY_TITLES_END
         * (sum_by(that_day, old_dies, 0)[that_day] >= _TITLES_IN_A_REFORM),
-        "pay": _NO_RAISE.at(raised) * _PEOPLE_WITH_PAY.at(seen.paid) + _A_RAISE.at(raised),
+        "grade and pay": np.maximum(no_raise, level * _PEOPLE_WITH_PAY.at(seen.level)) + _A_RAISE.at(raised),
         "wording": np.where(is_step, _WORDED_AS_A_STEP, _WORDED_ALIKE.at(likeness)),
-        "one cohort": _ONE_COHORT * (seen.is_one_cohort & (is_step | (likeness < _SAME_WORDING))),
+        "one cohort": _ONE_COHORT * seen.is_one_cohort * np.where(is_step, 1, (likeness < _SAME_WORDING) * (1 - level)),
     }
 
 
@@ -95,6 +98,16 @@ def _takes_over_the_intake(seen: Evidence) -> Mask:
     most = np.maximum(_INTAKE_OF_A_DEAD_TITLE * seen.new_intake_after, _STRAGGLERS * seen.people)
     takes_over: Mask = seen.old_intake_after <= most
     return takes_over
+
+
+def are_mapped(seen: Evidence, organization: Ids) -> Mask:
+    """Marks the switches that end their title at the same grade and pay, on a day on which several titles end so."""
+    ends_level = (seen.keepers == 0) & (seen.old_intake_after == 0) & (_ALL_LEVEL.at(seen.level / seen.people) == 1)
+    that_day = group_ids(organization, seen.day)[0]
+    is_first = np.zeros(len(seen), bool)
+    is_first[np.flatnonzero(ends_level)[group_ids(seen.old[ends_level], seen.day[ends_level])[1]]] = True
+    mapped: Mask = ends_level & (sum_by(that_day, is_first, 0)[that_day] >= _TITLES_IN_A_REFORM)
+    return mapped
 
 
 def one_became_the_other(seen: Evidence, likeness: Floats) -> Mask:

@@ -26,7 +26,12 @@ _VALUES_TRIED, _DATES_AMONG_THEM = 30, 0.8
 
 
 def holds_job_dates(header: str, cells: Iterable[str]) -> bool:
-    """Tells whether a column with no known header could date jobs, from its filled cells.
+    """Tells whether a column with no known header could date jobs, from its filled cells."""
+    return not _OTHER_KINDS_OF_DATE.search(spaced(header)) and holds_dates(header, cells)
+
+
+def holds_dates(header: str, cells: Iterable[str]) -> bool:
+    """Tells whether a column's filled cells are dates of any kind.
 
     Bare numbers can be days too, but then the header must say so: 42067 may be a salary.
     """
@@ -34,9 +39,8 @@ def holds_job_dates(header: str, cells: Iterable[str]) -> bool:
     texts = [
         text for text in list(dict.fromkeys(cells))[:_VALUES_TRIED] if not NO_DATE_WORDS.fullmatch(text.casefold())
     ]
-    if not texts or _OTHER_KINDS_OF_DATE.search(words):
-        return False
-    if not _DATE_WORDS.search(words) and any(map(_BARE_NUMBER.fullmatch, texts)):
+    is_headed_so = _DATE_WORDS.search(words) or _OTHER_KINDS_OF_DATE.search(words)
+    if not texts or (not is_headed_so and any(map(_BARE_NUMBER.fullmatch, texts))):
         return False
     return sum(map(is_date, texts)) >= _DATES_AMONG_THEM * len(texts)
 

@@ -1,22 +1,32 @@
 """Testing the roles that headers gave against the rows, and finding those that no header gave."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import pandas as pd
 
-from careergraph.errors import InputError
+from careergraph.errors import InputError, quoted
 from careergraph.messages import ColumnChoice, Cure
-from careergraph.read.inputs.columns import dates_a_roster, has_job_date, hints_at, role_of
+from careergraph.read.header.doubts import IgnoredColumn
+from careergraph.read.inputs.amounts import currency_of
+from careergraph.read.inputs.columns import dates_a_roster, has_job_date, hints_at, role_of, spaced
 from careergraph.read.inputs.contents.dating import names_date_the_rows, settle_row_date, take_dates_from_names
+from careergraph.read.inputs.contents.ids import settle_person
 from careergraph.read.inputs.contents.sample import RoleDraft, holds_job_dates
 from careergraph.read.inputs.values import Action, action_of
 from careergraph.words.titles.workers import share_naming_a_worker
 
 _MOST_ROWS_OF_A_PERSON = 20  # on average
-# An id beside a name.
-_MOST_BLANK_IDS = 0.02
-_IDS_WITH_ONE_NAME = 0.98
-_IDS_THAT_FOLLOW_A_CHANGE = 0.5  # of the people who change title
+
+# Pay.
+_AMOUNT = re.compile(r"\D{0,4}\d[\d.,'\s]*\D{0,12}")
+_CENTS = re.compile(r"\d{3}[.,]\d\d$")
+_NO_AMOUNT = re.compile(r"\b(date|period|grade|band|step|group|plan|code|id)$")  # as in "Pay grade"
+_AMOUNTS_TRIED, _MOST_OF_THEM = 200, 0.8
+
+# A word for leaving that is not known.
+_LEAST_LEAVERS, _LONG_AGO_DAYS = 10, 365
 
 # A status, and an end.
 _MOST_STATUS_WORDS = 30
@@ -28,8 +38,7 @@ _ENDS_MEETING_THE_NEXT_START, _MEETING_DAYS = 0.6, 31
 
 def settle_roles(draft: RoleDraft, dates_in_names: Sequence[str] | None) -> None:
     """Changes a draft to the roles that its rows bear out. `dates_in_names` has each file's, if they have any."""
-    if "name_key" in draft.roles and "person" not in draft.fixed:
-        _find_id(draft)
+    settle_person(draft)
     _find_status(draft)
     if draft.is_dated_by_name or (dates_in_names and names_date_the_rows(draft, dates_in_names)):
         take_dates_from_names(draft)
@@ -37,6 +46,8 @@ def settle_roles(draft: RoleDraft, dates_in_names: Sequence[str] | None) -> None
     _settle_end(draft)
     if "hired" in draft.roles and not _needs_hire_date(draft):
         del draft.roles["hired"]
+    _refuse_unknown_exits(draft)
+    _point_to_pay(draft)
 
 
 def _needs_hire_date(draft: RoleDraft) -> bool:
@@ -44,29 +55,6 @@ def _needs_hire_date(draft: RoleDraft) -> bool:
     role = draft.row_date()
     has_gaps = role and not draft.is_dated_by_name and draft.sample.days(draft.roles[role]).isna().any()
     return "name_key" in draft.roles or bool(has_gaps and "end" not in draft.roles)
-
-
-def _find_id(draft: RoleDraft) -> None:
-    """Takes for the id a column that tells namesakes apart: a value has one name, and follows it from job to job."""
-    sample = draft.sample
-    for column in draft.unclaimed:
-        values = sample.text(column)
-        if (
-            values.isna().mean() > _MOST_BLANK_IDS
-            or values.nunique() <= sample.person.nunique()
-            or sample.could_date_a_job(column)
-        ):
-            continue
-        names_per_value = sample.person.groupby(values).nunique()
-        titles_per_value = sample.title.groupby(values).nunique()
-        follows_people = (titles_per_value > 1).sum() >= _IDS_THAT_FOLLOW_A_CHANGE * max(
-            len(sample.changes_with_title(values)), 1
-        )
-        if (names_per_value <= 1).mean() >= _IDS_WITH_ONE_NAME and follows_people:
-            draft.claim("person", column, "it tells apart people who have one name")
-            del draft.roles["name_key"], draft.roles["middle_name"], draft.roles["stand_in"]
-            sample.person = values
-            return
 
 
 def proposed_roles(columns: Mapping[str, Sequence[str]]) -> dict[str, str]:
@@ -106,6 +94,51 @@ def _find_status(draft: RoleDraft) -> None:
         if shares.iloc[:2].notna().all() and shares.sum() >= _KNOWN_STATUSES:
             draft.claim("status", column, "it says who was hired and who left")
             return
+
+
+def _refuse_unknown_exits(draft: RoleDraft) -> None:
+    """Where nothing else says who left, a word after which nobody is ever seen again may say so in another language."""
+    sample, role = draft.sample, "date" if "date" in draft.roles else draft.row_date()
+    worded = [each for each in ("action", "status") if each in draft.roles]
+    if not worded or {"end", "exit"} & draft.roles.keys():
+        return
+    if role is None or (draft.is_dated_by_name and role != "date"):
+        return
+    actions = {each: sample.text(draft.roles[each]).fillna("").map(cache(action_of)) for each in worded}
+    if any((own == Action.EXIT).any() for own in actions.values()):
+        return
+    day = sample.days(draft.roles[role])
+    is_last, is_first = (day == day.groupby(sample.person).transform(end) for end in ("max", "min"))
+    keeps_title = sample.title.eq("") | sample.title.groupby([sample.person, sample.title]).transform("size").gt(1)
+    ends_a_career = is_last & ~is_first & keeps_title
+    for each in (each for each in worded if each not in draft.fixed):
+        is_unknown = (actions[each] == Action.CHANGE) & (day <= day.max() - _LONG_AGO_DAYS) & ~(is_first & is_last)
+        words = ends_a_career[is_unknown].groupby(sample.text(draft.roles[each])).agg(["sum", "mean"])
+        if found := words.index[(words["sum"] >= _LEAST_LEAVERS) & (words["mean"] >= _NEARLY_ALL)].tolist():
+            raise InputError(
+                f"Nothing says who left, but nobody is seen again after {quoted(found, 5)} in {draft.header(each)!r}.",
+                "If that means leaving, write Terminated in its place.",
+                Cure("If it does not, read it with {}.", ColumnChoice(each, draft.header(each))),
+            )
+
+
+def _point_to_pay(draft: RoleDraft) -> None:
+    """Where no column is the pay, points to the fullest one of amounts that are headed or written as pay is."""
+    if not draft.is_open("salary"):
+        return
+    sample, likelihood = draft.sample, {}
+    for column in draft.unclaimed:
+        filled, header = sample.text(column).dropna(), sample.headers[column]
+        texts = filled.drop_duplicates().head(_AMOUNTS_TRIED).tolist()
+        amounts = [text for text in texts if _AMOUNT.fullmatch(text)]
+        if not texts or len(amounts) < _MOST_OF_THEM * len(texts) or _NO_AMOUNT.search(spaced(header)):
+            continue
+        is_headed_so = hints_at(header, "salary")
+        as_money = sum(bool(currency_of(text) or _CENTS.search(text)) for text in amounts)
+        if is_headed_so or as_money >= _MOST_OF_THEM * len(texts):
+            likelihood[header] = (is_headed_so, len(filled), len(texts))
+    if likelihood:
+        draft.doubts.append(IgnoredColumn(max(likelihood, key=likelihood.__getitem__), "salary"))
 
 
 def _settle_end(draft: RoleDraft) -> None:

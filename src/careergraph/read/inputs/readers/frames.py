@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from careergraph.errors import InputError
+from careergraph.read.inputs.readers.non_answers import with_labels
 from careergraph.read.inputs.readers.parts import Part, cell_text, with_lines, write_part
 
 UTC_NAMES = ("UTC", "+00:00", "Etc/UTC")
@@ -75,12 +76,12 @@ def _read_stata(path: Path) -> pd.DataFrame:
         set_names = reader._lbllist  # nothing public says which set a column has
     for column, set_name in zip(frame.columns, set_names, strict=True):
         if labels := label_sets.get(set_name):
-            frame[column] = frame[column].map({code: labels.get(code, code) for code in frame[column].unique()})
+            frame[column] = with_labels(frame[column], labels)
     return frame
 
 
 def copy_stata(path: Path, destination: Path) -> Part:
-    """Copies a Stata file. Labelled values are read as their labels."""
+    """Copies a Stata file. Labelled values are read as their labels, and codes for no answer as blanks."""
     try:
         frame = _read_stata(path)
     except (ValueError, KeyError, struct.error) as error:

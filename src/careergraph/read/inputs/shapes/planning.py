@@ -10,6 +10,7 @@ from careergraph.read.inputs.columns import Named, assign_roles, missing_title
 from careergraph.read.inputs.roles import ROLES, USERS_ROLES
 from careergraph.read.inputs.shapes.joined import join_date_parts, join_name_parts, join_named_columns, split_date_range
 from careergraph.read.inputs.shapes.people import key_names
+from careergraph.read.inputs.shapes.restated import join_deletion_flags, split_pay_period
 from careergraph.read.inputs.shapes.shape import Shape
 from careergraph.read.inputs.shapes.wide import unstack_numbered_jobs, unstack_old_and_new, unstack_years
 
@@ -21,6 +22,8 @@ _SHAPES = (
     join_name_parts,
     split_date_range,
     unstack_old_and_new,
+    join_deletion_flags,
+    split_pay_period,
 )
 
 

@@ -55,6 +55,10 @@ class Shape:
         step = partial(_add_column, make=make, positions=positions)
         return self.with_step(step, [*self.headers, header]).with_helpers({role: header}, positions)
 
+    def with_constant(self, header: str, text: str) -> Self:
+        """A new column has the same text on every row."""
+        return self.with_step(partial(_add_constant, text=text), [*self.headers, header])
+
     def with_blocks(self, headers: Sequence[str], blocks: Sequence[Block]) -> Self:
         return self.with_step(partial(_unstack, blocks=blocks), headers)
 
@@ -79,6 +83,10 @@ def _add_column(rows: pa.Table, make: Callable[..., str | None], positions: Sequ
     texts = ([text or "" for text in as_text(rows.column(i)).to_pylist()] for i in positions)
     added = pa.array(list(map(cache(make), *texts)), pa.string())
     return _table([*rows.columns[: -len(COPY_EXTRAS)], added], rows)
+
+
+def _add_constant(rows: pa.Table, text: str) -> pa.Table:
+    return _table([*rows.columns[: -len(COPY_EXTRAS)], pa.repeat(text, len(rows))], rows)
 
 
 def _unstack(rows: pa.Table, blocks: Sequence[Block]) -> pa.Table:

@@ -1,0 +1,84 @@
+"""Finding the id under an unknown header, where the headers give only names."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+import pandas as pd
+
+from careergraph.read.header.doubts import KnownByName
+from careergraph.read.inputs.contents.sample import RoleDraft, holds_dates
+from careergraph.words.titles.spelling import plain_words
+
+_NAME = re.compile(r"[^\W\d_]+([-'’., ]+[^\W\d_]+)*[, ]+[^\W\d_]+([-'’.][^\W\d_]*)*")
+_CODE = re.compile(r"\S*\d\S*")
+_VALUES_TRIED, _MOST_OF_THEM = 200, 0.8
+_MOST_BLANK_IDS = 0.02
+_IDS_OF_ONE_PERSON = 0.98
+_IDS_THAT_FOLLOW_A_CHANGE = 0.5  # of the people who change title
+_RESPELLED = 0.75  # the likeness of two names that share no word
+
+
+def settle_person(draft: RoleDraft) -> None:
+    """Takes an id in place of names if the rows show one, and otherwise says that people are known only by name."""
+    roles, sample = draft.roles, draft.sample
+    if "name_key" not in roles and not ("person" in roles and _are_mostly(_NAME, sample.person)):
+        return
+    ids = [] if "person" in draft.fixed else [column for column in draft.unclaimed if _is_an_id(draft, column)]
+    if not ids:
+        draft.doubts.append(KnownByName())
+        return
+    # An address or a badge may follow people too, but fewer keep it through a change of title.
+    column = max(ids, key=lambda column: _changers(draft, sample.text(column)))
+    draft.claim("person", column, "each of its values is one person's, and follows them from job to job")
+    for role in ("name_key", "middle_name", "stand_in"):
+        roles.pop(role, None)
+    sample.person = sample.text(column)
+
+
+def _is_an_id(draft: RoleDraft, column: str) -> bool:
+    """Tells whether a column holds codes or tells namesakes apart, and each value is one person's in all their jobs."""
+    sample = draft.sample
+    values = sample.text(column)
+    if values.isna().mean() > _MOST_BLANK_IDS or values.nunique() < _MOST_OF_THEM * sample.person.nunique():
+        return False
+    if values.nunique() <= sample.person.nunique() and not _are_mostly(_CODE, values):
+        return False
+    if holds_dates(sample.headers[column], values.dropna()):
+        return False
+    follows_people = _changers(draft, values) >= _IDS_THAT_FOLLOW_A_CHANGE * max(_changers(draft, sample.person), 1)
+    return follows_people and _share_of_one_person(draft, values) >= _IDS_OF_ONE_PERSON
+
+
+def _are_mostly(pattern: re.Pattern[str], values: "pd.Series[Any]") -> bool:
+    texts = values.dropna().drop_duplicates().head(_VALUES_TRIED).tolist()
+    return bool(texts) and sum(bool(pattern.fullmatch(text)) for text in texts) >= _MOST_OF_THEM * len(texts)
+
+
+def _changers(draft: RoleDraft, people: "pd.Series[Any]") -> int:
+    """Counts the people who held several titles, if these values tell people apart."""
+    titles = draft.sample.title
+    return int((titles.where(titles != "").groupby(people).nunique() > 1).sum())
+
+
+def _share_of_one_person(draft: RoleDraft, values: "pd.Series[Any]") -> float:
+    """Returns the share of values whose names could be one person's: alike, and never two on one date of one file.
+
+    So a changed name passes. A post's number, which goes to a successor, does not, and nor does a household's.
+    """
+    sample, role = draft.sample, "date" if "date" in draft.roles else draft.row_date()
+    day = sample.text(draft.roles[role]).fillna("") if role else ""
+    rows = pd.DataFrame({"value": values, "name": sample.person, "part": sample.part, "day": day}).dropna()
+    shared = rows[rows.groupby("value")["name"].transform("nunique") > 1].drop_duplicates()
+    at_once = set(shared["value"][shared.duplicated(["value", "part", "day"])])
+    unalike = {value for value, names in shared.groupby("value")["name"] if not _are_alike(sorted(set(names)))}
+    return 1 - len(at_once | unalike) / max(values.nunique(), 1)
+
+
+def _are_alike(names: Sequence[str]) -> bool:
+    first, *others = names
+    return all(
+        set(plain_words(first)) & set(plain_words(name)) or SequenceMatcher(None, first, name).ratio() >= _RESPELLED
+        for name in others
+    )
