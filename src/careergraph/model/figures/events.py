@@ -23,7 +23,7 @@ from careergraph.words.titles.lexicon import says_it_is_temporary
 
 LAYOFF, FREEZE, INTAKE = "layoff", "freeze", "intake"
 _BY_CHANCE = 0.002  # that a calendar with no event of a kind seems to have one
-_A_SPIKE = 3  # times the usual
+_A_SPIKE, _AN_EXODUS = 3, 2  # times the usual
 _LEAST_PEOPLE, _LEAST_PART_OF_ALL = 10, 0.02  # beyond the usual
 _LEAST_PART_DISMISSED = 0.005  # a stated reason tells more than a count does
 _A_FREEZE, _SHORTEST_FREEZE = 0.15, 6  # of the usual promotions, at most; months
@@ -82,8 +82,9 @@ def events_of(scope: Scope) -> Events:
         if hires.is_monthly:
             found += _spikes(INTAKE, hires, least)
         # Between two rosters, whoever left cannot be seen to have moved up.
-        emptied = [(first, last) for kind, first, last, _, _ in found if kind == LAYOFF and not layoffs.is_monthly]
-        found += [each for each in _freezes(series_of(scope, FREEZE)) if each[1:3] not in emptied]
+        leaving = ratio(layoffs.counts, layoffs.person_months, 0)
+        emptied = [] if layoffs.is_monthly else layoffs.edges[1:][leaving > _AN_EXODUS * np.median(leaving)].tolist()
+        found += [each for each in _freezes(series_of(scope, FREEZE)) if each[2] not in emptied]
     return _as_events(found, scope)
 
 

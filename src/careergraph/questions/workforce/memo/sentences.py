@@ -148,7 +148,7 @@ def _gap(told: Telling) -> Wording:
     text += f"{rate}, against {percent_text(story.theirs)}."
     text += _sureness(story, "That is")
     if story.years:
-        text += f" Those rates are {_years(told.record, *story.years).replace('in ', 'of ', 1)}. The gap was smaller before."
+        text += f" That was {_years(told.record, *story.years)}. The gap was smaller before."
     if story.beyond >= told.record.floor.people:
         difference = f"{story.beyond:,.0f} {'fewer' if is_less else 'more'} {_EVENTS[story.outcome]}"
         text += f" Over {_span(story)}, it comes to about {difference}."

@@ -40,8 +40,8 @@ _BY_RECLASSIFICATION = 0.25  # of a change, at most
 _MAY_BE_RETITLED = 0.5  # of a fall, from which the moves across are worth a word
 _OF_ONE_JOB = 0.7  # of a family's story, which is then that job's
 # Groups that hardly ever work side by side, as a department and its new name do, are compared on a sliver of their
-# events. A gap's variance is then many times what those events would give.
-_MOST_THINNING = 12
+# time. The ratio can then be many times the plain one.
+_MOST_FROM_THE_PLAIN = 3
 _YEARS_SINCE, _OPENED_BY_CHANCE = 6, 0.002
 _MOST_OF_A_KIND = 3
 
@@ -82,7 +82,8 @@ def _gaps(scope: Scope, by: str) -> Iterator[Story]:
             fares_worse = (effects.log_ratio < 0) == (outcome in (UP, PAY))
             is_wanted = effects.is_sure(outcome) & (fares_worse | (len(contrasts) > 2))
             is_wanted &= is_worth_naming(scope, effects.scope, effects.segment) & ~_is_only_another_way_up(effects)
-            is_wanted &= (outcome == PAY) | (effects.variance * effects.fewest <= _MOST_THINNING)
+            beside_the_plain = ratio(np.exp(effects.log_ratio), np.nan_to_num(effects.crude_ratio, nan=0), 1)
+            is_wanted &= np.abs(np.log(beside_the_plain)) <= np.log(_MOST_FROM_THE_PLAIN)
             candidates += candidates_among(scope, effects, is_wanted, contrast)
         for candidate in strongest_first(candidates, outcome, sizes):
             yield _gap(split, by, outcome, *_when_it_opened(split, outcome, candidate))
