@@ -39,10 +39,16 @@ def test_a_blank_title_changes_nobodys_coming_or_going(rosters, years, written):
     assert totals(written(rosters.assign(title=rosters["title"].mask(is_blank)))) == totals(written(rosters))
 
 
-def test_people_keep_their_job_through_a_class_for_leave(rosters):
+@pytest.mark.parametrize("name", ["Class 9100", "Medical Leave"])
+def test_people_keep_their_job_through_a_class_for_leave(rosters, name):
+    is_away = (rosters["person_id"] % 3 == 1) & (rosters["year"] == 2017 + rosters["person_id"] % 11 % 5)
+    rows = rosters.assign(title=rosters["title"].mask(is_away, name))
+    assert totals(rows, "spells", "left", "ongoing", "moves") == totals(rosters, "spells", "left", "ongoing", "moves")
+
+
+def test_an_alias_says_that_a_class_is_a_job(rosters):
     is_away = (rosters["person_id"] % 3 == 1) & (rosters["year"] == 2017 + rosters["person_id"] % 11 % 5)
     rows = rosters.assign(title=rosters["title"].mask(is_away, "Class 9100"))
-    assert totals(rows, "spells", "left", "ongoing", "moves") == totals(rosters, "spells", "left", "ongoing", "moves")
     assert len(cg.moves(rows, aliases={"Class 9100": "Class 9100"})) > is_away.sum()
 
 

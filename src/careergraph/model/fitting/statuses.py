@@ -10,7 +10,8 @@ closed      Nobody has held it for a year, or many did and none is left, though 
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.special import bdtrc
 
 from careergraph.model.figures.dated_spells import calendar_month
@@ -18,9 +19,9 @@ from careergraph.model.figures.spells import JobSpells
 from careergraph.model.figures.statuses import Status
 from careergraph.model.record import Dataset
 from careergraph.read.header.doubts import LeaveClasses
-from careergraph.read.histories.infer.untitled import is_for_leave
+from careergraph.read.histories.infer.untitled import UNTITLED, is_for_leave
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
-from careergraph.support.arrays import Counts, Ids, add_up, ratio
+from careergraph.support.arrays import Counts, Ids, Mask, add_up, ratio
 from careergraph.support.tables import Table, Texts
 
 _SOON, _LONG = 24, 36  # months
@@ -86,10 +87,15 @@ def statuses(dataset: Dataset, parts: Iterable[Behaviour], employer: Ids, titles
     is_temporary = most_leave_soon & (rate >= _TIMES_THE_USUAL * usual) & (seen.long_spells <= _FEW * seen.spells)
     found = [each for doubt in dataset.header.doubts if isinstance(doubt, LeaveClasses) for each in doubt.titles]
     is_leave = is_for_leave(seen.went_back, seen.went_back_to, seen.ended) & (seen.went_back >= floor)
-    if found:
-        is_leave |= pd.Index(titles).isin(found)[seen.job]
+    is_leave |= _is_among(titles, found)[seen.job]
     is_empty = (seen.held_now == 0) & np.isin(employer[seen.job], employer[seen.job[seen.hired_lately > 0]])
     is_closed = is_empty & ((seen.held_lately == 0) | ((seen.held_lately >= floor) & ~is_temporary & ~is_leave))
     kinds = {Status.CLOSED: is_closed, Status.LEAVE: is_leave, Status.TEMPORARY: is_temporary}
     status[seen.job] = np.select(list(kinds.values()), list(kinds), Status.OPEN)
+    status[_is_among(titles, [UNTITLED])] = Status.OPEN  # its people are in many jobs, so their behaviour is of none
     return status
+
+
+def _is_among(titles: Texts, wanted: list[str]) -> Mask:
+    is_wanted: Mask = pc.is_in(titles, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False)
+    return is_wanted

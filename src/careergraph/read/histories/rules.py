@@ -19,7 +19,13 @@ from careergraph.support.arrays import (
     pair_key,
     position_in,
 )
-from careergraph.words.titles.lexicon import ACTING_WORDS, is_a_break, is_a_break_as_employer, marks_retirement
+from careergraph.words.titles.lexicon import (
+    ACTING_WORDS,
+    is_a_break,
+    is_a_break_as_employer,
+    marks_retirement,
+    names_leave,
+)
 from careergraph.words.titles.spelling import plain_words, title_key
 
 ADJACENT_DAYS = 31
@@ -154,6 +160,8 @@ def read_raw_jobs(names: Names, duties: Sequence[int]) -> RawJobs:
     is_break = np.array([*map(is_a_break, names.titles.shown), False])[title]
     is_break |= np.array([*map(is_a_break_as_employer, names.organizations.shown)])[organization]
     is_break[names.no_jobs] = True
+    is_leave = np.array([*map(names_leave, names.titles.shown), False])
+    is_leave[names.leave_classes] = True
     blank = title < 0
     blank[names.named_blanks] = True
     return RawJobs(
@@ -165,7 +173,7 @@ def read_raw_jobs(names: Names, duties: Sequence[int]) -> RawJobs:
         retired=retired[title],
         is_break=is_break,
         blank=blank,
-        untitled=(blank | np.isin(title, names.leave_classes)) & ~is_break,
+        untitled=(blank & ~is_break) | is_leave[title],
         duty=np.isin(title, duties) if duties else constant(False, len(title), bool),
         written_org_title=org_title,
         employer_named=_employer_named(names),

@@ -114,6 +114,11 @@ def is_a_break(title: str) -> bool:
     return _BREAK.fullmatch(_plain(_AFTER_THE_NAME.sub("", title))) is not None
 
 
+def names_leave(title: str) -> bool:
+    """Whether a title is a break that an employer grants, through which people keep their job."""
+    return "leave" in title.casefold() and is_a_break(title)
+
+
 def is_a_break_as_employer(name: str) -> bool:
     """Whether an employer's name is time out of work. "Travel" and "Retirement" are not: they may be units."""
     return _ONLY_A_BREAK.search(name) is not None and is_a_break(name)
