@@ -4,9 +4,11 @@ import io
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -19,12 +21,17 @@ import httpx
 import numpy as np
 import pandas as pd
 import pytest
+import uvicorn
 from pdfminer.high_level import extract_pages
 from pdfminer.layout import LTChar, LTTextContainer
 from playwright.sync_api import expect, sync_playwright
 
 import careergraph as cg
+from careergraph.support import progress
+from careergraph.ui.web import intake
+from careergraph.ui.web.app import make_app
 from careergraph.ui.web.serving import open_in_browser
+from careergraph.ui.web.viewer import Site
 
 CHROMIUM = os.environ.get("CAREERGRAPH_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed")
@@ -115,6 +122,45 @@ def test_from_dropping_a_messy_file_to_opening_the_report(page, simulated, tmp_p
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("main")).to_contain_text("job families")
     expect(page.locator("figure svg").last).to_contain_text("Software")
+
+
+def test_choices_outlast_a_change_of_files_and_a_file_dropped_during_a_fit_is_kept(page, simulated, saved):
+    rows = simulated[simulated["organization"] == "Alder Systems"].assign(Site="North")
+    first, second = (saved(part.to_csv(index=False), f"{at}.csv") for at, part in enumerate((rows[:300], rows[300:])))
+    site = Site(None, is_private=True, starts_from_files=True)
+
+    def endless_fit(*_):
+        while True:
+            with progress.stage("Ranking titles"):
+                time.sleep(0.05)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, mock.patch.object(intake, "learn", endless_fit):
+        server = uvicorn.Server(uvicorn.Config(make_app(site, intake=intake.Intake(site)), log_level="error"))
+        (thread := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()
+        page.goto(f"http://127.0.0.1:{listener.getsockname()[1]}/?secret={site.secret}")
+        page.get_by_label("Choose files").set_input_files(first)
+        page.get_by_role("checkbox", name="Site").check(timeout=120_000)
+        page.get_by_label("Pay").select_option("-")
+        page.get_by_role("button", name="Find the ladders").click()
+        expect(page.locator("#status")).to_contain_text("Ranking titles", timeout=60_000)
+        page.get_by_label("Choose files").set_input_files(second)
+        page.get_by_role("button", name="Remove 0.csv").and_(page.locator("tr:not(:only-child) *")).click()
+        expect(page.locator("#files tbody th")).to_have_text(["1.csv"], timeout=60_000)
+        expect(page.get_by_role("checkbox", name="Site")).to_be_checked()
+        expect(page.get_by_label("Pay")).to_have_value("-")
+        page.get_by_role("button", name="Remove all").click()
+        expect(page.locator("h1")).to_have_text("Start from a file")
+        server.should_exit = True
+        thread.join()
+
+
+def test_the_map_is_reached_by_keyboard(page, address):
+    page.goto(address + "/families")
+    expect(page.locator(".chart.ready")).to_have_count(1)
+    title = page.locator(".chart").get_by_role("link").nth(1).text_content()
+    tab_to(page, title)
+    expect(page).to_have_url(re.compile("/job/"))
+    expect(page.locator("h1")).to_contain_text(title)
 
 
 def test_the_secret_is_neither_on_the_browsers_command_line_nor_in_its_address_bar(page, printed_address):
@@ -376,9 +422,11 @@ def test_links_keep_their_job_and_their_organization(page, state):
     for job in page.request.get(f"{state}/api/jobs?limit=400").json()[::80]:
         page.goto(f"{state}/job/{job['key']}")
         title = page.locator("h1").inner_text()
-        if (link := page.locator(".lead a")).count():
-            link.click()
-            expect(page.locator("table").first).to_contain_text(title)
+        page.locator(".lead a").click()
+        expect(page.locator("h1")).to_contain_text("The family")
+        page.go_back()
+        page.get_by_role("link", name="The ladder at").first.click()
+        expect(page.locator("table").first).to_contain_text(title)
     organization = page.locator("input[name=org]").input_value()
     page.get_by_role("link", name="careergraph").click()
     expect(page.locator("h1")).to_contain_text(organization)

@@ -85,7 +85,10 @@ def test_a_pay_finding_names_both_sides(hospital):
     model = cg.fit(hospital)
     porter, cook = (f"{model.jobs(title)['pay'].item():,.0f}" for title in ("Porter", "Cook"))
     findings = model.ladder(disagreements=True)["finding"].tolist()
-    assert f"30 people moved up in level from Porter ({porter}) to Cook ({cook})." in findings
+    (said,) = {each for each in findings if each.startswith("30 people moved up in level from Porter to Cook.")}
+    assert f"typically earn {porter}, and of the second {cook}." in said
+    own = model.next("Porter").set_index("title")["pay_change"]["Cook"]
+    assert f"own pay typically changed by {own:+.0%}" in said
 
 
 def test_label_gives_the_ladders_family_band_and_error(market, simulated):

@@ -53,7 +53,12 @@ def test_a_released_model_opens_and_answers_as_it_did(name, saved_again, tmp_pat
                 {name: None if old[name] is None else value for name, value in row.items()}
                 for row, old in zip(now, rows, strict=True)
             ]
-        assert now == then
+        if question == "translate":  # titles of the same work now come first, so the others may differ
+            gaps = {row["title"]: row["gap"] for row in now}
+            assert rows[0]["title"] in gaps
+            assert all(gaps.get(row["title"], row["gap"]) == pytest.approx(row["gap"], abs=2e-4) for row in rows)
+        else:
+            assert now == then
     assert model.publish().next("Junior Developer")["share_5y"].sum() == pytest.approx(1, abs=1e-3)
     assert model.label(cg.simulate(50, seed=1))["level"].notna().any()
 

@@ -3,7 +3,9 @@
 import io
 import re
 import tempfile
+import threading
 import time
+import zipfile
 
 import pandas as pd
 import pytest
@@ -38,7 +40,7 @@ def test_a_column_can_be_corrected_and_nothing_is_left_behind(client, tmp_path):
     assert [path.name for path in tmp_path.glob("*/*")] == ["staff.csv"]
     page = work(client, "check")
     assert "No column looks like the job title. Name it with “Job title”." in page
-    assert '<option value="Wat" selected>' in page
+    assert '<option value="Wat" selected data-guess>' in page
     assert "60 rows" in work(client, "check", column={"title": "Wat"})
     assert "Baker" in work(client, "fit", column={"title": "Wat"}, renames="Cook=Baker")
     assert not list(tmp_path.iterdir())
@@ -108,10 +110,54 @@ def test_a_model_and_a_workbook_can_be_given_back_and_the_rows_set_aside_stay(cl
     client.put("/files?name=staff.csv", content=histories)
     assert "Galley" in work(client, "fit")
     client.put("/files?name=published.cg", content=model)
+    assert "Confidential." not in work(client, "check")
     page = work(client, "fit")
     assert "Chef" in page
     assert "Galley" not in page
     assert "Confidential." not in page
+
+
+def test_a_file_never_replaces_a_different_one(client):
+    for name, content in [("2017/a.csv", "1"), ("2018/a.csv", "2"), *(("b.csv.gz", each) for each in "343")]:
+        client.put("/files", params={"name": name}, content=content)
+    page = client.get("/start").text
+    assert re.findall('data-remove="(.*?)"', page) == ["2017 a.csv", "2018 a.csv", "b (2).csv.gz", "b.csv.gz"]
+    assert re.findall(r"Different files are called (\S+),", page) == ["b.csv.gz"]
+
+
+def test_onet_is_known_by_its_tables_in_a_folder_or_a_zip(client):
+    tables = ["Occupation Data.txt", "Job Titles.txt", "Abilities.txt"]
+    for name in tables:
+        client.put("/files", params={"name": f"db/{name}"}, content="x")
+    assert re.findall('Taken as">(.*?)<', work(client, "check")) == ["O*NET"] * 3
+    assert ".txt is not as O*NET ships it" in work(client, "fit")
+    for names, said in ((tables, 'Taken as">O*NET'), (["staff.csv"], "is a zip, but not O*NET")):
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name in names:
+                archive.writestr(name, "x")
+        client.delete("/files")
+        client.put("/files?name=a.zip", content=packed.getvalue())
+        assert said in work(client, "check")
+
+
+def test_work_says_what_it_is_at_and_that_it_is_stopping(client, monkeypatch):
+    begun, may_end = threading.Event(), threading.Event()
+
+    def slow_check(_):
+        begun.set()
+        may_end.wait()
+        raise cg.InputError("That is all.")
+
+    monkeypatch.setattr(intake, "check_files", slow_check)
+    client.put("/files?name=staff.csv", content=ROWS.to_csv(index=False))
+    client.post("/files/check", json={})
+    assert begun.wait(60)
+    before = client.get("/files/progress").json()["doing"]
+    client.post("/files/cancel")
+    after = client.get("/files/progress").json()["doing"]
+    may_end.set()
+    assert before == "Checking the rows..."
+    assert after.startswith("Stopping")
 
 
 def test_swapped_columns_are_named_as_the_cause(simulated):

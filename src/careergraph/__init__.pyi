@@ -43,14 +43,18 @@ class Model:
     """
 
     record: Record
-    def organizations(self) -> pd.DataFrame:
-        """Which organizations are there? The largest come first."""
+    def organizations(self, text: str | None = None) -> pd.DataFrame:
+        """Which organizations are there? The largest come first.
 
-    def jobs(self, text: str | None = None, *, org: str | None = None) -> pd.DataFrame:
+        text: Only names that hold this.
+        """
+
+    def jobs(self, text: str | None = None, *, org: str | None = None, family: str | None = None) -> pd.DataFrame:
         """Which jobs are there? The commonest come first.
 
         text: Only titles that hold this.
         org: Make every figure this organization's.
+        family: Only the jobs of this family.
         """
 
     def ladder(

@@ -67,6 +67,8 @@ class Organizations(Question):
     Example: careergraph organizations acme.cg
     """
 
+    text: Annotated[str | None, Option("Only names that hold this.", "TEXT", argument=True)] = None
+
 
 @dataclass(frozen=True)
 class Jobs(Question):
@@ -78,6 +80,7 @@ class Jobs(Question):
     text: Annotated[str | None, Option("Only titles that hold this.", "TEXT", argument=True)] = None
     _: KW_ONLY
     org: Org = None
+    family: Annotated[str | None, Option("Only the jobs of this family.", "NAME")] = None
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,12 @@ def cancel(worker: threading.Thread) -> None:
     _cancelled.add(worker)
 
 
+def is_cancelled(worker: threading.Thread) -> bool:
+    return worker in _cancelled
+
+
 def stop_if_cancelled() -> None:
-    if threading.current_thread() in _cancelled:
+    if is_cancelled(threading.current_thread()):
         raise Cancelled
 
 

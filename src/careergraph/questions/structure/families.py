@@ -29,7 +29,7 @@ from careergraph.questions.common.answers import (
 from careergraph.questions.common.dead_ends import dead_ends
 from careergraph.questions.common.lookup import find_scope
 from careergraph.questions.notes import Note, Reason
-from careergraph.support.arrays import Counts, Floats, Mask, add_up, heaviest_by, look_up
+from careergraph.support.arrays import Counts, Floats, Mask, add_up, heaviest_by, look_up, sum_by
 from careergraph.words.titles.casing import readable
 from careergraph.words.titles.likeness import likely_duplicates
 from careergraph.words.titles.title import read_title
@@ -226,6 +226,8 @@ def _mapped(scope: Scope, family: int, people: int, size: Counts) -> MappedFamil
     """A family's card: its main track, or else its largest titles, highest first. `size` is the people in each job."""
     jobs, members = scope.jobs, np.flatnonzero(scope.jobs.family == family)
     members = members[np.lexsort((-jobs.people[members], -size[members]))]
+    members = members[np.sort(np.unique(jobs.title_id[members], return_index=True)[1])]  # each title's largest job
+    holders = sum_by(jobs.title_id, size, jobs.title_id.max() + 1)[jobs.title_id]  # a card names titles
     own_tracks = scope.derived(tracks).get(family, [])
     largest, waits = members[:_WITHOUT_A_TRACK], pd.DataFrame()
     shown = largest[np.argsort(-_standing(jobs.take(largest)), kind="stable")]
@@ -237,7 +239,7 @@ def _mapped(scope: Scope, family: int, people: int, size: Counts) -> MappedFamil
     return MappedFamily(
         name=scope.record.derived(family_names).name[family],
         people=int(people),
-        rungs=pd.DataFrame(job_names(jobs, shown) | {"people": size[shown]}).join(waits),
+        rungs=pd.DataFrame(job_names(jobs, shown) | {"people": holders[shown]}).join(waits),
         is_a_track=bool(own_tracks),
         other_titles=len(set(jobs.title_id[others])),
         largest_other=readable(jobs.title[others[0]]) if len(others) and size[others[0]] else None,

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from careergraph.errors import QueryError, quoted
+from careergraph.messages import Command, Cure
 from careergraph.model.figures.band_names import organization_of
 from careergraph.model.figures.keys import job_keys
-from careergraph.model.figures.scope import Scope
+from careergraph.model.figures.scope import Scope, family_names
 from careergraph.model.figures.statuses import Status, status_of
 from careergraph.model.record import Record
 from careergraph.model.schema import VALUE_PREFIX, OrgTitleTable
@@ -26,8 +28,8 @@ from careergraph.questions.common.matches import match
 from careergraph.questions.common.step_columns import levels_note
 from careergraph.questions.notes import Note, Reason
 from careergraph.read.tallies.schema import OrgJobTable
-from careergraph.support.arrays import Ids
-from careergraph.words.titles.spelling import singular, title_words
+from careergraph.support.arrays import Ids, Mask
+from careergraph.words.titles.spelling import name_key, singular, title_words
 from careergraph.words.titles.title import read_title
 
 _ALL = slice(None)
@@ -39,7 +41,18 @@ def answer(record: Record, question: Jobs, rows: slice = _ALL) -> Answer:
     scope, text = find_scope(record, question.org), question.text
     people = scope.jobs.people
     found, note = _search(scope, text) if text else (np.argsort(-people, kind="stable"), None)
+    if question.family:
+        found = found[in_family(scope, question.family)[found]]
     return replace(Answer.of(describe_jobs(scope, found[rows]), [note, levels_note(record)]), found=len(found))
+
+
+def in_family(scope: Scope, name: str) -> Mask:
+    """Which of a scope's jobs are in the family of a name."""
+    names, own = scope.record.derived(family_names).name, np.unique(scope.jobs.family)
+    named = [family for family in own.tolist() if name_key(names[family]) == name_key(name)]
+    if not named:
+        raise QueryError(f"No family here is called {quoted([name])}.", Cure("{} lists them.", Command("families")))
+    return np.isin(scope.jobs.family, named)
 
 
 def describe_jobs(scope: Scope, found: Ids) -> pd.DataFrame:
@@ -90,9 +103,16 @@ def _search(scope: Scope, text: str) -> tuple[Ids, Note | None]:
     return near, Note(Reason.NEAREST_TITLES if len(near) else Reason.NO_SUCH_TITLE, text=text)
 
 
-def employers_of(record: Record, job: int) -> list[str]:
-    """The organizations that have a job, those with most holders first. A nameless one is ""."""
-    held = record.read(OrgJobTable, "org_title", job=job).org_title
+def employers_of(record: Record, jobs: int | Ids) -> list[str]:
+    """The organizations that have any of some jobs, those with most holders first. A nameless one is ""."""
+    held = np.unique(record.read(OrgJobTable, "org_title", job=jobs).org_title)
     org_titles = record.read(OrgTitleTable, "organization", "people", org_title=held)
-    people = org_titles.people
-    return [name or "" for name in org_titles.organization[np.argsort(-people, kind="stable")]]
+    people = (
+        pd.Series(org_titles.people).groupby(np.array([name or "" for name in org_titles.organization], object)).sum()
+    )
+    return list(people.sort_values(ascending=False, kind="stable").index)
+
+
+def employers_in_family(record: Record, name: str) -> list[str]:
+    """The organizations that have jobs of one of all the data's families, those with most holders first."""
+    return employers_of(record, np.flatnonzero(in_family(Scope.of(record), name)))

@@ -78,9 +78,8 @@ def titles_and_steps(record: Record, question: Ladder, most: int) -> tuple[pd.Da
         ladder = np.bincount(placed.ladder, placed.people).argmax()
         org_titles = placed.take(placed.ladder == ladder) if question.around is None else org_titles
     steps = step_table(record, org_titles).dropna(subset="people")
-    busiest = steps[(steps["direction"] == "up") & (steps["people"] >= record.evidence.people_for_a_step)].head(
-        most // 2
-    )
+    steps = steps[steps["people"] >= record.evidence.people_for_a_step]
+    busiest = steps[steps["direction"] == "up"].head(most // 2)
     titles = org_title_table(record, org_titles)
     kept = np.sort(outline(titles, most, busiest[["from_title", "to_title"]].to_numpy().ravel()).index)
     steps = steps[steps[["from_title", "to_title"]].isin(org_titles.title[kept]).all(axis=1)]
@@ -160,6 +159,8 @@ def _contrary_moves(record: Record, org_titles: OrgTitleTable) -> list[Note]:
     source, target = ends.take(rows.source), ends.take(rows.target)
     rise = target.level - source.level
     gaps = {"pay": pay_gaps(ends.pay, rows), "grade": grade_gap(source.grade_rank, target.grade_rank)}
+    steps = step_table(record, org_titles, either_end=True).fillna({"organization": ""})
+    raises = steps.set_index(["organization", "from_title", "to_title"])["pay_change"].to_dict()
     findings = []
     for row in range(len(org_titles)):
         by = "grade" if org_titles.against_grade[row] else "pay"
@@ -172,6 +173,9 @@ def _contrary_moves(record: Record, org_titles: OrgTitleTable) -> list[Note]:
                 "is_up": rise[move] > 0,
                 "titles": [source.title[move], target.title[move]],
                 "values": [source.columns[by][move], target.columns[by][move]],
+                "pay_change": raises.get(
+                    (source.organization[move] or "", source.title[move], target.title[move]), np.nan
+                ),
             }
             findings.append(Note(Reason.CONTRARY_MOVE, by=by, **facts))
         else:

@@ -1,45 +1,61 @@
 """What is this title worth over there?"""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from careergraph.errors import QueryError
+from careergraph.methods.estimates.curves import Z_90
+from careergraph.methods.ladders.directions import REAL_STEP
 from careergraph.model.record import Record
 from careergraph.model.schema import Links, OrgTitleTable, Pairs
 from careergraph.options.questions import Translate
 from careergraph.questions.common.answers import Answer, shown_counts
 from careergraph.questions.common.lookup import find_org_title, find_organization
 from careergraph.questions.notes import Note, Reason
-from careergraph.support.arrays import Array, Ids, look_up, pair_key, position_in, sum_by
+from careergraph.support.arrays import Array, Floats, Ids, look_up, pair_key, position_in, sum_by
 from careergraph.words.titles.lexicon import names_the_work
+from careergraph.words.titles.lines_of_work import lines_of
 from careergraph.words.titles.spelling import title_words
 
 MOST_MATCHES = 6
+LEVEL, MAY_BE_LEVEL = "level", "may be level"
 _SAME_WORK_LEVELS = 0.6  # how far off in level a title in the same line of work may be, and still come first
 
 
 def answer(record: Record, question: Translate) -> Answer:
-    """The titles at another organization that stand nearest on the market scale, and the same title if it has one."""
+    """The titles at another organization that match one best, and the same title if it has one.
+
+    The same title and then the same work come first, if their gap is within a real step or its own error. Any others
+    that may be level follow. A title is level only if both its gap and that error are within a real step.
+    """
     here = record.read(OrgTitleTable, org_title=find_org_title(record, question.title, question.org))
     there = record.read(OrgTitleTable, organization_id=find_organization(record, question.to_org))
     movers = _checked_links(record, here, there)
     there, movers = there.take(movers > 0), movers[movers > 0]
     level, (own_level,) = (np.round(side.market_level, 4) for side in (there, here))
     gap, same_title = level - own_level, there.title_id == here.title_id[0]
-    same_work = np.array([shared_work(here.title[0], other) for other in there.title])
+    own_sd, their_sd = (np.nan_to_num(side.level_sd, nan=1.0) for side in (here, there))
+    gap_sd = np.sqrt(own_sd**2 + their_sd**2 + 1 / movers)
+    is_level = np.maximum(np.abs(gap), gap_sd) <= REAL_STEP
+    may_be_level = np.abs(gap) <= np.maximum(REAL_STEP, Z_90 * gap_sd)
+    same_work = np.where(same_title, 1, _shared_work(here.title[0], there.title.tolist()))
     distance = np.abs(gap) + _SAME_WORK_LEVELS * (1 - same_work)
     is_thin = np.minimum(there.people, there.movers) < record.floor.people  # these come only where the others give out
-    nearest = np.lexsort((distance, is_thin))[:MOST_MATCHES]
-    own_sd, their_sd = (np.nan_to_num(side.level_sd, nan=1.0) for side in (here, there))
+    is_a_peer = (same_work > 0) & (np.abs(gap) <= np.maximum(REAL_STEP, gap_sd))
+    order = np.lexsort((distance, ~may_be_level, ~is_a_peer, is_thin, ~(same_title & is_a_peer)))
+    nearest = order[:MOST_MATCHES]
     table = {
         "organization": there.organization,
         "title": there.title,
         "same_title": same_title,
         "market_level": level,
         "gap": np.round(gap, 4),
-        "gap_sd": np.round(np.sqrt(own_sd**2 + their_sd**2 + 1 / movers), 4),
+        "gap_sd": np.round(gap_sd, 4),
+        "standing": np.select([is_level, may_be_level, gap > 0], [LEVEL, MAY_BE_LEVEL, "higher"], "lower"),
+        "same_work": same_work > 0,
         "level": np.round(there.level, 4),
         "people": shown_counts(record, there.people),
         "pay": there.pay,
@@ -103,10 +119,12 @@ def linking_movers(record: Record, ladder: int, others: Ids) -> Array:
     return sum_by(np.searchsorted(wanted, theirs.source), movers, len(wanted))[np.searchsorted(wanted, others)]
 
 
-def shared_work(title: str, other: str) -> float:
-    """The share of a title's words for its work that another title has."""
-    subject = _subject_words(title)
-    return len(subject & _subject_words(other)) / max(len(subject), 1)
+def _shared_work(title: str, others: Sequence[str]) -> Floats:
+    """How far each other title is the same work as one: 1 in the same line of work, and 0 in another. Where either's
+    line is unknown, it is the share of the title's words for its work that the other has."""
+    subject, (line,), lines = _subject_words(title), lines_of([title]), lines_of(others)
+    by_words = [len(subject & _subject_words(other)) / max(len(subject), 1) for other in others]
+    return np.where(np.minimum(line, lines) >= 0, lines == line, by_words)
 
 
 def _subject_words(title: str) -> set[str]:

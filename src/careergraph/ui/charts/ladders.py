@@ -1,5 +1,6 @@
 """A ladder: a row for each title from top to bottom, and an arrow with its wait for each main step up."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from careergraph.ui.charts.drawing import BLUE, GRID, MUTED, ORANGE, PALE, PHONE
 from careergraph.ui.text import wording as words
 
 MOST_TITLES = 16
+_WAYS_UP, _NOT_SMALL = 2, 0.4
 _LANE, _GAP, _SCALE_WIDTH = 46, 12, 130
 
 
@@ -81,18 +83,18 @@ def _figures(row: words.Row) -> str:
 
 
 def _main_steps(steps: Sequence[words.Row]) -> list[words.Row]:
-    """Each title's busiest ways up and in, and the steps that are not small beside those. The busiest come first."""
+    """Each title's two busiest ways up, and the steps that are not small beside its busiest way up or in.
+
+    The steps come busiest first, and stay so.
+    """
     most = {(end, row[end]): row["people"] for row in reversed(steps) for end in ("from_title", "to_title")}
-
-    def prominence(row: words.Row) -> float:
-        return float(
-            max(
-                row["people"] / most["from_title", row["from_title"]],
-                0.9 * row["people"] / most["to_title", row["to_title"]],
-            )
-        )
-
-    return sorted((row for row in steps if prominence(row) >= 0.4), key=lambda row: -row["people"] * prominence(row))
+    ways_up, kept = Counter[str](), []
+    for row in steps:
+        ways_up[row["from_title"]] += 1
+        rival = min(most[end, row[end]] for end in ("from_title", "to_title"))
+        if ways_up[row["from_title"]] <= _WAYS_UP or row["people"] >= _NOT_SMALL * rival:
+            kept.append(row)
+    return kept
 
 
 def _draw_levels(

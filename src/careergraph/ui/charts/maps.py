@@ -74,7 +74,7 @@ def _draw_card(
             top += _ARROW if family.is_a_track else 6
         title, opens = wrapped(row["title"], width - 62, _TEXT), link and link(row)
         height = LINE * len(title) + 18
-        canvas.box((left, top), (width, height), "white", words.job(row), opens)
+        canvas.box((left, top), (width, height), "white", row["title"], opens)
         canvas.text((left + 7, top + 13), title, INK, size=_TEXT, link=opens)
         if row["people"]:
             canvas.text(

@@ -41,6 +41,8 @@ from_key: The key of the job that people moved from.
 from_title: The title that people moved from.
 gap: The market level less that of the title asked about.
 gap_sd: The standard deviation of the gap.
+standing: Whether it is level, may be level, or is higher or lower.
+same_work: Whether it is in the same line of work.
 goal_share: The share who reach the goal within goal_years, by any route.
 goal_years: The time that goal_share allows.
 grade: The title's commonest grade.

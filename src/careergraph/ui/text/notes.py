@@ -44,10 +44,16 @@ def table_of(answer: Answer) -> pd.DataFrame:
     return table.assign(**{name: text_column(list(map(sentence, table[name]))) for name in answer.note_columns})
 
 
-def _contrary_move(people: int, is_up: bool, by: str, titles: Sequence[str], values: Sequence[object]) -> str:
-    shown = [f"{value:,.0f}" if by == "pay" else f"grade {value}" for value in values]
-    source, target = (f"{readable(title)} ({value})" for title, value in zip(titles, shown, strict=True))
-    return f"{people_text(people)} moved {'up' if is_up else 'down'} in level from {source} to {target}."
+def _contrary_move(
+    people: int, is_up: bool, by: str, titles: Sequence[str], values: Sequence[object], pay_change: float
+) -> str:
+    source, target = map(readable, titles)
+    moved = f"{people_text(people)} moved {'up' if is_up else 'down'} in level from {source} to {target}."
+    if by == "grade":
+        return f"{moved} The first is usually in grade {values[0]}, and the second in grade {values[1]}."
+    typical = f"Holders of the first typically earn {values[0]:,.0f}, and of the second {values[1]:,.0f}."
+    own = "is not known" if math.isnan(pay_change) else f"typically changed by {round(100 * pay_change):+}%"
+    return f"{moved} {typical} The movers' own pay {own}."
 
 
 def _scattered_contrary_moves(is_above: bool, by: str) -> str:
@@ -144,7 +150,7 @@ _WORDINGS: dict[Reason, str | Callable[..., str]] = {
         "Too few people moved here to find its own families, so they come from the titles' words and other employers."
     ),
     Reason.MARKET_STANDING: _market_standing,
-    Reason.SAME_WORK_FIRST: "Titles in the same line of work come first. A gap smaller than its ± is a tie.",
+    Reason.SAME_WORK_FIRST: "Titles in the same line of work come first. A gap smaller than its ± may be none.",
     Reason.MOVERS_PREMIUM: (
         "People who change employer gain {premium:.1f} of a level on average, and that is allowed for."
     ),

@@ -44,6 +44,11 @@ def job_path(record: Record, row: Row) -> str:
     return f"/job/{key_of(record, row)}"
 
 
+def family_path(record: Record, org: str | None) -> str:
+    """A ladder is one employer's, so a family of several employers opens as the list of its jobs."""
+    return "/jobs" if org is None and record.organization_count > 1 else "/ladder"
+
+
 def job_named(scope: Scope, text: str) -> str:
     """Turns a key or a title into a name for a question. A key comes first, as it may also spell a shared title."""
     if is_a_key(scope, text):

@@ -65,7 +65,7 @@ TOPICS = (
         "Families",
         "Job families",
         lambda record: [],
-        lambda record: "Choose a family to open its ladder.",
+        lambda record: "Choose a family to open it.",
         why_untold=lambda coverage: None,
     ),
     Topic(

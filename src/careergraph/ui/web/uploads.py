@@ -18,7 +18,6 @@ from careergraph.options.settings import Settings
 from careergraph.questions.asking import ask
 from careergraph.read.cvs.reading import MOST_BYTES, read_cv
 from careergraph.read.inputs.lists import CHOSEN, read_posts
-from careergraph.support import progress
 from careergraph.support.writing import RowStream, write_workbook
 from careergraph.ui.views.account import career_table, join_table, pool_table, switch_table, switches, year_table
 from careergraph.ui.web.api import MOST_REPEATS
@@ -73,11 +72,6 @@ def _planner_fields(kind: str, path: Path) -> dict[str, Any]:
 def intake_routes(site: Site, intake: Intake) -> APIRouter:
     router = APIRouter()
 
-    def when_idle() -> Intake:
-        if intake.is_busy:
-            raise HTTPException(409, "The files are still being read.")
-        return intake
-
     @router.get("/start")
     def start(viewer: CurrentViewer) -> HTMLResponse:
         made = intake.outcome
@@ -97,12 +91,13 @@ def intake_routes(site: Site, intake: Intake) -> APIRouter:
         return HTMLResponse(viewer.render("start", intake=intake, made=made, **shown))
 
     @router.delete("/files")
-    def remove(name: Name) -> None:
-        when_idle().files.remove(name)
+    def remove(name: Name | None = None) -> None:
+        intake.remove(name)
 
     @router.put("/files")
     async def upload(name: Name, request: Request) -> None:
-        with when_idle().files.receiving(name) as (path, bytes_left):
+        await run_in_threadpool(intake.stop)
+        with intake.files.receiving(name) as (path, bytes_left):
             await _receive(request, path, bytes_left, MOST_UPLOAD_BYTES)
 
     @router.post("/files/cancel")
@@ -110,12 +105,20 @@ def intake_routes(site: Site, intake: Intake) -> APIRouter:
         intake.cancel()
 
     @router.post("/files/{work}")
-    def begin(work: Literal["check", "fit"], form: StartForm) -> None:
-        when_idle().start(form, fits=work == "fit")
+    def begin(work: Literal["check", "fit"], form: StartForm | None = None) -> None:
+        if intake.is_busy:
+            raise HTTPException(409, "The files are still being read.")
+        intake.start(form, fits=work == "fit")
 
     @router.get("/files/progress")
     def get_progress() -> dict[str, Any]:
-        return {"busy": intake.is_busy, "doing": progress.current(), "next": "/start" if intake.files.paths else "/"}
+        has_files = bool(intake.files.paths)
+        return {
+            "busy": intake.is_busy,
+            "doing": intake.doing,
+            "hasFiles": has_files,
+            "next": "/start" if has_files else "/",
+        }
 
     @router.get("/files/set-aside.csv")
     def set_aside() -> Response:

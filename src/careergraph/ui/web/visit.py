@@ -10,7 +10,7 @@ from careergraph.model.record import Record
 from careergraph.questions.common.lookup import KEY_PREFIX
 from careergraph.questions.structure.organizations import largest_organizations
 from careergraph.ui.text import wording as words
-from careergraph.ui.web.addresses import job_path, key_of
+from careergraph.ui.web.addresses import family_path, job_path, key_of
 from careergraph.ui.web.api import MOST_CHARACTERS, MOST_REPEATS
 from careergraph.ui.web.viewer import Viewer
 
@@ -59,6 +59,10 @@ class Visit:
             else []
         )
 
+    @property
+    def spans_employers(self) -> bool:
+        return self.org is None and self.record.organization_count > 1
+
     def url(self, path: str, /, **query: Any) -> str:
         """The address of another page about the same organization."""
         return self.viewer.url(path, **{"org": self.org, **query})
@@ -78,7 +82,7 @@ class Visit:
         return self.url("/plan", **{**others, "from": row["title"], "job": key_of(self.record, row)})
 
     def family_url(self, family: str) -> str:
-        return self.url("/ladder", family=family)
+        return self.url(family_path(self.record, self.org), family=family)
 
     def segment_url(self, row: words.Row) -> str | None:
         """The address of the job or family that a row of flows, of a forecast or of a comparison is about."""

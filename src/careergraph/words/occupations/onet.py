@@ -4,9 +4,9 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
@@ -51,11 +51,17 @@ _LARGEST_TABLE_BYTES = 200_000_000
 File = Path | zipfile.Path
 
 
-def _table_name(file: File) -> str:
+def _table_name(file: File | PurePath) -> str:
     """The CSV edition writes Sample of Reported Titles as sample_of_reported_titles."""
     return " ".join(
         word if word in ("of", "and") else word.capitalize() for word in re.findall("[a-z]+", file.stem.lower())
     )
+
+
+def are_the_tables(files: Iterable[File | PurePath]) -> bool:
+    """Whether some files are named as O*NET's occupations and titles are, which every edition has."""
+    names = set(map(_table_name, files))
+    return "Occupation Data" in names and not names.isdisjoint(_TITLES)
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,7 @@ class Onet:
         else:
             raise InputError(under("occupations"), f"{source} is not a folder or a zip file.")
         onet = Onet({_table_name(file): file for file in found if file.suffix.lower() in (".txt", ".csv", ".xlsx")})
-        if "Occupation Data" not in onet.files or not onet.files.keys() & _TITLES.keys():
+        if not are_the_tables(onet.files.values()):
             raise InputError(
                 under("occupations"),
                 f"{source} lacks the tables Occupation Data and Job Titles (or Alternate Titles). "

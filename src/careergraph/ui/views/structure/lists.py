@@ -7,7 +7,6 @@ from careergraph.errors import quoted
 from careergraph.model.record import Record
 from careergraph.options.questions import Jobs, Organizations
 from careergraph.questions.asking import ask, with_doubts
-from careergraph.questions.common.answers import Answer
 from careergraph.questions.common.phrases import counted
 from careergraph.questions.structure import jobs
 from careergraph.ui.text import wording as words
@@ -46,10 +45,7 @@ def _job_table(frame: pd.DataFrame, with_ids: bool) -> TextTable:
 
 
 def organizations_view(record: Record, question: Organizations, viewport: Viewport) -> View:
-    return listed_organizations(ask(record, question), viewport)
-
-
-def listed_organizations(answer: Answer, viewport: Viewport) -> View:
+    answer = ask(record, question)
     shown, more = viewport.cut(answer.table, "organizations")
     names: dict[str, Cell] = {
         "Organization": lambda row: row["organization"] or "(none named)",

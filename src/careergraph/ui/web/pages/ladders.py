@@ -1,12 +1,13 @@
 """A ladder, and what a title is worth at another organization."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from careergraph.errors import QueryError
-from careergraph.model.figures.scope import Scope, family_names
+from careergraph.model.figures.scope import family_names
 from careergraph.model.record import Record
 from careergraph.options.questions import Jobs, Ladder, Translate
 from careergraph.questions.common.lookup import find_scope, other_name_note
@@ -51,10 +52,10 @@ def ladder(visit: Visit) -> dict[str, Any]:
 
 def organization_with(record: Record, family: str | None) -> str:
     """The organization that has most people in a family of all the data, or else the largest."""
-    market = Scope.of(record).jobs
-    members = np.flatnonzero(record.derived(family_names).name[market.family] == family)
-    employers = jobs.employers_of(record, int(members[market.people[members].argmax()])) if len(members) else []
-    return (employers or largest_organizations(record, 1))[0]
+    with suppress(QueryError):  # it may be words of titles
+        if family and (employers := jobs.employers_in_family(record, family)):
+            return employers[0]
+    return largest_organizations(record, 1)[0]
 
 
 def translate(visit: Visit) -> dict[str, Any]:

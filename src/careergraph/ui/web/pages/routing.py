@@ -18,6 +18,7 @@ from careergraph.questions.common.lookup import by_key, find_scope
 from careergraph.questions.common.phrases import last_day_text
 from careergraph.questions.common.step_columns import has_waits
 from careergraph.questions.structure.ladder import has_pay_or_grades
+from careergraph.support import progress
 from careergraph.ui.views.account import switch_table, switches, year_table
 from careergraph.ui.web.addresses import job_named, path_in_view, refuse_ids
 from careergraph.ui.web.pages import corrections, jobs, ladders, planner, workforce
@@ -138,9 +139,14 @@ def warm_up(site: Site) -> None:
     every = Scope.of(viewer.record).jobs
     ends = np.array([every.people.argmax(), every.people.argmin()])
     commonest, rarest = map(by_key, job_keys(viewer.record, ends, every.title[ends]))
-    page(viewer, "/", {})
-    page(viewer, "/jobs", {"q": "a"})
-    page(viewer, "/ladder", {})
-    page(viewer, "/job", {"title": commonest})
-    page(viewer, "/plan", {"from": commonest, "to": rarest})
-    page(viewer, "/plan", {"from": commonest})
+    first_pages: list[tuple[str, dict[str, str]]] = [
+        ("/", {}),
+        ("/jobs", {"q": "a"}),
+        ("/ladder", {}),
+        ("/job", {"title": commonest}),
+        ("/plan", {"from": commonest, "to": rarest}),
+        ("/plan", {"from": commonest}),
+    ]
+    for path, query in first_pages:
+        progress.stop_if_cancelled()
+        page(viewer, path, query)

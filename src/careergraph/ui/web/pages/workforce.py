@@ -13,7 +13,7 @@ from careergraph.questions.workforce.compare import references
 from careergraph.ui.text.wording import Row
 from careergraph.ui.views.view import View, Viewport, view_of
 from careergraph.ui.views.workforce.findings import Briefing, briefing
-from careergraph.ui.web.addresses import job_path, url
+from careergraph.ui.web.addresses import family_path, job_path, url
 from careergraph.ui.web.paging import paged
 from careergraph.ui.web.topics import Field, Topic
 from careergraph.ui.web.visit import Visit
@@ -33,7 +33,7 @@ def _remembered(record: Record) -> Callable[[str, Question], View]:
         def link(row: Row) -> str:
             if "title" in row:
                 return url(root + job_path(record, row), org=org)
-            return url(f"{root}/ladder", org=org, family=row["family"])
+            return url(root + family_path(record, org), org=org, family=row["family"])
 
         return view_of(record, question, Viewport(chart_link=link))
 

@@ -2,13 +2,34 @@
 
 const { root } = document.body.dataset; // what every path in this view begins with
 const statusLine = document.getElementById("status");
+let lastChange = Promise.resolve(); // to the files
+
+// Vega's links answer only to the mouse. The first text that leads to each address becomes a stop for the keyboard.
+function linksByKeyboard(holder) {
+  const [texts, seen] = [[...holder.querySelectorAll(".role-mark text")], new Set()];
+  texts.forEach((text, at) => {
+    const { href } = text.__data__;
+    if (!href || seen.has(href)) return;
+    seen.add(href);
+    const end = texts.findIndex((other, later) => later > at && other.__data__.href !== href);
+    const lines = texts.slice(at, end < 0 ? undefined : end).map((line) => line.textContent);
+    text.setAttribute("tabindex", 0);
+    text.setAttribute("role", "link");
+    text.removeAttribute("aria-roledescription");
+    text.setAttribute("aria-label", lines.join(" "));
+    text.addEventListener("keydown", ({ key }) => key === "Enter" && location.assign(href));
+  });
+}
 
 function drawChart(holder) {
   const isCramped = holder.dataset.narrow && holder.clientWidth < 0.85 * holder.dataset.width;
   const spec = isCramped ? holder.dataset.narrow : holder.dataset.spec;
   if (holder.spec === spec) return;
   holder.spec = spec;
-  vegaEmbed(holder, JSON.parse(spec), { actions: false, renderer: "svg" }).then(() => holder.classList.add("ready"));
+  vegaEmbed(holder, JSON.parse(spec), { actions: false, renderer: "svg" }).then(() => {
+    linksByKeyboard(holder);
+    holder.classList.add("ready");
+  });
 }
 
 function suggestTitles(input) {
@@ -46,33 +67,43 @@ async function showing(work) {
   }
 }
 
-async function followProgress() {
+// A later change to the files takes over, so that the page is not left in the middle of it.
+async function followProgress(change = lastChange) {
   document.getElementById("cancel").hidden = false;
   for (;;) {
     const progress = await send("GET", "/progress");
+    if (lastChange !== change) return;
     if (!progress.busy) return location.assign(root + progress.next);
-    statusLine.textContent = progress.doing ?? "Working...";
+    statusLine.textContent = progress.doing;
     await new Promise((wake) => setTimeout(wake, 300));
   }
 }
 
-function choicesOf(form) {
-  if (!form) return "{}";
+// With no form, the server keeps the last choices. A guess becomes a choice only when the form is sent by its button.
+function choicesOf(form, takesGuesses) {
+  if (!form) return "null";
   const data = new FormData(form);
-  const roles = [...form.querySelectorAll("[data-role]")].map((select) => [select.dataset.role, select.value]);
+  const chosen = (select) => (takesGuesses || !select.querySelector("[data-guess]:checked") ? select.value : "");
+  const roles = [...form.querySelectorAll("[data-role]")].map((select) => [select.dataset.role, chosen(select)]);
   const lists = { column: Object.fromEntries(roles), group: data.getAll("group"), vetoed: data.getAll("vetoed") };
   return JSON.stringify({ ...Object.fromEntries(data), ...lists });
 }
 
-async function begin(work, form) {
-  await send("POST", `/${work}`, choicesOf(form));
-  await followProgress();
+async function begin(work, choices) {
+  const change = lastChange;
+  await send("POST", `/${work}`, choices);
+  await followProgress(change);
 }
 
-// Whatever becomes of a change, the page then shows the files that are really there.
+// Changes wait their turn. Whatever becomes of them, the page then shows the files that are really there.
 async function changeFiles(change) {
-  await change().catch((error) => sessionStorage.setItem("problem", error.message));
-  await begin("check").catch(() => location.assign(`${root}/start`));
+  const own = lastChange.then(change).catch((error) => sessionStorage.setItem("problem", error.message));
+  await (lastChange = own);
+  const { hasFiles } = await send("GET", "/progress");
+  if (lastChange !== own) return;
+  if (!hasFiles) return location.assign(`${root}/start`);
+  const form = document.querySelector("form#start:has([data-role])");
+  await begin("check", choicesOf(form, false)).catch(() => location.assign(`${root}/start`));
 }
 
 async function upload(named) {
@@ -84,19 +115,19 @@ async function upload(named) {
   }
 }
 
-// A folder's name may hold a roster's date, so it becomes part of each file's.
+// A folder's name may hold a roster's date, so it is sent with each file's.
 async function filesIn(entry, prefix = "") {
   if (/^(\.|~\$)/.test(entry.name)) return [];
   if (entry.isFile) return [[prefix + entry.name, await new Promise((give, fail) => entry.file(give, fail))]];
   const [reader, found] = [entry.createReader(), []];
   for (let inner; (inner = await new Promise((give, fail) => reader.readEntries(give, fail))).length; )
-    for (const each of inner) found.push(...(await filesIn(each, `${prefix}${entry.name} `)));
+    for (const each of inner) found.push(...(await filesIn(each, `${prefix}${entry.name}/`)));
   return found;
 }
 
 function takeFiles(zone) {
   const add = (named) => showing(() => changeFiles(() => upload(named)));
-  const withPath = (file) => [(file.webkitRelativePath || file.name).replaceAll("/", " "), file];
+  const withPath = (file) => [file.webkitRelativePath || file.name, file];
   for (const input of zone.querySelectorAll("input"))
     input.addEventListener("change", () => add([...input.files].filter((file) => !file.name.startsWith(".")).map(withPath)));
   document.addEventListener("dragover", (event) => event.preventDefault());
@@ -114,7 +145,7 @@ function takeFiles(zone) {
 function sendChoices(form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    showing(() => begin(event.submitter.value, form));
+    showing(() => begin(event.submitter.value, choicesOf(form, true)));
   });
 }
 
@@ -173,11 +204,11 @@ each("textarea[name=cv]", watchPlanner);
 each("form[data-in-place]", searchInPlace);
 each("#drop", takeFiles);
 each("form#start", sendChoices);
-each("[data-remove]", (button) =>
-  button.addEventListener("click", () =>
-    showing(() => changeFiles(() => send("DELETE", `?${new URLSearchParams({ name: button.dataset.remove })}`))),
-  ),
-);
+each("[data-remove]", (button) => {
+  const name = button.dataset.remove; // blank for all of them
+  const remove = () => send("DELETE", name && `?${new URLSearchParams({ name })}`);
+  button.addEventListener("click", () => showing(() => changeFiles(remove)));
+});
 each("#cancel", (button) => button.addEventListener("click", () => showing(() => send("POST", "/cancel", "{}"))));
 each("[data-busy]", () => showing(followProgress));
 each("form[data-skip-blanks]", (form) =>
