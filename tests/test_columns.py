@@ -206,3 +206,9 @@ def test_a_bought_firms_titles_are_mapped_unless_grade_or_pay_rise(columns, step
     table = pd.DataFrame(rows, columns=["id", "title", "start", "end", "grade"])
     table["salary"] = 50_000 * 1.3 ** table["grade"]
     assert len(moves_of(table[["id", "title", "start", "end", *columns]])) == moves
+
+
+def test_a_rosters_day_beside_its_year_is_no_end():
+    rows = rosters().drop(columns="x").rename(columns={"year": "wave"})
+    audit = cg.check(rows.assign(taken=rows["wave"].astype(str) + "-12-31"), column={"date": "wave"})
+    assert "end" not in audit["columns"]

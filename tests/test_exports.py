@@ -46,6 +46,13 @@ READINGS = {
         "id,date,title,what\n7,2011-01-01,Cook,Hired\n7,2013-01-01,Cook,Resigned\n7,2018-01-01,Chef,Hired",
         COOK_TO_CHEF,
     ),
+    "a header may span both parts of a name": (
+        "Employee,,title,start\nOak,Aa,Cook,2011\nOak,Bb,Porter,2012\nOak,Aa,Chef,2013",
+        COOK_TO_CHEF,
+    ),
+    "a small L in a numeral makes no other title": ("id,title,start\n7,Cook Il,2011\n7,Cook II,2013", []),
+    "years may have two digits": ("id,title,start year\n7,Cook,98\n7,Chef,00", COOK_TO_CHEF),
+    "zeros mark the unknown parts of a date": ("id,title,start\n7,Cook,2011-00-00\n7,Chef,2013-01-00", COOK_TO_CHEF),
     "identical columns are one": ("id,title,start,ID\n7,Cook,2011,7\n7,Chef,2013,7", COOK_TO_CHEF),
     "a name in two columns is the person": (
         "Surname,Given Name,Title,Start\nOak,Aa,Cook,2011\nOAK,AA,Chef,2013\nOak,Bb,Porter,2012",

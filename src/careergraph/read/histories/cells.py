@@ -14,7 +14,7 @@ from careergraph.read.histories.names import numbered_texts, vocabulary
 from careergraph.read.histories.table import InputTable, refuse_too_many_groups
 from careergraph.read.inputs.amounts import foreign_amounts, periods_in_header
 from careergraph.read.inputs.columns import header_key, spaced
-from careergraph.read.inputs.dates import Dates, read_dates
+from careergraph.read.inputs.dates import Dates, read_dates, with_full_years
 from careergraph.read.inputs.exit_reasons import exit_of
 from careergraph.read.inputs.roles import ROLES
 from careergraph.read.inputs.values import grade_names, read_directions
@@ -43,7 +43,7 @@ class Cells:
 
 def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
     date_roles = [role for role in table.roles if ROLES[role].is_date]
-    columns = {role: (table.texts(role), table.distinct[role]["rows"].to_numpy()) for role in date_roles}
+    columns = {role: (_date_texts(table, role, today), table.distinct[role]["rows"].to_numpy()) for role in date_roles}
     dates, day_first = read_dates(columns, options.day_first, today, table.precedent.day_first)
     values = {
         role: parse(table.distinct[role].column(0), table.header(role))
@@ -83,6 +83,12 @@ def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
         currencies=list(currencies),
         pay_unit=" ".join(unit) or None,
     )
+
+
+def _date_texts(table: InputTable, role: str, today: date) -> Sequence[str | None]:
+    """Returns a role's distinct dates. Two digits are a year only under a header that says so."""
+    is_headed_year = re.search(r"year\b|\b(yr|fy)\b", spaced(table.header(role)))
+    return with_full_years(table.texts(role), today) if is_headed_year else table.texts(role)
 
 
 def _read_exits(table: InputTable, options: ReadOptions) -> dict[str, Ids]:

@@ -4,6 +4,7 @@ A *raw job* is one distinct combination of those cells and company size, as the 
 order of the names' keys, so they do not depend on row order, engine or spelling.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +18,8 @@ from careergraph.read.inputs.values import size_band
 from careergraph.support.arrays import Counts, Ids, constant, heaviest_by, sum_by
 from careergraph.words.employers import employer_key, without_terms
 from careergraph.words.titles.spelling import MAX_TITLE_LENGTH, name_key, title_key
+
+_NUMERAL_WITH_AN_L = re.compile(r"(?<= )(?=[IV]*l)(V?[Il]{1,3}|lV)\s*$")
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ def read_names(raw_jobs: pa.Table, roles: Mapping[str, str], headers: Mapping[st
             )
         return [without_terms(text) for text in texts], numbers
 
+    titles, title_of_raw_job = cells("title")
     sizes, size_of_raw_job = cells("company_size")
 
     def without_spellings(known: Vocabulary) -> Vocabulary:
@@ -100,12 +104,23 @@ def read_names(raw_jobs: pa.Table, roles: Mapping[str, str], headers: Mapping[st
 
     return Names(
         organizations=without_spellings(vocabulary(*cells("organization"), rows, name_key, blank_has_id=True)),
-        titles=vocabulary(*cells("title"), rows, title_key),
+        titles=vocabulary(_with_numerals_mended(titles), title_of_raw_job, rows, title_key),
         industries=without_spellings(vocabulary(*cells("industry"), rows, name_key)),
         families=without_spellings(vocabulary(*cells("family"), rows, name_key)),
         size=np.array([size_band(text) for text in sizes], np.int8)[size_of_raw_job],
         rows=rows,
     )
+
+
+def _with_numerals_mended(titles: list[str]) -> list[str]:
+    """Reads a small L in a last Roman numeral as I, where the table also has the title that this makes."""
+    mended = {
+        title: title[: numeral.start()] + numeral[0].replace("l", "I")
+        for title in titles
+        if "l" in title[-5:] and (numeral := _NUMERAL_WITH_AN_L.search(title))
+    }
+    written = set(map(title_key, titles)) if mended else set()
+    return [mended[title] if title in mended and title_key(mended[title]) in written else title for title in titles]
 
 
 def numbered_texts(column: pa.ChunkedArray) -> tuple[list[str], Ids]:

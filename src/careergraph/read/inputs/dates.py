@@ -28,9 +28,11 @@ _EPOCH = date(1970, 1, 1)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _ORDERS = ("day_first", "month_first")
 _EARLIEST_YEAR = 1700
+_SURELY_A_YEAR = 60  # of two digits
 _FOUR_DIGITS = re.compile(r"\d{4}")
 _YEAR_AND_TWO_DIGITS = re.compile(r"\s*(\d{4}|\d\d)[-/](\d\d)\s*")
 _TWO_YEARS = re.compile(r"(?:[fsa]y\W*(\d{4}|\d\d)|(\d{4})(?=\W+\d{4}))\s*[-/–_]\s*(\d{4}|\d\d)")
+_ZEROS_FOR_THE_UNKNOWN = re.compile(r"([12]\d{3}(?:[-/]\d\d)??)(?:[-/]00)+")  # as in 1995-00 and 1995-04-00
 _LENGTH_OF_SERVICE = re.compile(r"\s*[·•].*|\s*\([^()]*\b(y(ea)?rs?|mo(nth)?s?)\)")
 _IN_UTC = re.compile(r"\d\d:\d\d:00(\.0+)? ?(z|utc|\+00(:?00)?)$", re.IGNORECASE)
 _UNIX_ZEROS = (-1, 0)  # the days on which a time of 0 falls, west and east of Greenwich
@@ -126,6 +128,8 @@ def parse_date(text: str | None, day_first: bool, today: date) -> Period:
 
 def _span(text: str, day_first: bool, today: date) -> tuple[date, date]:
     """Returns the first and last day of a date with no time. Raises ValueError if it is none."""
+    if known := _ZEROS_FOR_THE_UNKNOWN.fullmatch(text):
+        text = known[1]
     if len(text) == 10 and text[4] == text[7] == "-":  # by far the commonest
         return date.fromisoformat(text), date.fromisoformat(text)
     if (years := _TWO_YEARS.fullmatch(text)) and (int(years[1] or years[2]) + 1 - int(years[3])) % 100 == 0:
@@ -217,6 +221,14 @@ def read_dates(
         short_year = np.array([not _FOUR_DIGITS.search(text or "") for text in texts], bool)
         dates[role] = _without_unix_zero(_on_local_days(Dates(first, last, clock, short_year, rows), texts))
     return dates, day_first
+
+
+def with_full_years(texts: Sequence[str | None], today: date) -> Sequence[str | None]:
+    """Spells out a column of years such as 78 and 79. Numbers that count from 1 may be a survey's waves, and stay."""
+    short = [text for text in texts if text and re.fullmatch(r"\d\d?", text)]
+    if not short or (min(map(len, short)) == 1 and max(map(int, short)) < _SURELY_A_YEAR):
+        return texts
+    return [str(_year(text.zfill(2), today)) if text and text in short else text for text in texts]
 
 
 def _on_local_days(dates: Dates, texts: Sequence[str | None]) -> Dates:

@@ -29,6 +29,7 @@ _AMOUNTS_TRIED, _MOST_OF_THEM = 200, 0.8
 _LEAST_LEAVERS, _LONG_AGO_DAYS = 10, 365
 
 # A status, and an end.
+_YEAR = re.compile(r"\d{4}")
 _MOST_STATUS_WORDS = 30
 _KNOWN_STATUSES = 0.6  # of the rows
 _NEARLY_ALL = 0.95
@@ -171,6 +172,8 @@ def _find_end(draft: RoleDraft, role: str) -> None:
     """Takes for the end an unclaimed column of dates that follow the starts."""
     for column in draft.unclaimed_dates():
         rows, header = _in_order(draft, role, column), draft.sample.headers[column]
+        if _is_the_day_of_its_year(draft, role, rows):
+            continue
         filled, followed = rows[rows["end"].notna()], rows[rows["next_start"].notna()]
         length = filled["end"] - filled["start"]
         if not ((length >= 0).mean() >= _NEARLY_ALL and (length > 0).mean() >= _ENDS_AFTER_THE_START):
@@ -185,6 +188,12 @@ def _find_end(draft: RoleDraft, role: str) -> None:
                 Cure("If they are the ends, read it with {}.", ColumnChoice("end", header)),
                 Cure("If they are not, read it with {}.", ColumnChoice("end", "")),
             )
+
+
+def _is_the_day_of_its_year(draft: RoleDraft, role: str, rows: pd.DataFrame) -> bool:
+    """Tells whether rows are dated by year, and every supposed end lies in its row's year, as a roster's day does."""
+    are_years = role == "date" and all(map(_YEAR.fullmatch, draft.sample.text(draft.roles[role]).dropna().unique()))
+    return are_years and bool((rows["end"] - rows["start"]).between(0, 365).all())
 
 
 def _is_the_persons_exit(draft: RoleDraft, role: str) -> bool:

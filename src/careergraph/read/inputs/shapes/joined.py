@@ -67,6 +67,18 @@ def join_name_parts(shape: Shape) -> Shape:
     return _joined(shape, "person", parts)
 
 
+def join_spanned_name(shape: Shape) -> Shape:
+    """Joins two columns of words under one header for the person, which leaves the second with a blank header."""
+    people = shape.positions("person")
+    if "person" in shape.named or len(people) != 1 or list(shape.headers[people[0] + 1 :][:1]) != [""]:
+        return shape
+    both = [people[0], people[0] + 1]
+    for texts in map(shape.texts, both):
+        if 2 * sum(text[:2].isalpha() for text in texts) <= len(shape.head):
+            return shape
+    return shape.with_column("person", f"{shape.headers[both[0]]} (both columns)", _join_texts, both)
+
+
 def _joined(shape: Shape, role: str, positions: Sequence[int]) -> Shape:
     header = JOIN.join(shape.headers[i] for i in positions)
     if not ROLES[role].is_date:

@@ -8,7 +8,13 @@ from careergraph.errors import InputError, quoted
 from careergraph.messages import under
 from careergraph.read.inputs.columns import Named, assign_roles, missing_title
 from careergraph.read.inputs.roles import ROLES, USERS_ROLES
-from careergraph.read.inputs.shapes.joined import join_date_parts, join_name_parts, join_named_columns, split_date_range
+from careergraph.read.inputs.shapes.joined import (
+    join_date_parts,
+    join_name_parts,
+    join_named_columns,
+    join_spanned_name,
+    split_date_range,
+)
 from careergraph.read.inputs.shapes.people import key_names
 from careergraph.read.inputs.shapes.restated import join_deletion_flags, split_pay_period
 from careergraph.read.inputs.shapes.shape import Shape
@@ -20,6 +26,7 @@ _SHAPES = (
     join_named_columns,
     join_date_parts,
     join_name_parts,
+    join_spanned_name,
     split_date_range,
     unstack_old_and_new,
     join_deletion_flags,
