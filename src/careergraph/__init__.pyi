@@ -253,8 +253,23 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all. Unless it is published, it is as confidential as the histories."""
 
-    def publish(self) -> Model:
-        """A model that may be handed to others. It holds nothing of fewer than `min_people` people."""
+    def publish(self, *, careers_only: bool = False, pay: bool = False) -> Model:
+        """A model that may be handed to others. It holds nothing of fewer than `min_people` people.
+
+        careers_only: Leave out groups, leaving, forecasts, the memo and pay.
+        pay: Keep pay in a model with careers only.
+        """
+
+    def site(
+        self, folder: str | os.PathLike[str], *, org: str | None = None, pay: bool = False, name: str | None = None
+    ) -> int:
+        """Write a career site for all staff, as a folder of static pages. It returns how many jobs have a page.
+
+        org: The employer, where the model has several.
+        pay: Show each job's typical pay.
+        name: The employer's name, for the top of each page.
+        folder: Where to write it: a new or empty folder, or an earlier site.
+        """
 
     def label(
         self,

@@ -12,7 +12,7 @@ from careergraph.errors import InputError
 from careergraph.model import storage
 from careergraph.model.record import Record
 from careergraph.model.upgrading.opening import open_model
-from careergraph.options.calls import Fit, Histories, Report
+from careergraph.options.calls import Fit, Histories, Publish, Report, Site
 from careergraph.options.declaring import PathName
 from careergraph.options.questions import (
     QUESTIONS,
@@ -119,11 +119,23 @@ class Model:
         check_destination(Path(path), self._inputs)
         storage.save(self.record, Path(path))
 
-    def publish(self) -> "Model":
+    @method_takes(Publish)
+    def publish(self, options: Publish) -> "Model":
         """A model that may be handed to others. It holds nothing of fewer than `min_people` people."""
+        from careergraph.publishing.careers import careers_only
         from careergraph.publishing.publish import published
 
-        return Model(published(self.record), self._inputs)
+        record = careers_only(self.record, options.pay) if options.careers_only else published(self.record)
+        return Model(record, self._inputs)
+
+    @method_takes(Site)
+    def site(self, options: Site) -> int:
+        """Write a career site for all staff, as a folder of static pages. It returns how many jobs have a page."""
+        from careergraph.ui.site.folder import write_folder
+        from careergraph.ui.site.pages import site_files
+
+        written = write_folder(Path(options.folder), site_files(self.record, options.org, options.pay, options.name))
+        return sum(name.startswith("jobs/") for name in written)
 
     @method_takes(Histories)
     def label(self, options: Histories) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from careergraph.cli.options import Runnable, StrictCommand, expanded
 from careergraph.cli.output import tolerant
 from careergraph.errors import CareerGraphError
 from careergraph.messages import Message
-from careergraph.options.calls import Check, Cv, Evaluate, Fit, Link, Subject
+from careergraph.options.calls import Check, Cv, Evaluate, Fit, Link, Publish, SiteSubject, Subject
 from careergraph.options.questions import QUESTIONS
 
 app = typer.Typer(
@@ -36,7 +36,12 @@ _PANELS: dict[str, list[Runnable]] = {
         expanded(models.cv, options=Cv),
     ],
     "Ask a model": [*map(models.question_command, QUESTIONS.values()), expanded(histories.label)],
-    "Share": [expanded(models.publish), expanded(models.report, subject=Subject, options=Fit), expanded(models.serve)],
+    "Share": [
+        expanded(models.publish, options=Publish),
+        expanded(models.site, subject=SiteSubject),
+        expanded(models.report, subject=Subject, options=Fit),
+        expanded(models.serve),
+    ],
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:

@@ -62,7 +62,9 @@ def question_command(kind: type[Question]) -> Runnable:
 
 
 def publish(
-    model: ModelPath, output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")]
+    model: ModelPath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")],
+    options: Given,
 ) -> None:
     """Give me a model that I may hand to others. It holds nothing of fewer than --min-people people.
 
@@ -73,10 +75,26 @@ def publish(
 
     check_destination(output, [model])
     original = load(model)
-    (shared := original.publish()).save(output)
+    (shared := original.publish(**options)).save(output)
     terminal.note(
         f"Saved {output}, with {shared.audit['jobs']:,} of the {original.audit['jobs']:,} jobs. It may be shared."
     )
+
+
+def site(
+    model: ModelPath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write it.")],
+    subject: Given,
+) -> None:
+    """Write a career site for all staff: static pages, with no groups, leaving or forecasts.
+
+    Example: careergraph site acme.cg -o careers --org "Cedar Health"
+    """
+    from careergraph.api.model import load
+    from careergraph.questions.common.phrases import counted
+
+    jobs = load(model).site(output, **subject)
+    terminal.note(f"Wrote {output}, with pages for {counted(jobs, 'job')}. Open {output / 'index.html'}.")
 
 
 def cv(options: Given, out: Destination) -> None:

@@ -113,6 +113,22 @@ class OrgSteps(Steps):
     """Within one organization. Only a published model stores them."""
 
 
+class DecidedSteps(Ends):
+    """What the published model says of each step by its pay and its leavers. Only a careers-only model stores this."""
+
+    direction: Texts
+    rise: Floats
+    level_change: Floats
+    probability_up: Floats
+    median_low: Floats
+    median_high: Floats
+    cut_short: Mask
+
+
+class OrgDecidedSteps(DecidedSteps):
+    """The same, within one organization."""
+
+
 class ExpectedMoves(Ends):
     """Between titles, whatever their industry or employer: each one's likeliest destinations."""
 
@@ -284,6 +300,8 @@ STORED_AS: dict[type[Table], str] = {
     Pairs: "pairs",
     Steps: "job_steps",
     OrgSteps: "org_steps",
+    DecidedSteps: "decided_steps",
+    OrgDecidedSteps: "org_decided_steps",
     Hazards: "chances",
     Membership: "membership",
     OrgMembership: "org_membership",

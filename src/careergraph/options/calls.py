@@ -156,3 +156,28 @@ class Report(Subject):
     _: KW_ONLY
     pay_unit: Annotated[str | None, Option("What pay is in, if the model does not say.")] = None
     credit: Annotated[str | None, Option("Whose data this is, if the model does not say.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Publish(Options):
+    careers_only: Annotated[bool, Option("Leave out groups, leaving, forecasts, the memo and pay.")] = False
+    pay: Annotated[bool, Option("Keep pay in a model with careers only.")] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.pay and not self.careers_only:
+            raise InputError(Cure("{} goes with {}. Any other published model has pay already.", "pay", "careers_only"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SiteSubject(Options):
+    """What a career site is of."""
+
+    org: Annotated[str | None, Option("The employer, where the model has several.", "NAME")] = None
+    pay: Annotated[bool, Option("Show each job's typical pay.")] = False
+    name: Annotated[str | None, Option("The employer's name, for the top of each page.", "TEXT")] = None
+
+
+@dataclass(frozen=True)
+class Site(SiteSubject):
+    folder: Annotated[PathName, Option("Where to write it: a new or empty folder, or an earlier site.")]

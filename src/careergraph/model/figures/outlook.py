@@ -16,7 +16,16 @@ from careergraph.model.figures.pay_and_grades import pay_gap
 from careergraph.model.figures.scope import Scope, ScopeJobs, main_jobs
 from careergraph.model.figures.shared import shared_steps
 from careergraph.model.record import Record
-from careergraph.model.schema import OTHER_MOVES, Ends, Hazards, OrgHazards, OrgSteps, Steps
+from careergraph.model.schema import (
+    OTHER_MOVES,
+    DecidedSteps,
+    Ends,
+    Hazards,
+    OrgDecidedSteps,
+    OrgHazards,
+    OrgSteps,
+    Steps,
+)
 from careergraph.read.tallies.outcomes import LEFT
 from careergraph.support.arrays import (
     Array,
@@ -222,7 +231,20 @@ class Outlook:
         timing = self.timing(self.ways(listed), listed.share_of_movers)
         if self.record.coverage.is_table_of_moves:  # a wait is what the table says, if it says
             timing = timing.replace(months=np.rint(listed.mean_months))
-        return TimedSteps(**listed.columns, **timing.columns, **_judged(self.scope, listed))
+        steps = TimedSteps(**listed.columns, **timing.columns, **_judged(self.scope, listed))
+        return _as_decided(self.scope, steps) if self.record.has(DecidedSteps) else steps
+
+
+def _as_decided(scope: Scope, steps: TimedSteps) -> TimedSteps:
+    """The steps, with what was decided of them while the model still held pay and leavers."""
+    kind, first = DecidedSteps if scope.organization is None else OrgDecidedSteps, scope.first_id
+    decided = renumbered(scope.record.read(kind, source=np.unique(steps.source) + first), -first)
+    decided = decided.take(sort_order(decided.source, decided.target))
+    row = position_in(pair_key(decided.source, decided.target), pair_key(steps.source, steps.target))
+    columns = {name: steps.columns[name].copy() for name in decided.columns}
+    for name, column in columns.items():
+        column[row >= 0] = decided.columns[name][row[row >= 0]]
+    return steps.replace(**columns)
 
 
 def _judged(scope: Scope, steps: Steps) -> Columns:

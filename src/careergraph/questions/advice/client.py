@@ -107,7 +107,8 @@ def _in_their_jobs(scope: Scope, question: Plan, jobs: Sequence[Entry], match_of
     notes = [f"{when if main.is_held else f'The last job, which ended in {main.end}'}: {found.worded(scope)}."]
     if also := [f"“{job.title}”" for job in jobs[1:] if job.is_held]:
         notes.append(f"The CV also has no end for {', '.join(also)}. To start there, end the others.")
-    served = main.months if main.is_held and not scope.record.coverage.is_table_of_moves else 0
+    coverage = scope.record.coverage
+    served = main.months if main.is_held and not (coverage.is_table_of_moves or coverage.is_careers_only) else 0
     recent = [job for job in jobs[1:] if not _is_long_ago(job)]
     held = [*(match_of[job] for job in recent), *match_titles(scope, question.earlier)]
     is_a_beginner = not BEGINNER_WORDS.isdisjoint(title_words(main.title)) or (

@@ -136,7 +136,9 @@ def _outcomes(scope: Scope, outlook: Outlook, years: Sequence[float]) -> pd.Data
     others = np.maximum(jobs.moved[sources] - sum_by(owner, steps.moves, count), 0)
     other = ending("other", others, by_outcome(OTHER_MOVES, part, of_movers))
     left, still = jobs.left[sources], jobs.people_now[sources]
-    if outlook.is_over_time:
+    if record.coverage.is_careers_only:
+        endings = []
+    elif outlook.is_over_time:
         staying = rounded_shares("share", outlook.staying(record.settings.horizon_months)) | _by_year(
             years, outlook.staying
         )
@@ -219,7 +221,8 @@ def curve(record: Record, question: Next) -> Answer:
     """Over the months, the shares that have moved, have left, and are still there."""
     scope = find_scope(record, question.org)
     outlook = Outlook.of(scope, [find_meant_job(scope, question.job)[0]], question.served_months)
-    months = np.arange(0, record.settings.horizon_months + 1, 3) if outlook.is_over_time else np.zeros(0, int)
+    is_known = outlook.is_over_time and not record.coverage.is_careers_only
+    months = np.arange(0, record.settings.horizon_months + 1, 3) if is_known else np.zeros(0, int)
     shares = np.array([outlook.curves.by_period(month).sum(axis=1) for month in months.tolist()]).reshape(
         -1, len(outlook.outcomes)
     )

@@ -36,6 +36,8 @@ def what_people_did(scope: Scope, job: int) -> str:
     held, times = f"{people_text(jobs.people[job])} held it", sum(deeds.values())
     if record.withholds_small_counts:
         hidden = f"What fewer than {record.settings.min_people} did is not shown."
+        if record.coverage.is_careers_only:
+            hidden += " Nor is who left or stayed."
         return f"About {held}. {f'Of their stays in it, {told}. ' if told else ''}{hidden}"
     if times != jobs.people[job]:
         held += f", in {times:,} stays that are followed here"

@@ -64,6 +64,8 @@ def movers_only_note(record: Record) -> str | None:
 
 
 def served_note(scope: Scope, months: int, job: int | None = None) -> str | None:
+    if scope.record.coverage.is_careers_only:
+        return "Shares and waits count from the start of a job."
     if not months or not scope.record.coverage.ongoing_tenure_known:
         return None
     served = years_text(months)
@@ -103,6 +105,9 @@ def has_waits(record: Record) -> bool:
 def check_tenure(record: Record, tenure: float) -> None:
     if tenure and record.coverage.is_table_of_moves:
         raise QueryError("A table of moves holds no tenures.", Cure("Leave out {}.", "tenure"))
+    if tenure and record.coverage.is_careers_only:
+        cause = "A model with careers only does not say how many stay that long, so it counts from the start of a job."
+        raise QueryError(cause, Cure("Leave out {}.", "tenure"))
 
 
 def parts_of_total(record: Record, counts: Counts, total: Any, lacks_a_part: Any) -> Array:

@@ -32,6 +32,7 @@ class Coverage:
     pay_unit: str | None = None  # such as "USD a year", as far as they state it
     groups: tuple[str, ...] = ()  # the headers of the columns to compare by
     dates_are_quarters: bool = False  # the first and last days stand for their quarters, unless they are a roster's
+    is_careers_only: bool = False  # groups, leaving and today's headcounts were withheld in publishing
 
     @property
     def is_table_of_moves(self) -> bool:
@@ -45,6 +46,8 @@ class Coverage:
     @property
     def why_undated(self) -> str | None:
         """Why there are no flows, forecasts or comparisons, if there are none."""
+        if self.is_careers_only:
+            return "This model was published with careers only, so it holds no groups, leaving or forecasts."
         if not self.has_moves:
             return "This needs histories, and this model was made from descriptions of occupations alone."
         if self.is_table_of_moves:

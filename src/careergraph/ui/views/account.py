@@ -87,6 +87,8 @@ def _rows(header: Header) -> list[str]:
         f"{_count(totals.rows, 'row')}: {_count(totals.rows_used)} used, "
         f"{_count(totals.rows_merged)} merged into another, {_count(totals.rows_set_aside)} set aside"
     )
+    if header.coverage.is_careers_only:
+        return ["This model was published with careers only. Whoever has the histories can check their account."]
     if not header.coverage.has_counts:
         people = "It does not count people, so there are no counts or ranges."
     elif header.coverage.is_table_of_moves:

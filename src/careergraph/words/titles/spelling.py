@@ -18,7 +18,7 @@ def _table(entries: str) -> dict[str, str]:
     return {short: full.strip() for full, shorts in pairs for short in shorts.split()}
 
 
-_ABBREVIATIONS = _table(
+ABBREVIATIONS = _table(
     """senior: sr snr; junior: jr jnr; assistant: asst; associate: assoc; manager: mgr mngr; director: dir;
     supervisor: supv supvr spvr; superintendent: supt; coordinator: coord; specialist: spclst; analyst: anlyst;
     executive: exec; representative: rep; accountant: acctnt; accounting: acctg; engineer: engr; worker: wkr wrkr;
@@ -65,7 +65,7 @@ def name_key(text: str | None) -> str:
 
 def title_words(text: str | None) -> tuple[str, ...]:
     """A title's words, with abbreviations spelled out and numerals as digits. Empty if there is no title."""
-    words = [_ABBREVIATIONS.get(word, word) for word in plain_words(text or "")]
+    words = [ABBREVIATIONS.get(word, word) for word in plain_words(text or "")]
     if "".join(words) in _NO_TITLE or text in SPREADSHEET_ERRORS:
         return ()
     for i, word in enumerate(words):

@@ -37,6 +37,7 @@ from careergraph.read.cvs.reading import read_cv
 from careergraph.read.inputs.lists import CHOSEN, read_posts
 from careergraph.ui.text import wording as words
 from careergraph.ui.text.notes import sentence, table_of
+from careergraph.ui.text.steps import how_common, how_long, pay_text
 from careergraph.ui.views.advice.options import KIND_NAMES, details
 from careergraph.words.titles.casing import readable
 from careergraph.words.titles.spelling import plain_title
@@ -194,10 +195,6 @@ def _name_of(route: Sequence[words.Row]) -> str:
     return str(route[0]["route"]) if route else ""
 
 
-def _pay(amount: float, record: Record) -> str:
-    return " ".join(filter(None, [words.count(amount), record.pay_unit]))
-
-
 def _situation(advice: _Advice, question: Plan, goal: int | None) -> list[str]:
     person, scope = advice.person, advice.scope
     told = _present_work(advice) if person.origin >= 0 else ["You are looking for a first job."]
@@ -229,7 +226,7 @@ def _present_work(advice: _Advice) -> list[str]:
     if plain_title(title) != plain_title(advice.origin):
         told.append(f"Here that counts as “{advice.origin}”.")
     if not np.isnan(pay):
-        told.append(f"Its typical pay is {_pay(pay, scope.record)}.")
+        told.append(f"Its typical pay is {pay_text(pay, scope.record)}.")
     return told
 
 
@@ -248,26 +245,16 @@ def _post(advice: _Advice, row: words.Row) -> Card:
 
 
 def _lines(advice: _Advice, row: words.Row) -> list[str]:
-    pay = [f"Typical pay: {_pay(row['pay'], advice.scope.record)}."] if row["pay"] else []
+    pay = [f"Typical pay: {pay_text(row['pay'], advice.scope.record)}."] if row["pay"] else []
     return list(filter(None, [row["reasons"], " ".join([*pay, *details(row)])]))
 
 
 def _step(row: words.Row, advice: _Advice) -> str:
     record, before = advice.scope.record, "your job" if row["step"] == 1 else "the job before"
     served = advice.person.served if row["step"] == 1 else 0
-    sentences = [advice.name_of(row) + (f", where typical pay is {_pay(row['pay'], record)}." if row["pay"] else ".")]
-    if row["share"] is not None:
-        about = ("An estimated " if row["estimated"] else "About ") + words.percent(row["share"])
-        if row["share_years"] is None:
-            sentences.append(f"{about} of those who move on from {before} go there.")
-        else:
-            who = f"those who have served {years_text(served)} in" if served else "the people in"
-            stayed = "" if record.coverage.has_leavers else ", and who stay,"
-            sentences.append(f"{about} of {who} {before}{stayed} get there within {row['share_years']:g} years.")
-    if row["months"] is not None:
-        wait = words.years(row).removesuffix(" y")
-        sentences.append(f"For those who do, it typically takes {wait} {'more ' if served else ''}years.")
-    return " ".join(sentences)
+    pay = f", where typical pay is {pay_text(row['pay'], record)}" if row["pay"] else ""
+    job = f"{advice.name_of(row)}{pay}."
+    return " ".join(filter(None, [job, how_common(row, record, before, served), how_long(row, served)]))
 
 
 def _what_next(advice: _Advice, options: Sequence[words.Row], posts: Sequence[words.Row]) -> list[str]:

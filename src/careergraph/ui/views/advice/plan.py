@@ -34,7 +34,7 @@ def view(record: Record, question: Plan, viewport: Viewport) -> View:
 def _routes(answer: Answer, aim: str, holders: str) -> View:
     *found, (origin,) = words.routes_of(answer.table)
     wanted = [route for route in found if route[0]["route"] == aim]
-    distinct = _distinct(found)
+    distinct = distinct_routes(found)
     shown = wanted or distinct[:_MOST_ROUTES]
     remarks = [
         "No route stands out in that way here, so these are the main ones." if aim and found and not wanted else None,
@@ -58,8 +58,8 @@ def _routes(answer: Answer, aim: str, holders: str) -> View:
     )
 
 
-def _distinct(routes: list[list[words.Row]]) -> list[list[words.Row]]:
-    """Without those that are only the beginning of an earlier one."""
+def distinct_routes(routes: list[list[words.Row]]) -> list[list[words.Row]]:
+    """The routes, without those that are only the beginning of an earlier one."""
     paths = [[(row["job"], row["title"]) for row in route] for route in routes]
     return [route for at, route in enumerate(routes) if all(path[: len(route)] != paths[at] for path in paths[:at])]
 

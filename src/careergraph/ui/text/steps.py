@@ -1,0 +1,35 @@
+"""A step in plain sentences, for somebody who reads alone. A client's handout and the career site both use them."""
+
+from careergraph.model.record import Record
+from careergraph.questions.common.phrases import years_text
+from careergraph.ui.text import wording as words
+
+
+def pay_text(amount: float, record: Record) -> str:
+    return " ".join(filter(None, [words.count(amount), record.pay_unit]))
+
+
+def how_common(row: words.Row, record: Record, before: str, served: int = 0) -> str | None:
+    """How many take a step. `before` names the job that it starts from, and `served` is the months spent in that."""
+    if row["share"] is None:
+        return None
+    share = words.percent(row["share"])
+    about = f"An estimated {share}" if row["basis"] == "estimated" else f"About {share}"
+    about = about.replace("About <", "Under ")
+    if row["share_years"] is None:
+        return f"{about} of those who move on from {before} go there."
+    who = f"those who have served {years_text(served)} in" if served else "the people in"
+    stayed = "" if record.coverage.has_leavers else ", and who stay,"
+    return f"{about} of {who} {before}{stayed} get there within {row['share_years']:g} years."
+
+
+def wait_text(row: words.Row, served: int = 0) -> str | None:
+    """A step's typical wait, as in "2.5 years" or "3 to 9 more years"."""
+    if row["months"] is None:
+        return None
+    return f"{words.years(row).removesuffix(' y')} {'more ' if served else ''}years"
+
+
+def how_long(row: words.Row, served: int = 0) -> str | None:
+    wait = wait_text(row, served)
+    return wait and f"For those who do, it typically takes {wait}."
