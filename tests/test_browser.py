@@ -406,7 +406,7 @@ def state(real, tmp_path_factory):
 
 def test_nothing_is_cut_in_silence(page, state):
     page.goto(state + "/flows")
-    page.get_by_role("link", name="Left", exact=True).click()
+    page.get_by_role("link", name="Turnover", exact=True).click()
     page.get_by_role("link", name="Next").click()
     expect(page.locator("#figures")).to_contain_text("Showing 51 to 100")
     page.get_by_label("Filter the rows").fill("nurse")
