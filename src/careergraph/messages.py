@@ -1,5 +1,6 @@
 """Messages that name options. Each medium calls an option by its own name: a flag, a keyword or a form's field."""
 
+import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -39,7 +40,7 @@ def flag(option: str) -> str:
 def on_the_command_line(mention: Mention) -> str:
     match mention:
         case Choice(option, value):
-            return flag(option) if value is None else f"{flag(option)} {value}"
+            return flag(option) if value is None else f"{flag(option)} {shlex.quote(str(value))}"
         case ColumnChoice(role, header):
             return f"--column {role}={'HEADER' if header is None else header and repr(header)}"
         case Command(name):

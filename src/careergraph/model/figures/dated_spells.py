@@ -12,7 +12,7 @@ from careergraph.model.figures.spells import CHUNK_ROWS, JobSpells, between
 from careergraph.read.inputs.dates import day_number, month_of
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, RECLASSIFIED, UNKNOWN, Mark
 from careergraph.read.tallies.schema import GROUP_CHANGES, OrgJobTable, SpellCounts
-from careergraph.support.arrays import Array, Counts, Ids, group_ids, position_in, sum_by
+from careergraph.support.arrays import Array, Counts, Ids, look_up, pair_key, position_in, sum_by
 from careergraph.support.tables import Key, Tally
 
 _OF_THE_SPELL = (Mark.FIRST_IN_GROUP - 1) | Mark.HAS_LATER  # the other marks are of its last group
@@ -97,12 +97,23 @@ def whole_outlook(scope: Scope) -> Outlook:
 
 def directions_of(scope: Scope, spells: JobSpells) -> Array:
     """Each move's direction, as every other question gives it, and None for the other spells."""
-    moved = np.flatnonzero(spells.target >= 0)
-    pair, first = group_ids(spells.source[moved], spells.target[moved])
-    steps = scope.derived(whole_outlook).steps_between(spells.source[moved[first]], spells.target[moved[first]])
-    direction = np.full(len(spells), None, object)
-    direction[moved] = steps.direction[pair]
-    return direction
+    keys, known = scope.derived(_directions)
+    return look_up(
+        known, np.where(spells.target >= 0, position_in(keys, pair_key(spells.source, spells.target)), -1), None
+    )
+
+
+def _directions(scope: Scope) -> tuple[Array, Array]:
+    """The sorted keys of the pairs that anybody moved between, and their directions."""
+    moves = (spells.take(spells.target >= 0) for spells in scope_spells(scope))
+    pairs = _Pairs.concatenated(_Pairs(source=each.source, target=each.target).added_up() for each in moves).added_up()
+    steps = scope.derived(whole_outlook).steps_between(pairs.source, pairs.target)
+    return pair_key(pairs.source, pairs.target), steps.direction.astype(object)
+
+
+class _Pairs(Tally):
+    source: Key
+    target: Key
 
 
 class _Leavers(Tally):

@@ -6,6 +6,7 @@ import numpy as np
 
 from careergraph.model.figures.scope import Scope
 from careergraph.questions.common.answers import Answer, list_column, text_column
+from careergraph.questions.common.lookup import is_an_address
 from careergraph.questions.common.matches import NO_MATCH, Match, as_chosen, as_origin, match_described
 from careergraph.read.cvs.entries import JOB, SIDE_JOB, STUDY, UNREAD, VOLUNTEERING, Entry
 from careergraph.read.cvs.kinds import real_jobs
@@ -53,9 +54,17 @@ def unread_note(entries: Sequence[Entry]) -> str | None:
     return f"These dated lines were not understood, and are not used: {'; '.join(lines)}." if lines else None
 
 
+def _names_its_job(scope: Scope, entry: Entry) -> bool:
+    """As a handout's entries do, once the coach's model has matched them."""
+    return entry.match == NO_MATCH or is_an_address(scope, entry.match)
+
+
 def match_entries(scope: Scope, entries: Sequence[Entry]) -> list[Match]:
     """A match for each entry, from all that the CV says of it, unless somebody chose one. What is no work has none."""
-    work, jobs = [entry for entry in entries if entry.kind in _WORK], real_jobs(entries)
+    jobs, is_settled = real_jobs(entries), all(_names_its_job(scope, entry) for entry in entries if entry.kind in _WORK)
+    work = [entry for entry in entries if entry.kind in _WORK]
+    if is_settled:
+        return [as_chosen(scope, Match(entry.title), entry.match if entry in work else "") for entry in entries]
 
     studies = [entry.title for entry in entries if entry.kind == STUDY]
     licences = [title for title in studies if any(each.kind == LICENCE for each in qualifications_in(title))][

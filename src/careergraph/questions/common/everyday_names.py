@@ -12,14 +12,18 @@ unless it is one of the large ones in `SHORT_NAMES`.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from careergraph.model.figures.scope import Scope, linked_occupations
+from careergraph.model.record import Record
 from careergraph.model.schema import KnownOccupations, KnownTitles
-from careergraph.questions.common.same_work import occupations_of
-from careergraph.support.arrays import look_up
+from careergraph.questions.common.same_work import is_a_classification, occupations_of
+from careergraph.support.arrays import Array, look_up
 from careergraph.words.occupations.groups import SHORT_NAMES
 from careergraph.words.titles.casing import readable
 from careergraph.words.titles.spelling import name_key, plain_words, singular
@@ -50,33 +54,39 @@ class _Vocabulary(NamedTuple):
 
 def called(scope: Scope, job: int) -> str:
     """The name that a person would say for a job. Outside a classification with O*NET, that is its readable title."""
-    title = scope.jobs.title[job]
-    return scope.derived(_everyday_names).get(title) or readable(title)
+    title, record = scope.jobs.title[job], scope.record
+    if not is_a_classification(record):
+        return readable(title)
+    name, codes = scope.whole.derived(_namer), scope.whole.derived(_minor_groups)
+    rivals = (name(other) for other in np.flatnonzero((codes == codes[job]) & (scope.jobs.title != title)).tolist())
+    # A name that two classes would share is given to neither.
+    return readable(title) if name_key(name(job)) in map(name_key, rivals) else name(job)
 
 
-def _everyday_names(scope: Scope) -> dict[str, str]:
-    """The everyday names by title. A name that two classes would share is given to neither."""
-    record = scope.record
-    if not record.has(KnownTitles) or (record.coverage.has_moves and not record.coverage.is_table_of_moves):
-        return {}
-    linked, own = record.derived(linked_occupations), scope.derived(occupations_of)
-    known, titles_of = record.read(KnownTitles), defaultdict(list)
-    vocabulary = _vocabulary(record.read(KnownOccupations), known)
-    for code, title in zip(known.code, known.title, strict=True):
-        titles_of[code].append(title)
-    classes = zip(scope.jobs.title, look_up(linked.code, own, ""), look_up(linked.title, own, ""), strict=True)
-    names = {}
-    for title, code, occupation in classes:
-        if name := _everyday_name(readable(title), occupation, titles_of[code], vocabulary):
-            names[title] = _in_sentence_case(name, vocabulary)
-        is_a_mouthful = len(names.get(title, title).split()) > _MOST_WORDS and not _CATCH_ALL.search(title)
-        if is_a_mouthful and code[:7] in SHORT_NAMES:
-            names[title] = SHORT_NAMES[code[:7]]
-    uses = Counter(name_key(names.get(title, title)) for title in set(scope.jobs.title))
-    return {title: name for title, name in names.items() if uses[name_key(name)] == 1}
+def _minor_groups(scope: Scope) -> Array:
+    return look_up(scope.record.derived(linked_occupations).code, scope.derived(occupations_of), "").astype("U5")
 
 
-def _vocabulary(occupations: KnownOccupations, known: KnownTitles) -> _Vocabulary:
+def _namer(scope: Scope) -> Callable[[int], str]:
+    linked, own = scope.record.derived(linked_occupations), scope.derived(occupations_of)
+    known, vocabulary = scope.record.read(KnownTitles), scope.record.derived(_vocabulary)
+
+    @cache
+    def name(job: int) -> str:
+        title, (code, occupation) = (
+            scope.jobs.title[job],
+            (linked.code[own[job]], linked.title[own[job]]) if own[job] >= 0 else ("", ""),
+        )
+        found = _everyday_name(readable(title), occupation, known.title[known.code == code].tolist(), vocabulary)
+        found = _in_sentence_case(found, vocabulary) if found else readable(title)
+        is_a_mouthful = len(found.split()) > _MOST_WORDS and not _CATCH_ALL.search(title)
+        return SHORT_NAMES.get(code[:7], found) if is_a_mouthful else found
+
+    return name
+
+
+def _vocabulary(record: Record) -> _Vocabulary:
+    occupations, known = record.read(KnownOccupations), record.read(KnownTitles)
     groups = defaultdict(set)
     for code, title in zip(occupations.code, occupations.title, strict=True):
         for word in plain_words(_ASIDE.sub("", title)):

@@ -6,12 +6,14 @@ with each occupation's tasks and tools, and by the person's other jobs. The weig
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from careergraph.support.arrays import Columns, Floats, Ids
+from careergraph.words.occupations.keeping import kept, our_reading
 from careergraph.words.occupations.linking import Candidates, Linker, title_odds, without_grade
 from careergraph.words.titles.vectors import Vectoriser
 
@@ -51,7 +53,6 @@ class EntryLinker:
     def __init__(self, linker: Linker, work: Sequence[str]) -> None:
         """`work` has each occupation's tasks and tools, or a blank."""
         self.linker, self._work = linker, work
-        self._by_tasks: Vectoriser | None = None
 
     def link(self, entries: Sequence[WrittenJob], log_sizes: Floats) -> Candidates:
         """Each entry's candidates. `log_sizes` has the log of how many people hold each occupation."""
@@ -94,13 +95,19 @@ class EntryLinker:
         occupations = self.linker.occupations
         if not any(texts):
             return np.zeros((len(texts), len(occupations)))
-        if self._by_tasks is None:
-            titles = self.linker.lay_titles.groupby("code")["title"].agg(" ".join).reindex(occupations["code"])
-            said = zip(occupations["title"], occupations["description"], titles.fillna(""), self._work, strict=True)
-            self._by_tasks = Vectoriser(_stems(" ".join(parts)) for parts in said)
         vectors = self._by_tasks.vectors(map(_stems, texts), penalize_unknown=True)
         cosines: Floats = (vectors @ self._by_tasks.known.T).toarray()
         return np.minimum(cosines, _HIGHEST_COSINE)
+
+    @cached_property
+    def _by_tasks(self) -> Vectoriser:
+        def index() -> Columns:
+            occupations = self.linker.occupations
+            titles = self.linker.lay_titles.groupby("code")["title"].agg(" ".join).reindex(occupations["code"])
+            said = zip(occupations["title"], occupations["description"], titles.fillna(""), self._work, strict=True)
+            return Vectoriser(_stems(" ".join(parts)) for parts in said).as_arrays("tasks")
+
+        return Vectoriser.from_arrays(kept("tasks", [our_reading(), *self.linker.texts, *self._work], index), "tasks")
 
 
 def _odds(features: Columns, by_meaning: bool) -> Floats:

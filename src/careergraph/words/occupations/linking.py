@@ -7,6 +7,7 @@ titles that employers filed under occupation codes; docs/validation.md has the f
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +18,7 @@ from scipy.special import logsumexp, softmax
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, Floats, Ids, Mask, first_of_each, group_ids, offsets, sum_by
 from careergraph.support.tables import Table
+from careergraph.words.occupations.keeping import kept, our_reading
 from careergraph.words.occupations.meaning import LanguageModel
 from careergraph.words.occupations.onet import Onet
 from careergraph.words.titles.lexicon import is_no_job, without_level_suffix
@@ -61,6 +63,25 @@ class Linker:
         self.occupations, self.lay_titles = occupations, lay_titles
         self._whole_code = pd.factorize(occupations["code"].str[:7])[0]
         self._language = None if language_model.casefold() == "none" else LanguageModel(language_model, is_from_a_file)
+        made_from = [our_reading(), self._language.identity if self._language else "", *self.texts]
+        index = kept("titles", made_from, self._index)
+        self._bounds, self._is_reported = index["bounds"], index["is reported"]
+        self._by_letters, self._by_words = (Vectoriser.from_arrays(index, name) for name in ("letters", "words"))
+        self._names = self._letter_vectors(map(plain_title, occupations["title"]))
+        if self._language:
+            self._meanings, self._mean_meanings = index["meanings"], index["mean meanings"]
+            of_group = pd.DataFrame(self._mean_meanings).groupby(occupations["code"].str[:4]).transform("mean")
+            self._group_meanings = _unit_rows(of_group.to_numpy())
+            self._descriptions = index["descriptions"].astype(np.float32)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """All that it has of O*NET."""
+        tables = (self.occupations, self.lay_titles)
+        return ["\t".join(map(str, table[name].tolist())) for table in tables for name in table]
+
+    def _index(self) -> Columns:
+        """Each occupation's distinct titles lie together, between its bounds."""
         with progress.stage("Reading O*NET"):
             known = pd.concat([self.lay_titles, self.occupations[["code", "title"]].assign(is_reported=True)])
             known = known.assign(
@@ -68,23 +89,24 @@ class Linker:
                 text=list(map(plain_title, known["title"])),
             )
             known = known.query("row >= 0").groupby(["row", "text"], as_index=False)[["is_reported"]].max()
-            self._bounds = offsets(known["row"].to_numpy(), len(self.occupations))
-            self._is_reported = known["is_reported"].to_numpy(bool)
-            self._by_letters = Vectoriser(trigrams(text.split()) for text in known["text"])
-            self._by_words = Vectoriser(map(_words_and_pairs, known.groupby("row")["text"].agg(" ".join)))
-            self._names = self._letter_vectors(map(plain_title, self.occupations["title"]))
-        if self._language:
-            texts, which = np.unique(known["text"].to_numpy(str), return_inverse=True)
-            self._meanings = self._language.public_vectors(texts.tolist())[which]
-            sums = np.add.reduceat(
-                self._meanings * np.where(self._is_reported, _REPORTED_WEIGHT, 1)[:, None], self._bounds[:-1]
+            bounds, is_reported = (
+                offsets(known["row"].to_numpy(), len(self.occupations)),
+                known["is_reported"].to_numpy(bool),
             )
-            self._mean_meanings = _unit_rows(sums)
-            of_group = pd.DataFrame(self._mean_meanings).groupby(self.occupations["code"].str[:4]).transform("mean")
-            self._group_meanings = _unit_rows(of_group.to_numpy())
-            self._descriptions = self._language.public_vectors(
-                (self.occupations["title"] + ": " + self.occupations["description"]).tolist()
-            )
+            index = {"bounds": bounds, "is reported": is_reported}
+            index |= Vectoriser(trigrams(text.split()) for text in known["text"]).as_arrays("letters")
+            index |= Vectoriser(map(_words_and_pairs, known.groupby("row")["text"].agg(" ".join))).as_arrays("words")
+        if self._language is None:
+            return index
+        texts, which = np.unique(known["text"].to_numpy(str), return_inverse=True)
+        meanings = self._language.public_vectors(texts.tolist())[which]
+        sums = np.add.reduceat(meanings * np.where(is_reported, _REPORTED_WEIGHT, 1.0)[:, None], bounds[:-1])
+        described = (self.occupations["title"] + ": " + self.occupations["description"]).tolist()
+        return index | {
+            "meanings": meanings,
+            "mean meanings": _unit_rows(sums),
+            "descriptions": self._language.public_vectors(described),
+        }
 
     @staticmethod
     def of(onet: Onet, language_model: str) -> "Linker":
@@ -183,7 +205,7 @@ class Linker:
         alike = {"letters": by_letters.max(axis=1), "reported letters": by_letters[:, is_reported].max(axis=1)}
         if meaning is None:
             return alike
-        by_meaning = meaning @ self._meanings[own].T
+        by_meaning = meaning @ self._meanings[own].astype(np.float32).T
         return alike | {
             "meaning": by_meaning.max(axis=1),
             "reported meaning": by_meaning[:, is_reported].max(axis=1),

@@ -1,9 +1,8 @@
 """The meaning of titles, as vectors from a small language model. It runs on this machine, and is sent nothing."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +11,8 @@ from careergraph.errors import InputError
 from careergraph.messages import Choice, Cure, under
 from careergraph.options.calls import LANGUAGE_MODEL
 from careergraph.support import progress
-from careergraph.support.arrays import Floats, run_starts
-from careergraph.support.saving import make_folder, replacing
+from careergraph.support.arrays import Columns, Floats, run_starts
+from careergraph.words.occupations.keeping import kept
 
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 # The weights of the linker were fitted to the vectors of this revision.
@@ -71,17 +70,19 @@ class LanguageModel:
         ids: list[int] = self._tokenizer.encode(text, padding=None).ids
         return ids if len(ids) <= _MOST_TOKENS else [*ids[: _MOST_TOKENS - 1], ids[-1]]
 
+    @property
+    def identity(self) -> str:
+        """It changes with the weights, without their being read."""
+        weights = self._weights.resolve()
+        return f"{weights} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
+
     def public_vectors(self, texts: Sequence[str]) -> Floats:
-        """The texts' vectors, kept on disk under a hash of the texts and the model. Only O*NET's own texts come this
-        way."""
-        digest = hashlib.sha256(self._weights.read_bytes() + "\n".join(texts).encode()).hexdigest()
-        path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "careergraph" / f"{digest}.npy"
-        with suppress(OSError, ValueError, EOFError):  # vectors that are absent or damaged are made again
-            return np.asarray(np.load(path), np.float32)
-        vectors = self.vectors(texts).astype(np.float16)
-        with suppress(InputError), replacing(make_folder(path.parent) / path.name) as draft, draft.open("wb") as file:
-            np.save(file, vectors)
-        return vectors.astype(np.float32)
+        """The vectors of O*NET's own texts, in half precision."""
+
+        def make() -> Columns:
+            return {"vectors": self.vectors(texts).astype(np.float16)}
+
+        return kept("meanings", [self.identity, *texts], make)["vectors"]
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from careergraph.words.titles.lexicon import without_level_suffix
@@ -99,6 +99,7 @@ def singular(word: str) -> str:
     return word
 
 
+@lru_cache(4096)
 def plain_title(text: str | None) -> str:
     """The title in lower case, spelled out and singular, so that "Sr. Tellers" is "senior teller"."""
     return " ".join(map(singular, title_words(text)))

@@ -7,6 +7,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from careergraph.methods.ladders.cues import Wording
+from careergraph.support.arrays import Columns
 from careergraph.words.titles.lexicon import RANK_WORDS, is_level_mark
 from careergraph.words.titles.spelling import title_words
 from careergraph.words.titles.title import read_title
@@ -31,6 +32,22 @@ class Vectoriser:
         self._documents = counts.shape[0]
         self._holding = np.bincount(counts.indices, minlength=counts.shape[1])
         self.known = unit_rows(self._weighted(counts))
+
+    def as_arrays(self, prefix: str) -> Columns:
+        """All that it has learned. No term may have a line break."""
+        parts: Columns = {"data": self.known.data, "indices": self.known.indices, "indptr": self.known.indptr}
+        terms = np.frombuffer("".join(f"{term}\n" for term in self._column).encode(), np.uint8)
+        return {f"{prefix} {name}": part for name, part in (parts | {"terms": terms, "holding": self._holding}).items()}
+
+    @staticmethod
+    def from_arrays(arrays: Columns, prefix: str) -> "Vectoriser":
+        """One with logarithmic counts."""
+        made, terms = Vectoriser([]), arrays[f"{prefix} terms"].tobytes().decode().split("\n")[:-1]
+        parts = tuple(arrays[f"{prefix} {name}"] for name in ("data", "indices", "indptr"))
+        made._column, made._holding = dict(zip(terms, range(len(terms)), strict=True)), arrays[f"{prefix} holding"]
+        made._documents = len(parts[-1]) - 1
+        made.known = sp.csr_matrix(parts, (made._documents, len(terms)))
+        return made
 
     def __contains__(self, term: str) -> bool:
         return term in self._column

@@ -161,12 +161,9 @@ def _as_matched(own: _Advice, question: Plan) -> Plan:
         start: dict[str, Any] = {"title": _shared_name(scope, own.person.origin)}
     else:
         entries = entries_asked_about(question)
-        matched = zip(entries, match_entries(scope, entries), strict=True)
-        start = {
-            "cv": [
-                replace(each, match=_shared_name(scope, found.job if found.is_sure else -1)) for each, found in matched
-            ]
-        }
+        used = {own.person.origin, *own.person.held_before, *(job for each in own.person.pointers for job in each.jobs)}
+        jobs = [found.job if found.is_sure and found.job in used else -1 for found in match_entries(scope, entries)]
+        start = {"cv": [replace(each, match=_shared_name(scope, job)) for each, job in zip(entries, jobs, strict=True)]}
     earlier = [found.job for found in match_titles(scope, question.earlier) if found.is_sure]
     return replace(
         question,
