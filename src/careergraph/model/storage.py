@@ -61,6 +61,8 @@ def save(record: Record, path: Path) -> None:
 
 
 def write(record: Record, file: BinaryIO) -> None:
+    # A published model's summaries are made as they are read. Those of one organization share their working.
+    tables = {name: record.tables[name] for name in sorted(record.tables, key=lambda name: name.partition("-")[2])}
     manifest = {
         "format": FORMAT,
         "version": VERSION,
@@ -69,12 +71,10 @@ def write(record: Record, file: BinaryIO) -> None:
         "settings": asdict(record.settings),
         "header": msgspec.to_builtins(record.header),
         "fitted": msgspec.to_builtins(record.fitted, enc_hook=float),
-        "tables": {
-            name: {"file": f"{name}.parquet", "old_names": table.old_names} for name, table in record.tables.items()
-        },
+        "tables": {name: {"file": f"{name}.parquet", "old_names": table.old_names} for name, table in tables.items()},
     }
     members = {"manifest.json": json.dumps(manifest, indent=1, allow_nan=False).encode()}
-    members |= {f"{name}.parquet": table.verified_buffer() for name, table in record.tables.items()}
+    members |= {f"{name}.parquet": table.verified_buffer() for name, table in tables.items()}
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), memoryview(content))  # undated, so equal models are equal files

@@ -19,7 +19,8 @@ from scipy.optimize import minimize
 from scipy.special import digamma, expit, gammaln, logit
 
 from careergraph.errors import ConvergenceError
-from careergraph.support.arrays import Array, Columns, Counts, Floats, Ids, Mask, add_up, first_of_each, look_up
+from careergraph.methods.ladders.directions import is_next_rank
+from careergraph.support.arrays import Array, Columns, Counts, Floats, Ids, add_up, first_of_each, look_up
 from careergraph.support.sparse import cells_at, largest_of_rows, nearest, row_products
 
 LISTED = 15
@@ -32,7 +33,6 @@ _MOST_STRENGTH = 16  # however well the rule foretells most moves, it must not d
 _MOST_ITERATIONS = 1000
 _MOST_CANDIDATES_TO_LEARN_FROM = 200_000
 _ALIKE_ENOUGH_TO_NAME = 0.5
-_MOST_SENIORITY_IN_A_STEP = 1.5
 
 # Near the means over the public histories, which scripts/refit_destinations.py gives. Small data stays close to these.
 USUAL = {
@@ -167,11 +167,6 @@ def _features(known: KnownMoves, asked: Worded, source: Ids, target: Ids, made: 
         "far higher": np.clip(gap - 2, 0, 3),
         "same employers": _shared_employers(known, np.maximum(own, 0), target, made) * (own >= 0),
     }
-
-
-def is_next_rank(is_same_series: Mask, rise_in_seniority: Floats) -> Mask:
-    """Whether each move is to the next rank in the same work, as from Clerk I to Clerk II, or to Senior Clerk."""
-    return is_same_series & (rise_in_seniority > 0) & (rise_in_seniority <= _MOST_SENIORITY_IN_A_STEP)
 
 
 def _shared_employers(known: KnownMoves, source: Ids, target: Ids, made: Floats) -> Floats:

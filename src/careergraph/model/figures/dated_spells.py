@@ -45,16 +45,24 @@ def dated_spells(scope: Scope, group_of_combination: Array | None = None) -> Ite
     """The same, with the time seen as `months`. With groups, see `_in_groups`."""
     if reason := scope.record.coverage.why_undated:
         raise QueryError(reason)
-    for spells in scope_spells(scope):
-        spells = spells.replace(
-            months=np.where(spells.months >= 0, spells.months, UNKNOWN - spells.months).astype(np.int32),
-            entry=np.where(spells.months >= 0, np.maximum(spells.entry, 0), np.minimum(spells.entry, UNKNOWN)),
-            end_month=spells.end_month.astype(np.int32),
-        )
+    is_one_chunk = scope.organization is not None or scope.record.packed(SpellCounts).rows <= CHUNK_ROWS
+    for spells in scope.derived(_all_dated) if is_one_chunk else map(_dated, scope_spells(scope)):
         if group_of_combination is None:
             yield spells.replace(regrouped=spells.regrouped * 0)
         else:
             yield _in_groups(spells, group_of_combination)
+
+
+def _all_dated(scope: Scope) -> list[JobSpells]:
+    return list(map(_dated, scope_spells(scope)))
+
+
+def _dated(spells: JobSpells) -> JobSpells:
+    return spells.replace(
+        months=np.where(spells.months >= 0, spells.months, UNKNOWN - spells.months).astype(np.int32),
+        entry=np.where(spells.months >= 0, np.maximum(spells.entry, 0), np.minimum(spells.entry, UNKNOWN)),
+        end_month=spells.end_month.astype(np.int32),
+    )
 
 
 def _in_groups(spells: JobSpells, group_of_combination: Ids) -> JobSpells:
@@ -105,7 +113,7 @@ def directions_of(scope: Scope, spells: JobSpells) -> Array:
 
 def _directions(scope: Scope) -> tuple[Array, Array]:
     """The sorted keys of the pairs that anybody moved between, and their directions."""
-    moves = (spells.take(spells.target >= 0) for spells in scope_spells(scope))
+    moves = (spells.take(spells.target >= 0) for spells in dated_spells(scope))
     pairs = _Pairs.concatenated(_Pairs(source=each.source, target=each.target).added_up() for each in moves).added_up()
     steps = scope.derived(whole_outlook).steps_between(pairs.source, pairs.target)
     return pair_key(pairs.source, pairs.target), steps.direction.astype(object)

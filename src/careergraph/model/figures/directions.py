@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from careergraph.methods.estimates.curves import Range
-from careergraph.methods.estimates.expected_moves import is_next_rank
+from careergraph.methods.ladders.directions import is_next_rank
 from careergraph.model.figures.pay_and_grades import PAY_GAP, PAY_PER_LEVEL, grade_gap, pay_gap
 from careergraph.model.figures.scope import Scope, ScopeJobs
 from careergraph.model.figures.statuses import is_leave

@@ -108,15 +108,15 @@ class _Counter:
         for name, amount in amounts.items():
             self.sums[name] += sum_by(row, amount * spells.spells, self._rows)
         # Only a first spell is sure not to have begun with a move.
-        for name, is_counted in (flags | {"hired": flags["hired"] & ~spells.has(Mark.HAS_EARLIER)}).items():
-            self.count_people(name, spells, row, is_counted)
+        self.count_people(spells, row, flags | {"hired": flags["hired"] & ~spells.has(Mark.HAS_EARLIER)})
         return flags
 
-    def count_people(self, name: str, spells: JobSpells, row: Ids, is_counted: Mask) -> None:
-        own = spells.select("source", "marks", "spells").take(is_counted)
-        self.distinct.append(
-            DistinctPeople.of(own, row[is_counted] * len(COUNTS_OF_PEOPLE) + COUNTS_OF_PEOPLE.index(name))
-        )
+    def count_people(self, spells: JobSpells, row: Ids, flags: Columns) -> None:
+        """`flags` has, for some of the COUNTS_OF_PEOPLE, the spells that count in it."""
+        flag, spell = np.nonzero(list(flags.values()))
+        number = np.array(list(map(COUNTS_OF_PEOPLE.index, flags)))[flag]
+        own = spells.select("source", "marks", "spells").take(spell)
+        self.distinct.append(DistinctPeople.of(own, row[spell] * len(COUNTS_OF_PEOPLE) + number))
 
     def counts(self, months: Array | int) -> FlowCounts:
         sums = dict(self.sums)
@@ -187,7 +187,7 @@ def count_by_group(scope: Scope, group_of_combination: Ids, groups: int) -> Flow
         group = spells.group % (groups + 1)
         came_on = counter.add(spells, direction, group, (first, now))["hired"] & spells.has(Mark.HAS_EARLIER)
         counter.sums["moved_in"] += sum_by(group, came_on * spells.spells, groups + 1)
-        counter.count_people("moved_in", spells, group, came_on)
+        counter.count_people(spells, group, {"moved_in": came_on})
     moved_in = scope.derived(count_flows).sums["moved_in"].sum()  # the others came from another organization
     counter.sums["moved_in"] = np.rint(
         counter.sums["moved_in"] * min(moved_in / max(counter.sums["moved_in"].sum(), 1), 1)
@@ -231,28 +231,33 @@ def count_by_year(scope: Scope, is_counted: Mask | None = None) -> FlowCounts:
             flags = counter.add(spells, direction, row, window)
             moved = np.any([flags[name] for name in list(COUNT_BEHIND.values())[:-1]], axis=0)
             counter.sums["moved_in"][year] += spells.spells[moved].sum()
-            counter.count_people("moved_in", spells, row, moved)
+            counter.count_people(spells, row, {"moved_in": moved})
     return counter.counts(np.diff(years).ravel())
 
 
 def people_behind(counts: FlowCounts, segment_of_row: Ids, segments: int) -> Columns:
     """For each of the COUNTS_OF_PEOPLE, the fewest distinct people in each segment."""
-    row, kind = np.divmod(counts.distinct.kind, len(COUNTS_OF_PEOPLE))
-    people = {}
-    for number, name in enumerate(COUNTS_OF_PEOPLE):
-        own = counts.distinct.replace(kind=segment_of_row[row]).take(kind == number)
-        people[name] = own.fewest_of_kinds(segments)
+    own = counts.distinct.replace(kind=_in_segments(counts, segment_of_row, segments))
+    people = _by_name(own.fewest_of_kinds(len(COUNTS_OF_PEOPLE) * segments))
     first_returns = sum_by(segment_of_row, counts.sums["first_returns"], segments).astype(int)
     return people | {"rehired": np.maximum(people["rehired"], first_returns)}
 
 
 def once_in_each_title(counts: FlowCounts, segment_of_row: Ids, segments: int) -> Columns:
     """For each of the COUNTS_OF_PEOPLE, each segment's count without anybody's repeats in one title."""
-    row, kind = np.divmod(counts.distinct.kind, len(COUNTS_OF_PEOPLE))
-    return {
-        name: sum_by(segment_of_row[row], counts.distinct.new_to_the_title * (kind == number), segments)
-        for number, name in enumerate(COUNTS_OF_PEOPLE)
-    }
+    cell = _in_segments(counts, segment_of_row, segments)
+    return _by_name(sum_by(cell, counts.distinct.new_to_the_title, len(COUNTS_OF_PEOPLE) * segments))
+
+
+def _in_segments(counts: FlowCounts, segment_of_row: Ids, segments: int) -> Ids:
+    """For each row of the distinct people, its cell in a table of the COUNTS_OF_PEOPLE by segment."""
+    row, count = np.divmod(counts.distinct.kind, len(COUNTS_OF_PEOPLE))
+    cell: Ids = count.astype(np.int64) * segments + segment_of_row[row]
+    return cell
+
+
+def _by_name(cells: Array) -> Columns:
+    return dict(zip(COUNTS_OF_PEOPLE, cells.reshape(len(COUNTS_OF_PEOPLE), -1), strict=True))
 
 
 def as_evidence(sums: Columns) -> Columns:

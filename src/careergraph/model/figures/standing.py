@@ -5,6 +5,7 @@ on a count below the floor, beyond that it is one.
 """
 
 from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
@@ -34,6 +35,14 @@ _KINDS = 3  # of segment: jobs, families and bands
 
 def standing(scope: Scope, by: str) -> dict[str, Effects]:
     """By outcome. A job's peers are those of its band, and it must stand apart from all the others too."""
+    return scope.derived(_remembered)(by)
+
+
+def _remembered(scope: Scope) -> Callable[[str], dict[str, Effects]]:
+    return cache(partial(_standing, scope))
+
+
+def _standing(scope: Scope, by: str) -> dict[str, Effects]:
     counts, floor = scope.derived(count_flows), scope.record.floor
     segments, segment = np.unique(segment_of_jobs(scope, by), return_inverse=True)
     is_counted = jobs_in_totals(scope, by, with_holders(counts.sums, "job")["holders"]) & scope.derived(lasting_jobs)

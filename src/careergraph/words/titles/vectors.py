@@ -37,7 +37,8 @@ class Vectoriser:
         """All that it has learned. No term may have a line break."""
         parts: Columns = {"data": self.known.data, "indices": self.known.indices, "indptr": self.known.indptr}
         terms = np.frombuffer("".join(f"{term}\n" for term in self._column).encode(), np.uint8)
-        return {f"{prefix} {name}": part for name, part in (parts | {"terms": terms, "holding": self._holding}).items()}
+        parts["terms"], parts["holding"] = terms, self._holding
+        return {f"{prefix} {name}": part for name, part in parts.items()}
 
     @staticmethod
     def from_arrays(arrays: Columns, prefix: str) -> "Vectoriser":
