@@ -6,7 +6,7 @@ import numpy as np
 
 from careergraph.methods.estimates.curves import Z_90
 from careergraph.model.figures.effects import LEFT, PAY, UP, Effects, exit_outcome
-from careergraph.model.figures.gaps import Contrast, Split, splits
+from careergraph.model.figures.gaps import Contrast, Split, split_by
 from careergraph.model.figures.scope import Scope
 from careergraph.support.arrays import Counts, Floats, Ids, Mask, add_up
 from careergraph.support.tables import Table, Texts
@@ -40,7 +40,7 @@ class ComparisonTable(Table):
 
 def compare(scope: Scope, by: str, reference: str | None) -> ComparisonTable:
     """Against the largest group or the first well-filled year, the given reference, and any other if they are few."""
-    split = scope.derived(splits)(by)
+    split = split_by(scope, by)
     names, usual = split.names, _usual_reference(split)
     has_few = len(names) <= _MOST_GROUPS_FOR_EVERY_REFERENCE and not split.is_by_year
     references = [

@@ -3,9 +3,9 @@
 Each ratio is a segment's own, and borrows nothing from the others.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -94,8 +94,8 @@ class Split:
         return with_risks(self.scope, Effects.concatenated(found.values()), self.contrasts)
 
 
-def splits(scope: Scope) -> Callable[[str], Split]:
-    return cache(partial(Split.of, scope))
+def split_by(scope: Scope, by: str) -> Split:
+    return scope.remembered((Split, by), partial(Split.of, scope, by))
 
 
 def _in_rates(split: Split, outcome: str, contrast: Contrast, is_counted: Mask) -> dict[str, Effects]:

@@ -139,6 +139,21 @@ class Scope:
         result: Derived = self._derived[make]
         return result
 
+    def remembered(self, key: object, make: Callable[[], Derived]) -> Derived:
+        """Something that depends only on the scope and the key. The last few are kept, as a page asks again."""
+        result: Derived = self.derived(_recent_work)(_Work(key, make))
+        return result
+
+
+@dataclass(frozen=True)
+class _Work:
+    key: object  # which can be hashed
+    make: Callable[[], Any] = field(compare=False)
+
+
+def _recent_work(scope: Scope) -> Callable[[_Work], Any]:
+    return lru_cache(64)(lambda work: work.make())
+
 
 def summary_name(kind: type[Table], organization: int | None) -> str:
     return f"{kind.stored_as}-{'all' if organization is None else organization}"

@@ -5,7 +5,7 @@ on a count below the floor, beyond that it is one.
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -35,11 +35,7 @@ _KINDS = 3  # of segment: jobs, families and bands
 
 def standing(scope: Scope, by: str) -> dict[str, Effects]:
     """By outcome. A job's peers are those of its band, and it must stand apart from all the others too."""
-    return scope.derived(_remembered)(by)
-
-
-def _remembered(scope: Scope) -> Callable[[str], dict[str, Effects]]:
-    return cache(partial(_standing, scope))
+    return scope.remembered((standing, by), partial(_standing, scope, by))
 
 
 def _standing(scope: Scope, by: str) -> dict[str, Effects]:

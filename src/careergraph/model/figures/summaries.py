@@ -1,7 +1,7 @@
 """A scope's summaries, which take its spells to work out. A published model stores them in the place of those."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from careergraph.errors import QueryError
@@ -50,9 +50,5 @@ def summary(scope: Scope, kind: type[Summary], *wanted: Any) -> Summary:
         raise QueryError(reason)
     if scope.has_detail:
         with progress.stage("Adding up the spells"):
-            return cast(Summary, scope.derived(_remembered)(kind, *wanted))
+            return cast(Summary, scope.remembered((kind, *wanted), partial(_MAKERS[kind], scope, *wanted)))
     return scope.stored(kind)
-
-
-def _remembered(scope: Scope) -> Callable[..., Table]:
-    return lru_cache(64)(lambda kind, *wanted: _MAKERS[kind](scope, *wanted))

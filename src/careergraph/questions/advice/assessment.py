@@ -95,7 +95,7 @@ def steps_for(scope: Scope, person: Person, question: Plan, also: Sequence[int] 
     """A row for every job that anything speaks for, and for those in `also`, with the question's barriers."""
     afield = further_afield(scope, person.origin) if question.avoid or question.require else np.zeros(0, int)
     nearer = near_the_goal(scope, person.goal)
-    steps = criteria.with_costs(_candidates(scope, person, [*also, *afield.tolist(), *nearer.tolist()]), scope.record)
+    steps = _with_others(scope, person, np.r_[also, afield, nearer].astype(int))
     personal = [
         as_the_same_work(scope, person.origin, steps.target),
         *grounds_in_the_past(scope, person, steps.target),
@@ -213,7 +213,25 @@ def _flags(holds: dict[Barrier, Mask]) -> Counts:
     return flags
 
 
-def _candidates(scope: Scope, person: Person, also: Sequence[int]) -> TimedSteps:
+def _with_others(scope: Scope, person: Person, also: Ids) -> CostedSteps:
+    """The person's candidates, and steps to some other jobs."""
+    key = (
+        _candidates,
+        person.origin,
+        person.served,
+        person.profession,
+        *person.earlier.items(),
+        *map(repr, person.pointers),
+    )
+    steps = scope.remembered(key, lambda: criteria.with_costs(_candidates(scope, person), scope.record))
+    if not len(others := np.setdiff1d(also, steps.target)):
+        return steps
+    more = Outlook.of(scope, [person.origin], person.served).steps_between(np.full(len(others), person.origin), others)
+    steps = steps.concatenated([steps, criteria.with_costs(more, scope.record)])
+    return steps.take(np.argsort(steps.target, kind="stable"))
+
+
+def _candidates(scope: Scope, person: Person) -> TimedSteps:
     """To where the job's people go, related work, what the person held or learnt, and onward from what they held."""
     outlook, related = Outlook.of(scope, [person.origin], person.served), scope.derived(related_pairs)
     onward = Outlook.of(scope, sorted(person.earlier)).steps
@@ -221,7 +239,7 @@ def _candidates(scope: Scope, person: Person, also: Sequence[int]) -> TimedSteps
     alike = related.target[(related.source == person.origin) | (related.source == person.profession)]
     alike = np.r_[alike, [job for pointer in person.pointers for job in pointer.jobs]].astype(int)
     alike = alike[scope.jobs.people[alike] >= scope.record.settings.min_people]
-    target = np.unique(np.r_[outlook.destinations.target, alike, onward.target, [*person.earlier, *also]].astype(int))
+    target = np.unique(np.r_[outlook.destinations.target, alike, onward.target, list(person.earlier)].astype(int))
     steps = outlook.steps_between(np.full(len(target), person.origin), target)
     return _borrowing(steps, onward, person)
 

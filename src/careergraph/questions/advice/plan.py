@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -95,6 +96,13 @@ def _scope_notes(scope: Scope) -> list[str | None]:
 
 
 def routes_for(scope: Scope, person: Person, question: Plan) -> Answer:
+    """A shortlist, a page and a handout all ask for the same."""
+    asked = {name: value for name, value in vars(question).items() if name not in ("shortlist", "cv", "among")}
+    answer = scope.remembered(repr((person, asked)), partial(_routes_for, scope, person, question))
+    return replace(answer, table=answer.table.copy())
+
+
+def _routes_for(scope: Scope, person: Person, question: Plan) -> Answer:
     if question.goal is not None:
         goal = as_meant(scope.whole, question.goal)
         person = replace(person, notes=[*person.notes, goal.note]) if goal.note else person

@@ -73,11 +73,11 @@ def goal_of(scope: Scope, question: Plan) -> int | None:
 def _choose(planner: Planner, person: Person, question: Plan, first_step: FirstStep, also: Sequence[int]) -> _Choice:
     """The jobs in `also` are weighed, whether or not they are candidates."""
     scope, jobs, goal = planner.scope, planner.jobs, goal_of(planner.scope, question)
+    first = None if person.is_in_a_stopgap and goal is None else first_step(scope, person, question)
     person = replace(person, goal=goal)
     steps = steps_for(scope, person, question)
     is_wanted = ~steps.is_barred(~(Barrier.LIMIT | Barrier.STUDY))
     is_wanted &= jobs.title_id[steps.target] != jobs.title_id[person.origin]
-    first = None if person.is_in_a_stopgap and goal is None else first_step(scope, person, question)
     has_room_in_it = not person.is_in_the_job or (person.is_a_beginner and is_a_classification(scope.record))
     settled = [person.profession, person.studied_for, person.origin if has_room_in_it else None, first, goal]
     candidates = list(dict.fromkeys(job for job in [*settled, *steps.target[is_wanted].tolist()] if job is not None))

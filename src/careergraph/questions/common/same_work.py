@@ -1,7 +1,7 @@
 """For a model that was fitted with O*NET: how likely a written title is to be the same occupation as each job."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from careergraph.model.record import Record
 from careergraph.model.schema import JobOccupations, KnownOccupations, KnownTitles, KnownWork, OccupationTable
 from careergraph.support.arrays import Array, Floats, look_up
 from careergraph.words.occupations.described import EntryLinker, WrittenJob
-from careergraph.words.occupations.linking import Candidates, Linker
+from careergraph.words.occupations.linking import Linker
 from careergraph.words.titles.lexicon import is_no_job
 from careergraph.words.titles.spelling import holds_in_order, plain_title
 
@@ -20,7 +20,7 @@ SAME_BROAD_OCCUPATION = 0.6
 _KINSHIP = {10: 1.0, 7: 0.9, 6: SAME_BROAD_OCCUPATION, 5: 0.12, 4: 0.08}
 _AS_A_LAST_RESORT = 0.5  # for the nearest job to an occupation that has none of its own
 _SELDOM = 0.1
-_MOST_JOBS, _REMEMBERED = 5_000, 16
+_MOST_JOBS = 5_000
 _HARDLY_ANYBODY = -20.0  # as a log of people
 _SMALLEST_THAT_TELLS = 0.2  # a quantile of the occupations' sizes. Those below it count as that large
 
@@ -43,17 +43,13 @@ def chances_of_same_work(scope: Scope, entries: Sequence[WrittenJob]) -> Iterato
         yield from [None] * len(entries)
         return
     jobs, kinship = scope.derived(kinship_of)
-    links = scope.derived(_linking)(tuple(entries))
+    linker = scope.record.derived(entry_linker)
+    links = scope.remembered(tuple(entries), partial(linker.link, entries, scope.derived(log_sizes)))
     for row, (entry, is_like_a_title) in enumerate(zip(entries, links.is_sure_enough, strict=True)):
         chances = np.zeros(len(scope.jobs))
         if (is_like_a_title or entry.details) and not is_no_job(entry.title):
             chances[jobs] = links.confidence[row] @ kinship[links.occupation[row]]
         yield chances
-
-
-def _linking(scope: Scope) -> Callable[[tuple[WrittenJob, ...]], Candidates]:
-    """A page or a handout asks several questions about one person, so the last few are remembered."""
-    return lru_cache(_REMEMBERED)(partial(scope.record.derived(entry_linker).link, log_sizes=scope.derived(log_sizes)))
 
 
 def entry_linker(record: Record) -> EntryLinker:

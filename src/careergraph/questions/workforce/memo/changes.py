@@ -20,7 +20,7 @@ from careergraph.model.figures.events import (
 )
 from careergraph.model.figures.flow_counts import as_evidence, count_by_year, people_behind, year_edges, years_named
 from careergraph.model.figures.flows import BY_YEAR
-from careergraph.model.figures.gaps import Contrast, splits
+from careergraph.model.figures.gaps import Contrast, split_by
 from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.search import Candidate, candidates_among, strongest_first
 from careergraph.model.figures.totals import jobs_in_totals
@@ -38,7 +38,7 @@ _COUNT_OF = {UP: "moved_up", LEFT: "leavers", RESIGNED: "resignations", RETIRED:
 def changes(scope: Scope) -> Iterator[Story]:
     if not has_a_true_calendar(scope):
         return
-    split = scope.derived(splits)(BY_YEAR)
+    split = split_by(scope, BY_YEAR)
     years = split.groups[-_MOST_YEARS:]
     contrasts = [Contrast(years[first:], years[:first]) for first in range(1, len(years))]
     if len(years) >= _YEARS_FOR_AN_ODD_ONE:

@@ -13,7 +13,7 @@ from careergraph.model.figures.effects import PAY, UP, Effects, exit_outcome
 from careergraph.model.figures.events import has_a_true_calendar
 from careergraph.model.figures.flow_counts import count_flows, watched_months, year_edges, year_ending
 from careergraph.model.figures.flows import BOTTLENECK, HEAVY_LOSSES, FlowTable
-from careergraph.model.figures.gaps import Contrast, Split, splits
+from careergraph.model.figures.gaps import Contrast, Split, split_by
 from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.search import Candidate, candidates_among, strongest_first
 from careergraph.model.figures.standing import standing
@@ -71,7 +71,7 @@ def is_recent(scope: Scope, story: Story) -> bool:
 
 def _gaps(scope: Scope, by: str) -> Iterator[Story]:
     """Each group is set beside all the rest. Of two, the one that fares worse is named."""
-    split = scope.derived(splits)(by)
+    split = split_by(scope, by)
     contrasts = [Contrast([one], [other for other in split.groups if other != one]) for one in split.groups]
     sizes = sum_by(split.seen.cells.group, 1.0 * split.seen.cells.months, 0)
     outcomes = [UP, exit_outcome(scope)] if scope.record.coverage.has_leavers else [UP]
