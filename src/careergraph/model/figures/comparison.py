@@ -6,7 +6,7 @@ import numpy as np
 
 from careergraph.methods.estimates.curves import Z_90
 from careergraph.model.figures.effects import LEFT, PAY, UP, Effects, exit_outcome
-from careergraph.model.figures.gaps import Contrast, Split, split_by
+from careergraph.model.figures.gaps import KINDS, Contrast, Split, split_by
 from careergraph.model.figures.scope import Scope
 from careergraph.support.arrays import Counts, Floats, Ids, Mask, add_up
 from careergraph.support.tables import Table, Texts
@@ -52,8 +52,8 @@ def compare(scope: Scope, by: str, reference: str | None) -> ComparisonTable:
     parts = [ComparisonTable(**{name: np.zeros(0, _TYPES.get(name, float)) for name in ComparisonTable.names()})]
     for other, one, outcome in product(references, names, outcomes):
         if one != other:
-            effects = split.effects(outcome, Contrast([one], [other]))
-            effects = effects.take(~effects.is_thin & ((effects.scope == "all") | (not split.is_by_year)))
+            effects = split.effects(outcome, Contrast([one], [other]), kinds=["all"] if split.is_by_year else KINDS)
+            effects = effects.take(~effects.is_thin)
             about = {"by": by, "group": names[one], "reference": names[other], "is_usual_reference": other == usual}
             if "all" in effects.scope:
                 parts.append(_rounded(effects, outcome, about))

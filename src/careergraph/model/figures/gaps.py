@@ -23,7 +23,7 @@ from careergraph.read.tallies.pay_index import BINS_PER_LOG
 from careergraph.read.tallies.schema import GroupPay, OrgJobTable
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, group_ids, look_up, position_in, ratio, sum_by
 
-WIDE = ("all", "family", "band")
+KINDS = ("all", "family", "band", "job")  # of segment
 _JOBS_TO_TELL_A_SPREAD, _INFORMATION_TO_TELL, _LARGEST_SQUARE = 12, 2, 9
 
 
@@ -84,13 +84,15 @@ class Split:
         stratum = self.stratum[self.seen.cells.year >= year]
         return replace(self, seen=replace(self.seen, cells=cells, steps=steps), stratum=stratum)
 
-    def effects(self, outcome: str, contrast: Contrast, is_counted: Mask | bool = True) -> Effects:
-        """`is_counted` is per job."""
+    def effects(
+        self, outcome: str, contrast: Contrast, is_counted: Mask | bool = True, kinds: Sequence[str] = KINDS
+    ) -> Effects:
+        """`is_counted` is per job. Rates may be asked for fewer `kinds` of segment."""
         if outcome == PAY:
             assert self.pay is not None
             found = _in_pay(self.scope, self.pay.replace(group=contrast.side(self.pay.group)))
         else:
-            found = _in_rates(self, outcome, contrast, np.broadcast_to(is_counted, len(self.scope.jobs)))
+            found = _in_rates(self, outcome, contrast, np.broadcast_to(is_counted, len(self.scope.jobs)), kinds)
         return with_risks(self.scope, Effects.concatenated(found.values()), self.contrasts)
 
 
@@ -98,7 +100,9 @@ def split_by(scope: Scope, by: str) -> Split:
     return scope.remembered((Split, by), partial(Split.of, scope, by))
 
 
-def _in_rates(split: Split, outcome: str, contrast: Contrast, is_counted: Mask) -> dict[str, Effects]:
+def _in_rates(
+    split: Split, outcome: str, contrast: Contrast, is_counted: Mask, kinds: Sequence[str]
+) -> dict[str, Effects]:
     """By the kind of segment."""
     scope, cells, jobs = split.scope, split.seen.cells, len(split.scope.jobs)
     side, floor = np.where(is_counted[cells.job], contrast.side(cells.group), -1), scope.record.floor
@@ -125,7 +129,7 @@ def _in_rates(split: Split, outcome: str, contrast: Contrast, is_counted: Mask) 
         "job": 0 * cells.moves,
     }
     found = {}
-    for kind in (*WIDE, "job"):
+    for kind in kinds:
         segment = segment_of_jobs(scope, kind)
         size, counted = int(segment.max()) + 1, cells.entrants - moved_within[kind]
         if kind == "all" and not split.is_by_year and scope.organization is None:
@@ -139,6 +143,8 @@ def _in_rates(split: Split, outcome: str, contrast: Contrast, is_counted: Mask) 
             is_telling = map(partial(shows_other_exits, floor), (sums.events, sums.reference_events), left)
             rows = rows.replace(confidential=np.logical_or(*is_telling)[rows.segment])
         found[kind] = rows
+    if "job" not in found:
+        return found
     if outcome == UP and not split.is_by_year:
         found |= _with_steps(split, contrast, found["job"], spread)
     holders = np.minimum(of_jobs(cells.entrants) + of_jobs(cells.entrants, 1), scope.jobs.people)
@@ -249,7 +255,7 @@ def _pay_cells(scope: Scope, group_of_combination: Ids) -> _PayCells | None:
 def _in_pay(scope: Scope, cells: _PayCells) -> dict[str, Effects]:
     """By the kind of segment. The cells' groups are the sides of a contrast."""
     record, least, cells = scope.record, scope.record.floor.people_for_pay, cells.take(cells.group >= 0)
-    found = {kind: _in_the_pay_of(scope, cells, kind) for kind in (*WIDE, "job")}
+    found = {kind: _in_the_pay_of(scope, cells, kind) for kind in KINDS}
 
     def has_both(unit: Ids, at_least: int) -> Mask:
         ours, theirs = (np.bincount(unit, cells.people * (cells.group == group))[unit] for group in (0, 1))
