@@ -164,3 +164,11 @@ def test_a_layoff_at_one_site_names_it(rows):
     was_hit = rows["person_id"].isin(rows["person_id"][rows["exit_reason"] == "Laid off"])
     model = cg.fit(rows.assign(site=np.where(was_hit | (rows["person_id"] % 7 == 0), "Dock", "Mill")), group="site")
     assert "Nearly all were staff whose site is Dock" in told(model).set_index("kind").loc["layoff", "text"]
+
+
+def test_people_with_no_title_are_no_job_to_tell_of(rows):
+    leavers = rows.drop_duplicates("person_id", keep=False).dropna(subset="end_date").sample(300, random_state=0)
+    model = cg.fit(rows.assign(title=rows["title"].mask(rows.index.isin(leavers.index))), group="gender")
+    assert "(no title)" in set(model.jobs()["title"])
+    assert not model.findings()["text"].str.contains("no title", case=False).any()
+    assert "(no title)" not in set(model.compare("gender")["title"])

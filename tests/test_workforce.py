@@ -237,7 +237,7 @@ def test_each_finding_leads_to_a_table(model):
 
 def test_the_memo_tells_the_true_stories_of_two_real_employers(real):
     iowa = cg.fit(real("iowa_state.snapshots"), group="gender")
-    assert "Women are paid 7% less than men" in " ".join(iowa.findings()["text"])
+    assert "paid 7% less" in " ".join(iowa.findings()["text"])
     assert iowa.compare("gender").query("title == 'assoc prof' and to_title == 'prof'")["finding"].notna().all()
     assert "Police Officer fell" in " ".join(cg.fit(real("baltimore.snapshots")).findings()["text"])
 

@@ -19,7 +19,7 @@ from careergraph.read.inputs.exit_reasons import Exit
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, Mark
 from careergraph.support.arrays import Array, Columns, Counts, Floats, Ids, Mask, ratio, run_starts, sum_by
 from careergraph.support.tables import Table, Texts
-from careergraph.words.titles.lexicon import says_it_is_temporary
+from careergraph.words.titles.lexicon import UNTITLED, says_it_is_temporary
 
 LAYOFF, FREEZE, INTAKE = "layoff", "freeze", "intake"
 _BY_CHANCE = 0.002  # that a calendar with no event of a kind seems to have one
@@ -58,9 +58,9 @@ class Series(NamedTuple):
 
 
 def lasting_jobs(scope: Scope) -> Mask:
-    """Per job. That seasonal and temporary staff come and go is no news."""
+    """Per job. That casual staff come and go is no news, and people with no title hold no one job."""
     is_lasting = ~scope.derived(seasonal_jobs) & (scope.derived(status_of) != Status.TEMPORARY)
-    return np.where(list(map(says_it_is_temporary, scope.jobs.title)), False, is_lasting)
+    return np.where([title == UNTITLED or says_it_is_temporary(title) for title in scope.jobs.title], False, is_lasting)
 
 
 def series_of(scope: Scope, kind: str) -> Series:

@@ -22,6 +22,7 @@ from careergraph.read.tallies.outcomes import weights_of
 from careergraph.read.tallies.pay_index import BINS_PER_LOG
 from careergraph.read.tallies.schema import GroupPay, OrgJobTable
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, group_ids, look_up, position_in, ratio, sum_by
+from careergraph.words.titles.lexicon import UNTITLED
 
 KINDS = ("all", "family", "band", "job")  # of segment
 _JOBS_TO_TELL_A_SPREAD, _INFORMATION_TO_TELL, _LARGEST_SQUARE = 12, 2, 9
@@ -88,11 +89,13 @@ class Split:
         self, outcome: str, contrast: Contrast, is_counted: Mask | bool = True, kinds: Sequence[str] = KINDS
     ) -> Effects:
         """`is_counted` is per job. Rates may be asked for fewer `kinds` of segment."""
+        is_compared = (self.scope.jobs.title != UNTITLED) & is_counted
         if outcome == PAY:
             assert self.pay is not None
-            found = _in_pay(self.scope, self.pay.replace(group=contrast.side(self.pay.group)))
+            sides = np.where(is_compared[self.pay.job], contrast.side(self.pay.group), -1)
+            found = _in_pay(self.scope, self.pay.replace(group=sides))
         else:
-            found = _in_rates(self, outcome, contrast, np.broadcast_to(is_counted, len(self.scope.jobs)), kinds)
+            found = _in_rates(self, outcome, contrast, is_compared, kinds)
         return with_risks(self.scope, Effects.concatenated(found.values()), self.contrasts)
 
 

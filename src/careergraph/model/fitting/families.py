@@ -53,6 +53,7 @@ from careergraph.support.arrays import (
 from careergraph.support.sparse import cells_at, most_alike
 from careergraph.support.tables import Table, Texts
 from careergraph.words.titles.family_names import name_families
+from careergraph.words.titles.lexicon import UNTITLED
 from careergraph.words.titles.lines_of_work import lines_of
 from careergraph.words.titles.spelling import title_words
 from careergraph.words.titles.vectors import letter_vectors, word_vectors, work_words
@@ -224,7 +225,8 @@ def _sort(dataset: Dataset, members: Members, pairs: Pairs) -> Sorting:
         names = [*given_names, _UNSORTED]
     else:
         found = communities(ties, line, dataset.settings.seed)
-        found = np.where(_is_unplaced(movers, vectors[main], members.people[main] >= floor, found), -1, found)
+        is_unplaced = _is_unplaced(movers, vectors[main], members.people[main] >= floor, found)
+        found = np.where(is_unplaced | ((members.title[main] == UNTITLED) & (len(main) > 1)), -1, found)
         is_placed = found >= 0
         sizes = np.bincount(found[is_placed], members.people[main][is_placed])
         found = look_up(np.argsort(np.argsort(-sizes, kind="stable")), found, np.count_nonzero(sizes))

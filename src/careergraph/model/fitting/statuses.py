@@ -19,10 +19,11 @@ from careergraph.model.figures.spells import JobSpells
 from careergraph.model.figures.statuses import Status
 from careergraph.model.record import Dataset
 from careergraph.read.header.doubts import LeaveClasses
-from careergraph.read.histories.infer.untitled import UNTITLED, is_for_leave
+from careergraph.read.histories.infer.untitled import is_for_leave
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
 from careergraph.support.arrays import Counts, Ids, Mask, add_up, ratio
 from careergraph.support.tables import Table, Texts
+from careergraph.words.titles.lexicon import UNTITLED
 
 _SOON, _LONG = 24, 36  # months
 _BEYOND_CHANCE, _FEW = 0.01, 1 / 15

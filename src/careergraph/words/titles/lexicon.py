@@ -49,6 +49,7 @@ SENIORITY = {word: about.seniority for word, about in LEXICON.items() if about.s
 BEGINNER_WORDS = frozenset(word for word in STAGE_WORDS if SENIORITY.get(word, 0) < 0)
 # Titles that differ only in these are steps of one ladder. An account executive does not outrank an account manager.
 STEP_WORDS = frozenset(SENIORITY) - {"executive"}
+UNTITLED = "(no title)"  # under which people count whose job is not known
 _FOR_A_WHILE = re.compile(
     r"\b(temp(orary)?|seasonal|summer|casual|fixed term|substitute|visiting|intern|post ?doc\w*)\b"
     r"|^(graduate )?student (aide|assistant|worker|employee|help\w*|intern)\b|^contract (associate|employee|worker)\b"
@@ -130,7 +131,7 @@ def is_no_job(title: str) -> bool:
 
 def is_residual(title: str) -> bool:
     """Whether a title is a class for whatever fits no other, such as "Managers, all other"."""
-    return _RESIDUAL.search(_plain(title)) is not None
+    return title == UNTITLED or _RESIDUAL.search(_plain(title)) is not None
 
 
 def _plain(title: str) -> str:

@@ -57,7 +57,9 @@ class Telling:
                 if self.about.casefold().startswith(("band", "grade"))
                 else f" in grade {self.about}"
             )
-        return f" in the {self.about} family" if self.story.scope == "family" else f" in the job {self.about}"
+        if self.story.scope == "family":
+            return f" in the {self.about} family"
+        return f" in the job “{self.about}”" if self.about.islower() else f" in the job {self.about}"
 
     def worded(self) -> Wording:
         wording = _WORDINGS[self.story.kind](self)
@@ -136,6 +138,11 @@ def _span(story: Story) -> str:
     return "the last year" if months == 12 else f"the last {years_text(months)}"
 
 
+def _subject(told: Telling) -> str:
+    rate = f"{_RATE[told.story.outcome]}{told.where}"
+    return _capital(rate) if told.story.outcome == LEFT else f"The {rate}"
+
+
 def _gap(told: Telling) -> Wording:
     story, (who, others) = told.story, _sides(told.story)
     is_less = not story.ours > story.theirs
@@ -147,6 +154,8 @@ def _gap(told: Telling) -> Wording:
     text = f"{headline} than {others} in the same jobs with the same tenure: "
     text += f"{rate}, against {percent_text(story.theirs)}."
     text += _sureness(story, "That is")
+    if not np.isnan(story.overall) and not story.years:
+        text += f" Across all staff it is {story.overall:.2f}."
     if story.years:
         text += f" That was {_years(told.record, *story.years)}. The gap was smaller before."
     if story.beyond >= told.record.floor.people:
@@ -165,6 +174,8 @@ def _pay_gap(told: Telling) -> Wording:
         f"the same tenure (90% range {least:.0%} to {most:.0%}). That is by each person's latest pay in "
         f"{_span(story)}, and shows no cause."
     )
+    if not np.isnan(story.overall):
+        text += f" Across all staff, they are paid {abs(story.overall - 1):.0%} {way}."
     measure = f"Pay in the same job, where {others} have 100"
     return Wording(
         f"{_capital(who)}{told.where} are paid {way}",
@@ -177,8 +188,7 @@ def _pay_gap(told: Telling) -> Wording:
 def _change(told: Telling) -> Wording:
     story, rose = told.story, told.story.ours > told.story.theirs
     when = _years(told.record, *(story.years or (0, 0)))
-    subject, is_lasting = f"{_RATE[story.outcome]}{told.where}", story.kind == CHANGE
-    subject = _capital(subject) if story.outcome == LEFT else f"The {subject}"
+    subject, is_lasting = _subject(told), story.kind == CHANGE
     if is_lasting:
         headline, beside = f"{subject} has {'risen' if rose else 'fallen'}", "the years before"
     else:
@@ -200,7 +210,7 @@ def _standing(told: Telling) -> Wording:
     headline = {UP: "Few are promoted", LEFT: "Many leave", RESIGNED: "Many resign"}[story.outcome]
     headline += told.where.replace(" in ", " " if story.outcome == LEFT else " from ", 1)
     rate = "near nothing" if np.isnan(story.ours) else percent_text(story.ours)
-    text = f"{headline}. Its {_RATE[story.outcome]} was {rate} over {_span(story)}, "
+    text = f"{_subject(told)} was {rate} over {_span(story)}, "
     text += f"against {percent_text(story.theirs)} in {peers}."
     return Wording(headline, text + _aside(told), _measure(story), {"ours": str(told.about), "theirs": _capital(peers)})
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -85,8 +86,20 @@ def _gaps(scope: Scope, by: str) -> Iterator[Story]:
             beside_the_plain = ratio(np.exp(effects.log_ratio), np.nan_to_num(effects.crude_ratio, nan=0), 1)
             is_wanted &= np.abs(np.log(beside_the_plain)) <= np.log(_MOST_FROM_THE_PLAIN)
             candidates += candidates_among(scope, effects, is_wanted, contrast)
-        for candidate in strongest_first(candidates, outcome, sizes):
-            yield _gap(split, by, outcome, *_when_it_opened(split, outcome, candidate))
+        told = strongest_first(candidates, outcome, sizes)
+        for candidate in told:
+            story = _gap(split, by, outcome, *_when_it_opened(split, outcome, candidate))
+            yield replace(story, overall=_untold_whole(candidates, told)) if candidate is told[0] else story
+
+
+def _untold_whole(candidates: Sequence[Candidate], told: Sequence[Candidate]) -> float:
+    """The ratio among everybody, where it is sure but a part of them explains it."""
+    for each in candidates:
+        is_the_whole = each.effect.scope[0] == "all" and each.contrast == told[0].contrast
+        is_alike = each.effect.log_ratio[0] * told[0].effect.log_ratio[0] > 0 and not each.effect.confidential[0]
+        if is_the_whole and is_alike and not any(each is other for other in told):
+            return float(ratio_with_range(each.effect.log_ratio, each.effect.variance)[0, 0])
+    return np.nan
 
 
 def _when_it_opened(split: Split, outcome: str, candidate: Candidate) -> tuple[Candidate, int | None]:

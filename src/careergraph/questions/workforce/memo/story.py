@@ -43,6 +43,7 @@ class Story:
     bars: Sequence[Bar]
     range: tuple[float, float] | None = None  # the ratio's
     beyond: float = np.nan  # the events more or fewer than were to be expected, in all its months
+    overall: float = np.nan  # of a gap in one part: the ratio among everybody, if that is sure too
     target: int = -1
     by: str | None = None
     group: str | None = None

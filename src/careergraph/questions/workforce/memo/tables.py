@@ -139,7 +139,7 @@ def _telling(scope: Scope, shown: Record, name: Namer, story: Story) -> Telling 
         scope.jobs.people[jobs_in(scope, story.scope, story.segment) & ~scope.derived(lasting_jobs)].sum()
         >= shown.floor.people
     ):
-        leaves_out.append("temporary and seasonal jobs")
+        leaves_out.append("temporary, seasonal and unknown jobs")
     examples: tuple[str, ...] = ()
     if story.scope == "band" and not has_grades_for_bands(scope.record, organization_of(scope)):
         size = scope.shared_jobs.people * (scope.jobs.band == story.segment)

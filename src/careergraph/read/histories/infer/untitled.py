@@ -11,9 +11,9 @@ import numpy as np
 from careergraph.read.histories.infer.first_pass import FirstPass
 from careergraph.read.histories.names import Names
 from careergraph.support.arrays import Counts, Ids, Mask, sum_by
+from careergraph.words.titles.lexicon import UNTITLED
 from careergraph.words.titles.spelling import title_key
 
-UNTITLED = "(no title)"
 _LEAST_BLANKS = 10  # rows at one employer. Fewer are slips
 _MOST_BLANKS = 0.5  # of all the rows. With more, the column may be the wrong one
 _LEAST_RETURNS, _LEAST_JOBS_RETURNED_TO = 5, 3
