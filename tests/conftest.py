@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 import careergraph as cg
+from careergraph.support import compiled
 
 settings.register_profile(
     "quick",
@@ -15,6 +16,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+# Kernels are always compiled here, so that no test's way depends on those before it. test_kernels.py tries both ways.
+compiled.UNCOMPILED_CELLS = 0
 
 
 @pytest.fixture(scope="session")

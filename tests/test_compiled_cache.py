@@ -11,10 +11,12 @@ import pytest
 import careergraph as cg
 
 LOOP = """
-from careergraph.support.compiled import kernel
+from careergraph.support import compiled
 from careergraph.constant import ANSWER
 
-@kernel
+compiled.UNCOMPILED_CELLS = 0
+
+@compiled.kernel
 def answer():
     return ANSWER
 """

@@ -1,4 +1,4 @@
-"""The private parts of numba that support/compiled.py and support/simd.py rely on.
+"""The private parts of numba that support/compiler.py and support/simd_instructions.py rely on.
 
 If a new release fails here, adapt those two files, or give numba an upper bound in pyproject.toml until they are.
 """
@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from numba.core import caching
 
-from careergraph.support.compiled import kernel
-from careergraph.support.simd import SIMD_WIDTH, largest, load, prefetch, simd_table, store
+from careergraph.support.compiler import dispatcher
+from careergraph.support.simd import SIMD_WIDTH, greater, largest, load, prefetch, simd_table, store
 
 
 def one():
@@ -29,7 +29,7 @@ def test_numbas_cache_has_the_parts_that_ours_replaces():
 
 
 def test_numba_asks_our_cache_before_it_compiles(monkeypatch):
-    compiled, asked = kernel(one), []
+    compiled, asked = dispatcher(one, fastmath=False), []
     monkeypatch.setattr(compiled._cache, "load_overload", lambda *arguments: asked.append(arguments))
     monkeypatch.setattr(compiled._cache, "save_overload", lambda *arguments: None)
     assert compiled() == 1
@@ -37,12 +37,13 @@ def test_numba_asks_our_cache_before_it_compiles(monkeypatch):
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_simd_arithmetic_is_numpys(dtype):
-    @numba.njit
+@pytest.mark.parametrize("prepared", [numba.njit, lambda function: function], ids=["compiled", "uncompiled"])
+def test_simd_arithmetic_is_numpys(dtype, prepared):
+    @prepared
     def work(table):
         prefetch(table, 1)
         first, second = load(table, 0), load(table, 1)
-        total = max(first, second) * 2 - first / second
+        total = greater(first, second) * 2 - first / second
         total += 1 + first
         store(table, 2, total)
         return largest(total)

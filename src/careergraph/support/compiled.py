@@ -1,79 +1,115 @@
-"""The one way that loops are compiled: cached on disk, free of the GIL, and announced the first time.
+"""Kernels: loops that are written once, and compiled as soon as they have enough work to repay it.
 
-The cache extends private parts of numba. tests/test_numba.py says when those have changed.
+Loading numba takes as long as a small command's whole work, and compiling takes many times longer. So a kernel runs as
+plain Python until the arrays that it has been given add up to UNCOMPILED_CELLS. The rule looks at neither the clock nor
+the cache, so that a command takes the same way each time. Both ways give the same answer, but for rounding.
 """
 
-import hashlib
-import inspect
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from pathlib import Path
-from types import CodeType
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import caching, event
-
-from careergraph.support.progress import announce
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+UNCOMPILED_CELLS = 60_000.0  # up to a quarter of a second of plain Python
+_PASSES = 20
+_is_within_a_kernel = ContextVar("is_within_a_kernel", default=False)
+
 
 def kernel(function: Function) -> Function:
-    return _compiled(function, fastmath=False)
+    """A loop over arrays, numbers and tuples of those. Its arguments are given by position."""
+    return cast(Function, _Kernel(function, fastmath=False))
 
 
 def vector_kernel(function: Function) -> Function:
     """A kernel whose sums and maxima may be reordered, so that they use vector instructions. Inputs are finite."""
-    return _compiled(function, fastmath=True)
+    return cast(Function, _Kernel(function, fastmath=True))
 
 
-def _compiled(function: Function, fastmath: bool) -> Function:
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
-    with suppress(RuntimeError):  # no folder is writable, so each run compiles anew
-        compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+def many_passes(loop: Function) -> Function:
+    """Marks a kernel that goes over its arrays again and again, so that it is compiled for far smaller ones."""
+    assert isinstance(loop, _Kernel)
+    loop.passes = _PASSES
+    return loop
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """numba's own cache watches only a loop's file, though constants and loops from other files are compiled in."""
+class _Kernel:
+    passes = 1
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # This comes before any compiling, and late enough for all the loop's names to be defined.
-        stamp = hashlib.sha256(b"".join(_compiled_in(self._py_func))).hexdigest()
-        self._cache_file = caching.IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
-        return super().load_overload(signature, context)
+    def __init__(self, function: Callable[..., Any], fastmath: bool) -> None:
+        update_wrapper(self, function)
+        self.py_func, self._fastmath = function, fastmath
+        self._cells = 0.0
+
+    def __call__(self, *arguments: Any) -> Any:
+        if _is_within_a_kernel.get():
+            return self.py_func(*arguments)
+        if self._cells < UNCOMPILED_CELLS:
+            cells = _cells_in(arguments)
+            if self._cells + cells * self.passes < UNCOMPILED_CELLS:
+                self._cells += cells
+                return self._run_uncompiled(arguments)
+            self._cells = UNCOMPILED_CELLS
+        return self.compiled(*arguments)
+
+    @cached_property
+    def compiled(self) -> Any:
+        from careergraph.support.compiler import dispatcher
+
+        return dispatcher(self.py_func, self._fastmath)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """numba reads this when it compiles a kernel that calls this one."""
+        return self.compiled._numba_type_
+
+    def _run_uncompiled(self, arguments: tuple[Any, ...]) -> Any:
+        outside = _is_within_a_kernel.set(True)
+        try:
+            with np.errstate(all="ignore"):
+                return _plain(self.py_func(*_widened(arguments)))
+        finally:
+            _is_within_a_kernel.reset(outside)
 
 
-def _compiled_in(function: Any) -> Iterator[bytes]:
-    """A loop's own module, the constants that it names, and the same for whatever else of ours it names."""
-    yield Path(function.__code__.co_filename).read_bytes()
-    for name in sorted(_names_in(function.__code__) & function.__globals__.keys() - {function.__name__}):
-        value = function.__globals__[name]
-        module = inspect.getmodule(value)
-        if hasattr(value, "py_func"):
-            yield from _compiled_in(value.py_func)
-        elif isinstance(value, int | float | str | tuple | np.ndarray | np.generic):
-            yield repr(np.asarray(value, object).tolist()).encode()
-        elif module and module.__name__.startswith("careergraph."):
-            yield Path(inspect.getfile(module)).read_bytes()
+def _cells_in(value: Any) -> int:
+    return sum(map(_cells_in, value)) if isinstance(value, tuple) else int(np.size(value))
 
 
-def _names_in(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+class _Widening(np.ndarray[Any, Any]):
+    """A view whose cells are read as wide numbers. NumPy would add two int8s as an int8, where numba widens them."""
+
+    def __getitem__(self, index: Any) -> Any:
+        cell = super().__getitem__(index)
+        return _WIDER[type(cell)](cell) if type(cell) in _WIDER else cell
 
 
-class _FirstCompilation(event.Listener):  # type: ignore[misc]
-    announced = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("careergraph"):
-            self.announced = True
-            announce("Compiling the loops that this needs. It can take 20 seconds, and only the first time.")
-
-    def on_end(self, ended: Any) -> None:
-        pass
+# Floats stay NumPy's, which may be divided by zero.
+_WIDER: dict[type, type] = {np.dtype(code).type: int for code in np.typecodes["AllInteger"]}
+_WIDER |= {np.bool_: bool, np.float32: np.float64, float: np.float64}
 
 
-event.register("numba:compile", _FirstCompilation())
+def _widened(value: Any) -> Any:
+    """An argument, made to do arithmetic as it would in compiled code."""
+    if isinstance(value, tuple):
+        return _map_tuple(_widened, value)
+    if isinstance(value, np.ndarray):
+        return value.view(_Widening)
+    return _WIDER[type(value)](value) if type(value) in _WIDER else value
+
+
+def _plain(value: Any) -> Any:
+    """A result, in the types that compiled code returns."""
+    if isinstance(value, tuple):
+        return _map_tuple(_plain, value)
+    if isinstance(value, np.ndarray):
+        return np.asarray(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _map_tuple(function: Callable[[Any], Any], values: tuple[Any, ...]) -> Any:
+    """The function of each value, in a tuple with the same names, if it has any."""
+    return getattr(values, "_make", tuple)(map(function, values))

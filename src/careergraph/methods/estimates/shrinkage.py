@@ -119,13 +119,16 @@ def _pooled_variance(seen: Array, expected: Floats, same_whole: Floats) -> float
 
 def level_strength(seen: Array, expected: Floats) -> float:
     """The strength under which the counts are likeliest as negative binomials, with a mild pull towards 3."""
-    from scipy.stats import nbinom
+    from scipy.special import gammaln
 
-    grid, rows = np.geomspace(0.2, 50, 49), expected > 0
-    fits = [
-        nbinom.logpmf(np.rint(seen[rows]), k, k / (k + expected[rows])).sum() - np.log(k / 3) ** 2 / 2 for k in grid
-    ]
-    return float(grid[np.argmax(fits)])
+    count, mean = np.rint(seen[expected > 0]), expected[expected > 0]
+
+    def log_posterior(k: float) -> float:
+        """But for the terms that do not depend on k."""
+        terms = gammaln(count + k) - gammaln(k) + k * np.log(k) - (count + k) * np.log(k + mean)
+        return float(terms.sum() - np.log(k / 3) ** 2 / 2)
+
+    return float(max(np.geomspace(0.2, 50, 49), key=log_posterior))
 
 
 def _membership(part: Ids) -> Floats:

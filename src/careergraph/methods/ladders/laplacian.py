@@ -11,7 +11,7 @@ import numpy as np
 from careergraph.errors import ConvergenceError
 from careergraph.methods.ladders.graph import Graph
 from careergraph.support.arrays import Array, Floats, Ids
-from careergraph.support.compiled import kernel, vector_kernel
+from careergraph.support.compiled import kernel, many_passes, vector_kernel
 from careergraph.support.threads import CORES
 
 MAX_ITERATIONS = 20_000
@@ -57,6 +57,7 @@ def solve(graph: Graph, weight: Floats, right_side: Floats, ridge: float, tolera
         raise ConvergenceError(f"The levels did not settle in {MAX_ITERATIONS:,} iterations.")
 
 
+@many_passes
 @kernel
 def _solve_each(matrix: Matrix, level: Floats, work: Floats, tolerance: float, spans: Ids) -> bool:
     """Solves each ladder in `spans` on this core, and says whether all settled."""

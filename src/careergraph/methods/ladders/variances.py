@@ -11,7 +11,7 @@ from careergraph.errors import ConvergenceError
 from careergraph.methods.ladders.graph import Graph
 from careergraph.methods.ladders.laplacian import MAX_ITERATIONS, Matrix
 from careergraph.support.arrays import Array, Floats, Ids
-from careergraph.support.compiled import vector_kernel
+from careergraph.support.compiled import many_passes, vector_kernel
 from careergraph.support.simd import SIMD_WIDTH, largest, load, simd_table, store
 
 EXACT_TITLES = 2000
@@ -46,6 +46,7 @@ def relative_variances(graph: Graph, weight: Floats, ridge: float, exact_titles:
     return np.maximum(variance, 0)[graph.position]
 
 
+@many_passes
 @vector_kernel
 def _exact(matrix: Matrix, spans: Ids, scratch: Floats, variance: Floats) -> None:
     """Sets the variances of the ladders in `spans`, by inverting each one's matrix.
@@ -164,6 +165,7 @@ def _add_signs(noise: Floats, position: int, seed: np.uint64, amount: np.float32
         noise[np.uint64(position), lane] += amount if np.uint32(signs >> np.uint32(lane)) & np.uint32(1) else -amount
 
 
+@many_passes
 @vector_kernel
 def _solve_samples(
     matrix: Matrix, diagonal: Floats, x: Floats, residual: Floats, direction: Floats, product: Floats

@@ -30,8 +30,8 @@ import numpy as np
 from careergraph.errors import ConvergenceError
 from careergraph.methods.routes.graph import StepGraph
 from careergraph.support.arrays import Array, Counts, Floats, Ids
-from careergraph.support.compiled import kernel, vector_kernel
-from careergraph.support.simd import SIMD_WIDTH, largest, load, prefetch, simd_table, store
+from careergraph.support.compiled import kernel, many_passes, vector_kernel
+from careergraph.support.simd import SIMD_WIDTH, greater, largest, load, prefetch, simd_table, store
 from careergraph.support.threads import CORES, on_all_cores
 
 TOLERANCE = 1e-10
@@ -55,6 +55,7 @@ def plain_values(
     return np.column_stack([value for value, _ in results]), np.column_stack([change for _, change in results])
 
 
+@many_passes
 @kernel
 def _sweep(starts: Ids, target: Ids, reward: Floats, gamma: float, stay: bool, sweeps: int) -> tuple[Floats, Floats]:
     utility, value, change = np.zeros(len(target)), np.zeros(len(starts) - 1), np.zeros(sweeps)
@@ -111,6 +112,7 @@ def _laid_out(graph: StepGraph, payoffs: Floats) -> tuple[Array, Array, StepArra
     return jobs, bounds, (starts.astype(np.uint64), target, payoffs.take(step, axis=0).astype(float, copy=False))
 
 
+@many_passes
 @vector_kernel
 def _sweep_components(
     steps: StepArrays, bounds: Ids, weights: Floats, gamma: float, least: float, tolerance: float, most_sweeps: int,
@@ -140,10 +142,10 @@ def _sweep_components(
                     utility = gamma * load(values, target[step])
                     for criterion in range(payoffs.shape[1]):
                         utility += payoffs[step, criterion] * load(weights, criterion)
-                    best = max(best, utility)
+                    best = greater(best, utility)
                     kept += np.uint64(largest(utility - before) >= -margin)
                 first, stops[job] = stops[job], kept
-                change = max(change, max(best - before, before - best))
+                change = greater(change, greater(best - before, before - best))
                 store(values, job, best)
             if not loops or largest(change) <= tolerance:
                 break

@@ -12,7 +12,7 @@ import numpy as np
 
 from careergraph.methods.routes.graph import StepGraph
 from careergraph.support.arrays import Array, Floats, Ids
-from careergraph.support.compiled import kernel
+from careergraph.support.compiled import kernel, many_passes
 
 MOST_LABELS = 100_000
 MOST_ON_FRONTIER = 500
@@ -46,6 +46,7 @@ def search(
     return Labels(links[:, 0], costs[:, 0], costs[:, 1], links[:, 1], links[:, 2], cut)
 
 
+@many_passes
 @kernel
 def _settle(
     starts: Ids, target: Ids, months: Floats, rarity: Floats, origin: int, within: float, most: int
@@ -79,6 +80,7 @@ def undominated(gains: Floats, most: int = MOST_ON_FRONTIER) -> tuple[Ids, bool]
     return order[kept[:most]], len(kept) > most
 
 
+@many_passes
 @kernel
 def _sift(gains: Floats, most: int) -> Ids:
     kept, count = np.empty(most, np.int64), 0
