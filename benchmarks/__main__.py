@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from benchmarks import explorer, growth, histories, ladders, merging, routes
+from benchmarks import commands, explorer, growth, histories, ladders, merging, routes
 from benchmarks.timing import in_own_process
 
 BENCHMARKS = {
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "fit-narrow": partial(histories.whole_fit, "resumes", 150, 6, ", ".join(histories.PLAIN_COLUMNS)),
     "growth": growth.tenfold,
     "queries": growth.queries,
+    "commands": commands.beside_importing_pandas,
     "first-run": histories.first_run,
     "explorer": explorer.response_times,
 }

@@ -53,9 +53,18 @@ def test_narrow_numbers_widen_and_zero_divides_as_in_compiled_code(both_ways):
 )
 def test_a_kernel_is_compiled_once_its_work_adds_up(monkeypatch, marked, sizes, is_compiled):
     monkeypatch.setattr(compiled, "UNCOMPILED_CELLS", 100)
+    monkeypatch.setattr(compiled._Kernel, "cells_of_all", 0)
     loop = many_passes(kernel(lambda _: False)) if marked else kernel(lambda _: False)
     loop.compiled = lambda _: True
     assert [loop(np.zeros(size)) for size in sizes][-1] == is_compiled
+
+
+def test_every_kernel_is_compiled_once_the_data_is_seen_to_be_large(monkeypatch):
+    monkeypatch.setattr(compiled, "UNCOMPILED_CELLS", 100)
+    monkeypatch.setattr(compiled._Kernel, "cells_of_all", 0)
+    first, second = kernel(lambda _: False), kernel(lambda _: False)
+    first.compiled = second.compiled = lambda _: True
+    assert [second(np.zeros(1)), first(np.zeros(10_000)), second(np.zeros(1))] == [False, True, True]
 
 
 @pytest.mark.parametrize("recipe", ["default", "paper"])

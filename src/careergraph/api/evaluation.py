@@ -25,6 +25,7 @@ from careergraph.studies.sample import Sample, take_sample
 from careergraph.studies.trial import LEAST_JUDGED, set_up_trial
 from careergraph.support import progress
 from careergraph.support.saving import check_destination, make_folder, write_text
+from careergraph.support.threads import one_blas_thread
 from careergraph.support.writing import RowStream, write_rows
 
 
@@ -69,10 +70,10 @@ def evaluate(options: Evaluate) -> Evaluation:
         raise InputError(
             f"It takes at least {2 * LEAST_JUDGED} people to judge anything, and this has {sample.people}."
         )
-    with progress.stage("Backtesting"):
+    with one_blas_thread(), progress.stage("Backtesting"):
         found = backtest(set_up_trial(sample, settings, options.until), _described(options.source, sample))
         found += forecast_backtest(sample, settings)
-    with progress.stage("Running the papers' studies"):
+    with one_blas_thread(), progress.stage("Running the papers' studies"):
         paper = fit_paper_model(sample, settings, None if options.chooses_support else options.min_title_support)
         found += Findings([OF_THE_PAPERS])
         found += jobcomposer_study(paper) + hierarchy_study(paper, sample.people, references)

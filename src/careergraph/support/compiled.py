@@ -1,8 +1,9 @@
 """Kernels: loops that are written once, and compiled as soon as they have enough work to repay it.
 
 Loading numba takes as long as a small command's whole work, and compiling takes many times longer. So a kernel runs as
-plain Python until the arrays that it has been given add up to UNCOMPILED_CELLS. The rule looks at neither the clock nor
-the cache, so that a command takes the same way each time. Both ways give the same answer, but for rounding.
+plain Python until the arrays that it has been given add up to UNCOMPILED_CELLS, or until all kernels' together
+show that the data is large. The rule looks at neither the clock nor the cache, so that a command takes the same way
+each time. Both ways give the same answer, but for rounding.
 """
 
 from collections.abc import Callable
@@ -16,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 UNCOMPILED_CELLS = 60_000.0  # up to a quarter of a second of plain Python
 _PASSES = 20
+_ALL_KERNELS_TIMES_ONE = 30
 _is_within_a_kernel = ContextVar("is_within_a_kernel", default=False)
 
 
@@ -38,6 +40,7 @@ def many_passes(loop: Function) -> Function:
 
 class _Kernel:
     passes = 1
+    cells_of_all = 0
 
     def __init__(self, function: Callable[..., Any], fastmath: bool) -> None:
         update_wrapper(self, function)
@@ -47,8 +50,9 @@ class _Kernel:
     def __call__(self, *arguments: Any) -> Any:
         if _is_within_a_kernel.get():
             return self.py_func(*arguments)
-        if self._cells < UNCOMPILED_CELLS:
+        if _Kernel.cells_of_all < _ALL_KERNELS_TIMES_ONE * UNCOMPILED_CELLS:
             cells = _cells_in(arguments)
+            _Kernel.cells_of_all += cells
             if self._cells + cells * self.passes < UNCOMPILED_CELLS:
                 self._cells += cells
                 return self._run_uncompiled(arguments)

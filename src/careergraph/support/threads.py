@@ -4,7 +4,10 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,6 +22,14 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
         return list(pool.map(work, items))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For work made of many small matrix products. BLAS's own threads gain nothing on those, and spin between them on
+    the cores that ours need. It holds for the libraries that are loaded by now."""
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 def working_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

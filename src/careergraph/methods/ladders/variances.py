@@ -46,7 +46,6 @@ def relative_variances(graph: Graph, weight: Floats, ridge: float, exact_titles:
     return np.maximum(variance, 0)[graph.position]
 
 
-@many_passes
 @vector_kernel
 def _exact(matrix: Matrix, spans: Ids, scratch: Floats, variance: Floats) -> None:
     """Sets the variances of the ladders in `spans`, by inverting each one's matrix.

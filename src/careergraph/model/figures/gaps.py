@@ -19,8 +19,7 @@ from careergraph.model.figures.strata import TIME_AT_RISK, Exposure, exposure
 from careergraph.model.floor import HIDDEN_AMONG
 from careergraph.model.schema import OrgTitleTable
 from careergraph.read.tallies.outcomes import weights_of
-from careergraph.read.tallies.pay_index import BINS_PER_LOG
-from careergraph.read.tallies.schema import GroupPay, OrgJobTable
+from careergraph.read.tallies.schema import BINS_PER_LOG, GroupPay, OrgJobTable
 from careergraph.support.arrays import Array, Counts, Floats, Ids, Mask, group_ids, look_up, position_in, ratio, sum_by
 from careergraph.words.titles.lexicon import UNTITLED
 

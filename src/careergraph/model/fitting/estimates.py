@@ -34,12 +34,13 @@ from careergraph.read.tallies.schema import OrgJobTable
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, sum_by
 from careergraph.support.memory import release_memory
-from careergraph.support.threads import on_all_cores
+from careergraph.support.threads import on_all_cores, one_blas_thread
 
 _MOST_PAIRS_FOR_RAISES = 20_000
 _JOB_COLUMNS = ("title_id", "title", "people", "movers", "ladder", "rank", "pay")
 
 
+@one_blas_thread()
 def with_estimates(dataset: Dataset) -> tuple[Dataset, Estimated]:
     jobs = dataset.read(JobTable, *_JOB_COLUMNS)
     with progress.stage("Estimating destinations"):

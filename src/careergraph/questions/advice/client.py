@@ -18,7 +18,6 @@ from careergraph.questions.common.step_columns import check_tenure
 from careergraph.questions.notes import Reason
 from careergraph.read.cvs.entries import SKILLS, STUDY, UNREAD, Entry
 from careergraph.read.cvs.kinds import highest_education, real_jobs
-from careergraph.read.cvs.reading import read_cv
 from careergraph.words.titles.lexicon import BEGINNER_WORDS
 from careergraph.words.titles.spelling import title_words
 
@@ -45,6 +44,8 @@ def person_of(scope: Scope, question: Plan) -> Person:
 
 def entries_asked_about(question: Plan) -> list[Entry]:
     """The CV's entries, with the question's match for the one that advice starts from."""
+    from careergraph.read.cvs.reading import read_cv
+
     entries = read_cv(question.cv)
     if question.match is None:
         return entries

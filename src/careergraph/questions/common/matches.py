@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from careergraph.errors import QueryError, UnclearName, quoted
 from careergraph.messages import Command, Cure
@@ -157,6 +156,8 @@ def match_columns(scope: Scope, matches: Sequence[Match]) -> dict[str, Any]:
 
 
 def _match(scope: Scope, entry: WrittenJob, same_work: Floats | None) -> Match:
+    from scipy.special import expit
+
     if is_no_job(title := entry.title):
         return Match(title)
     known, likeness = _known_as(scope, title), likeness_to(scope, title)

@@ -7,9 +7,9 @@ import numpy as np
 
 from careergraph.read.histories.infer.counts import LOG_UNITS, YearlyPay
 from careergraph.read.inputs.dates import Days, year_of
+from careergraph.read.tallies.schema import BINS_PER_LOG
 from careergraph.support.arrays import Counts, Floats, add_up, weighted_quantile
 
-BINS_PER_LOG = 200  # pay is tallied in bins half a percent wide
 _SPELLS_PER_YEAR = 5
 _MOST_UNLINKED_GROWTH = 0.15
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from careergraph.read.tallies.catalog import Catalog
 from careergraph.read.tallies.counting import GradeCounts, PayCounts
-from careergraph.read.tallies.pay_index import BINS_PER_LOG
-from careergraph.read.tallies.schema import Described, whole_titles
+from careergraph.read.tallies.schema import BINS_PER_LOG, Described, whole_titles
 from careergraph.support.arrays import (
     Counts,
     Floats,

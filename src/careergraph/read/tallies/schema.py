@@ -16,6 +16,7 @@ from careergraph.support.tables import Key, Sum, Table, Tally, Texts
 from careergraph.words.titles.resolver import NameTable, resolve
 from careergraph.words.titles.spelling import title_key
 
+BINS_PER_LOG = 200  # pay is tallied in bins half a percent wide
 GROUP_PREFIX = "group:"
 # The columns of SpellCounts that hold a spell's last changes of group, the latest first.
 GROUP_CHANGES = (("regrouped", "earlier_group"), ("regrouped_2", "earlier_group_2"), ("regrouped_3", "earlier_group_3"))

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from careergraph.support.arrays import Columns, Floats, Ids
 from careergraph.words.occupations.keeping import kept, our_reading
@@ -56,6 +55,7 @@ class EntryLinker:
 
     def link(self, entries: Sequence[WrittenJob], log_sizes: Floats) -> Candidates:
         """Each entry's candidates. `log_sizes` has the log of how many people hold each occupation."""
+        from scipy.special import softmax
 
         def link_some(rows: Ids, by_meaning: bool) -> Candidates:
             occupation, features, likeness = self.compare([entries[row] for row in rows], by_meaning, log_sizes)
@@ -67,6 +67,8 @@ class EntryLinker:
         self, entries: Sequence[WrittenJob], by_meaning: bool, log_sizes: Floats
     ) -> tuple[Ids, Columns, Floats]:
         """Each entry's candidates, their features, and how like its title is to theirs, as (entries, CANDIDATES)."""
+        from scipy.special import softmax
+
         linker, settings = self.linker, [entry.setting for entry in entries]
         of_occupations = {
             "log of its size": log_sizes,

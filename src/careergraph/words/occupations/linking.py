@@ -13,7 +13,6 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from scipy.special import logsumexp, softmax
 
 from careergraph.support import progress
 from careergraph.support.arrays import Array, Columns, Floats, Ids, Mask, first_of_each, group_ids, offsets, sum_by
@@ -155,6 +154,8 @@ class Linker:
         return meanings
 
     def _link(self, texts: list[str], by_meaning: bool) -> Candidates:
+        from scipy.special import softmax
+
         occupation, features, likeness = self.compare(texts, by_meaning)
         return self.candidates(occupation, softmax(title_odds(features), axis=1), likeness)
 
@@ -199,6 +200,8 @@ class Linker:
         return occupation, features, alike * np.array(list(map(bool, texts)))[:, None]
 
     def _likeness_to_its_titles(self, occupation: int, letters: sp.csr_matrix, meaning: Floats | None) -> Columns:
+        from scipy.special import logsumexp
+
         own = slice(*self._bounds[occupation : occupation + 2])
         by_letters = (letters @ self._by_letters.known[own].T).toarray()
         is_reported = self._is_reported[own]

@@ -63,6 +63,7 @@ def name_key(text: str | None) -> str:
     return joined(plain_words(text or ""))
 
 
+@lru_cache(maxsize=2**15)  # a fit reads each title a dozen times
 def title_words(text: str | None) -> tuple[str, ...]:
     """A title's words, with abbreviations spelled out and numerals as digits. Empty if there is no title."""
     words = [ABBREVIATIONS.get(word, word) for word in plain_words(text or "")]
