@@ -386,3 +386,107 @@ def test_a_label_that_lasts_one_roster_leaves_no_phantoms(staff):
     plain = rosters(staff).assign(agency=lambda rows: "Agency " + (number(rows) % 8).astype(str))
     is_odd = (plain["agency"] == "Agency 3") & (plain["as_of"].dt.year == 2021)
     assert counts(plain.assign(agency=plain["agency"].mask(is_odd, "Parks"))) == counts(plain)
+
+
+def payroll(*careers):
+    """Each career has a person's titles for each year from 2020, as in "Cook Cook+Chef Chef"."""
+    rows = [
+        (person, 2020 + year, title)
+        for person, career in enumerate(careers)
+        for year, titles in enumerate(career.split())
+        for title in titles.split("+")
+    ]
+    return pd.DataFrame(rows, columns=["person_id", "year", "title"])
+
+
+def test_both_titles_in_the_year_of_a_change_read_as_the_new_one_alone():
+    both = payroll("Cook Cook+Chef Chef+Owner Owner", "Cook Cook+Baker Cook Cook")
+    alone = payroll("Cook Chef Owner Owner", "Cook Cook Cook Cook")
+    pd.testing.assert_frame_equal(cg.moves(both), cg.moves(alone))
+    assert cg.check(both)["reasons"] == {"side job": 1}
+
+
+@pytest.mark.parametrize(
+    ("replaced", "kept", "is_a_move", "is_doubted"),
+    [(0, 0, False, True), (10, 0, True, False), (0, 10, False, False), (6, 4, True, True)],
+)
+def test_a_new_title_on_the_last_roster_is_read_as_earlier_ones_turned_out(replaced, kept, is_a_move, is_doubted):
+    earlier = [f"Cook Cook+Chef{n} Chef{n}" for n in range(replaced)] + ["Cook Cook+Chef Cook"] * kept
+    audit = cg.check(payroll("Cook Cook Cook+Chef", *earlier))
+    assert audit["moves"] == replaced + is_a_move
+    assert ("beside their old one" in " ".join(audit["doubts"])) == is_doubted
+
+
+def monthly_panel(header):
+    """Of 30 people, 6 leave late in February and are listed once more, and 6 leave in the month of their last row."""
+    last_days = ["2020-02-27"] * 6 + ["2020-03-14"] * 6 + [None] * 18
+    rows = [
+        (person, "Cook", f"2020-0{month}-01", last_day if month == 3 else None)
+        for person, last_day in enumerate(last_days)
+        for month in range(1, 4 if last_day else 7)
+    ]
+    return pd.DataFrame(rows, columns=["person_id", "title", "start_date", header])
+
+
+@pytest.mark.parametrize("header", ["LastWorkingDate", "Austritt", "end_date"])
+def test_a_date_on_only_the_last_row_of_a_panel_is_the_exit(header):
+    audit = cg.check(monthly_panel(header))
+    assert (audit["layout"], audit["left"], audit["ongoing"], audit["rows_set_aside"]) == ("snapshots", 12, 18, 0)
+
+
+def test_ends_that_are_set_aside_raise_a_doubt():
+    assert "people who left may count as still there" in doubts(monthly_panel("Austritt"), column={"end": "Austritt"})
+
+
+def test_a_blank_end_from_before_any_working_life_is_unknown():
+    rows = [(1, "Cook", "1882-06-16", None), (2, "Cook", "1975-01-01", None), (3, "Cook", "2019-03-01", "2022-01-01")]
+    spells = pd.DataFrame(rows, columns=["person_id", "title", "start", "end"])
+    assert counts(spells) == {"people": 3, "moves": 0, "left": 2, "ongoing": 1}
+    assert "no readable date" in doubts(spells)
+
+
+@pytest.mark.parametrize("has_status", [False, True])
+@pytest.mark.parametrize("is_copied_back", [False, True])
+def test_a_yearly_roster_that_lists_its_leavers_counts_each_in_their_own_year(has_status, is_copied_back):
+    last_days = {1: "2021-03-10", 2: "2022-06-15", 3: "2022-12-30"}
+    rows = payroll("Cook Cook Cook", "Cook Cook", "Cook Cook Cook", "Cook Cook Cook")
+    last_day = rows["person_id"].map(last_days)
+    has_left = last_day.str[:4] == rows["year"].astype(str)
+    rows["termination_date"] = last_day if is_copied_back else last_day.where(has_left)
+    if has_status:
+        rows["status"] = np.where(has_left, "Terminated", "Active")
+    years = [(year["year"], year["headcount"], year["leavers"]) for year in cg.check(rows)["years"]]
+    assert years == [(2020, 4, 0), (2021, 3, 1), (2022, 1, 2)]
+
+
+def test_a_yearly_roster_stands_where_the_hires_that_it_lists_stop(staff):
+    people = staff.groupby("person_id").agg(hire_date=("start_date", "min"))
+    people["termination_date"] = staff[staff["is_last"]].set_index("person_id")["end_date"]
+    rows = rosters(staff, range(2021, 2024)).join(people, on="person_id")
+    rows["year"] = rows.pop("as_of").dt.year
+    audit = cg.check(rows)
+    assert (audit["observed_from"], audit["as_of"]) == ("2021-06-30", "2023-06-30")
+    assert audit["ongoing"] == ((rows["year"] == 2023) & (rows["termination_date"] != "2023-06-30")).sum()
+
+
+@pytest.mark.parametrize("rival", ["end_president", "end_date"])
+def test_the_end_that_pairs_with_the_start_by_name_wins(rival):
+    rows = [(1, "Cook", "2010-03-01", "2014-03-11", "2011-05-01"), (1, "Chef", "2012-05-01", "2014-03-11", None)]
+    spells = pd.DataFrame(rows, columns=["person_id", "title", "start_minister", rival, "end_minister"])
+    assert moves_of(spells, column={"start": "start_minister"}) == [("Cook", "Chef", 14)]
+
+
+@pytest.mark.parametrize("cohort", [12, 30])
+def test_the_ends_of_long_fixed_terms_are_no_rosters(cohort):
+    terms = [(f"{year}-06-01", f"{year + 4}-06-01") for year in (2000, 2004, 2008, 2012)]
+    rows = [(f"{term[0]} {seat}", "Cook", *term) for term in terms for seat in range(cohort)]
+    rows.append((rows[0][0], "Chef", *terms[2]))
+    audit = cg.check(pd.DataFrame(rows, columns=["person_id", "title", "start", "end"]))
+    assert (audit["moves"], audit["rehires"]) == (1, 0)
+
+
+def test_a_past_leaving_date_does_not_end_the_job_of_somebody_whose_status_says_that_they_are_back():
+    rows = [(person, "2021-12-31", "Cook", "Active", None) for person in (1, 2)]
+    rows += [(1, "2022-12-31", "Cook", "Active", "2022-03-01"), (2, "2022-12-31", "Cook", "Terminated", "2022-03-01")]
+    listed = pd.DataFrame(rows, columns=["person_id", "as_of", "title", "status", "termination_date"])
+    assert counts(listed) == {"people": 2, "moves": 0, "left": 1, "ongoing": 1}

@@ -15,6 +15,7 @@ from careergraph.read.header.doubts import (
     Absences,
     AnyDoubt,
     EndsAfterLastStart,
+    EndsSetAside,
     FirstIntake,
     GoneAtTheEnd,
     GuessedEncoding,
@@ -26,6 +27,7 @@ from careergraph.read.header.doubts import (
     ManyTransfers,
     ManyVanish,
     MissingColumn,
+    NewTitlesAtTheEnd,
     NoLeavers,
     NotPeople,
     OnlyHireDates,
@@ -168,8 +170,10 @@ def _doubt(doubt: AnyDoubt) -> AnyDoubt | None:
             | TitlesAsEmployers()
         ):
             return doubt
-        case OnlyHireDates() | SeveralCurrencies() | JobsLeftOpen() | Absences() | LeaveClasses():
+        case OnlyHireDates() | SeveralCurrencies() | JobsLeftOpen() | Absences() | LeaveClasses() | EndsSetAside():
             return type(doubt)()
+        case NewTitlesAtTheEnd(are_moves):
+            return NewTitlesAtTheEnd(are_moves)
         case RostersStop():
             return RostersStop(count_as_staff=doubt.count_as_staff)
         case UndatedLeavers(_, are_guessed):

@@ -247,6 +247,34 @@ class JobsLeftOpen(Doubt, frozen=True):
         )
 
 
+class NewTitlesAtTheEnd(Doubt, frozen=True):
+    bends = (Figure.MOVING, Figure.WAITS)
+    are_moves: bool
+    people: int | None = None
+
+    @property
+    def message(self) -> Message:
+        taken = "a move, so moves may be overstated" if self.are_moves else "a side job, so moves may be understated"
+        return Message(
+            f"Some people's last roster lists a new title beside their old one{_in_all(self.people)}, and earlier "
+            f"rosters do not settle what that means. Each was taken for {taken}.",
+            name_column("If a column marks the main job, name it with {}.", "primary"),
+        )
+
+
+class EndsSetAside(Doubt, frozen=True):
+    bends = (Figure.LEAVING, Figure.HEADCOUNT)
+    rows: int | None = None
+
+    @property
+    def message(self) -> Message:
+        return Message(
+            f"Rows that end before they start were set aside{_in_all(self.rows)}, so people who left may count as "
+            "still there.",
+            name_column("If the rows are rosters, and the end is a person's last day, name it with {}.", "exit"),
+        )
+
+
 class NoLeavers(Doubt, frozen=True):
     bends = (Figure.WAITS, Figure.LEAVING, Figure.MOVING)
     are_undated: bool = False
@@ -441,6 +469,10 @@ def _some(count: int | None) -> str:
     return "Some" if count is None else f"{count:,}"
 
 
+def _in_all(count: int | None) -> str:
+    return "" if count is None else f" ({count:,} in all)"
+
+
 class Withheld(Doubt, frozen=True):
     """Stands for the doubts that may not be published."""
 
@@ -478,6 +510,8 @@ AnyDoubt = (
     | ManyTransfers
     | Duties
     | JobsLeftOpen
+    | NewTitlesAtTheEnd
+    | EndsSetAside
     | NoLeavers
     | UndatedLeavers
     | Absences

@@ -148,6 +148,7 @@ class Rules(RowRules):
     people_are_names: bool
     calendars: Calendars | None  # only rosters have them
     observation: Observation
+    new_titles_replace: bool = False  # a new title beside the old one, on its person's last roster, is a move
 
 
 def read_raw_jobs(names: Names, duties: Sequence[int]) -> RawJobs:

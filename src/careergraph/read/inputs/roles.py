@@ -110,7 +110,7 @@ ROLES = {
     ),
     "exit": Role(
         """terminationdate termdate terminationdt exitdate separationdate leavingdate | lastdayworked lastdateworked
-        lastworkingday | {left,resignation,departure,separated,terminated}{date,on} dateleft
+        lastworking{day,date} | {left,resignation,departure,separated,terminated}{date,on} dateleft
         dateof{leaving,exit,termination,separation}""",
         is_date=True,
     ),

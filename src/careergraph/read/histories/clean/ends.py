@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from careergraph.read.histories.clean.events import ignore_changes_after_exit, mend_events
+from careergraph.read.histories.clean.rosters import end_before_the_roster, keep_one_job_a_roster
 from careergraph.read.histories.clean.rows import RUNNING, Rows, cell_values, codes
-from careergraph.read.histories.row_status import AFTER_EXIT, MERGED, SIDE_JOB, SUPERSEDED, USED
+from careergraph.read.histories.row_status import AFTER_EXIT, MERGED, SUPERSEDED, USED
 from careergraph.read.histories.rules import Calendars, Rules
 from careergraph.read.inputs.dates import OPEN, UNREADABLE, Days
 from careergraph.read.inputs.values import Action
@@ -14,6 +15,7 @@ from careergraph.support.compiled import kernel
 
 _EXIT = int(Action.EXIT)
 
+_WORKING_LIFE_DAYS = 70 * 365
 _DRAWS, _SCATTER = 101, 37  # coprime, so that people who start on nearby days get unlike draws
 
 
@@ -23,27 +25,32 @@ def give_ends(rows: Rows, cells: pa.RecordBatch, rules: Rules) -> Days:
     dates = rules.cells.dates
     if not len(rows.start):
         return seen_until
+    exit_day: Days = np.full(len(rows.start), OPEN, np.int32)
+    if "exit" in dates:
+        exit_day = dates["exit"].last[codes(cells, "exit")][rows.source]
     if rules.calendars:
         rows.status[(rows.action == _EXIT) & (rows.status == USED)] = AFTER_EXIT
-        _keep_one_row_a_day(rows, is_roster=True)
+        keep_one_job_a_roster(rows, rules.new_titles_replace)
         _end_at_next_roster(rows, rules.calendars, rules.window.as_of, seen_until)
+        marks_leavers = _EXIT in rules.cells.values.get("status", ())
+        end_before_the_roster(rows, exit_day, rules.calendars, marks_leavers)
         if rules.start_role == "date" and "start" in dates:
             stated = dates["start"].first[codes(cells, "start")][rows.source]
             take_stated_starts(rows, np.where(stated == OPEN, UNREADABLE, stated), seen_until)
     else:
         if rules.layout == "events":
             mend_events(rows, has_actions="action" in rules.cells.values or "reason" in rules.cells.values)
-            _keep_one_row_a_day(rows, is_roster=False)
+            _keep_one_event_a_day(rows)
             ignore_changes_after_exit(rows)
         close_open_ends(rows, rules.layout == "events")
         rows.status[(rows.action == _EXIT) & (rows.status == USED)] = MERGED
-    exit_day: Days = np.full(len(rows.start), OPEN, np.int32)
     if "exit" in dates:
-        exit_day = dates["exit"].last[codes(cells, "exit")][rows.source]
         _end_at_exit_dates(rows, exit_day, rules.window.as_of)
     _keep_leavers_with_no_other_row(rows, exit_day, rules)
-    if (said := _says_it_is_over(cells, rules)).any():
-        _end_undated(rows, said[rows.source] & (rows.end == OPEN), rules)
+    # Nobody still holds a job that began before any working life, so its blank end is an unknown one.
+    is_over = _says_it_is_over(cells, rules)[rows.source] | (rows.start < rules.window.as_of - _WORKING_LIFE_DAYS)
+    if is_over.any():
+        _end_undated(rows, is_over & (rows.end == OPEN), rules)
     return seen_until
 
 
@@ -73,19 +80,16 @@ def _keep_leavers_with_no_other_row(rows: Rows, exit_day: Days, rules: Rules) ->
     rows.end[first] = rows.end_from[first] = day
 
 
-def _keep_one_row_a_day(rows: Rows, is_roster: bool) -> None:
+def _keep_one_event_a_day(rows: Rows) -> None:
     live = np.flatnonzero(rows.status == USED)
     bounds = np.r_[run_starts(rows.person[live], rows.start[live]), len(live)]
     if len(bounds) <= len(live):
-        choose_row_of_day(rows, live, bounds, is_roster)
+        choose_event_of_day(rows, live, bounds)
 
 
 @kernel
-def choose_row_of_day(rows: Rows, live: Ids, bounds: Ids, is_roster: bool) -> None:
-    """Of a day's rows that nothing else ranks, take the job that the history bears out.
-
-    On a roster that is the job already held. Among events it is the one held next, or else the one that is new.
-    """
+def choose_event_of_day(rows: Rows, live: Ids, bounds: Ids) -> None:
+    """Of a day's events that nothing else ranks, takes the job that is held next, or else the one that is new."""
     person, org_title = rows.person, rows.org_title
     chosen = -1
     for day in range(len(bounds) - 1):
@@ -97,14 +101,12 @@ def choose_row_of_day(rows: Rows, live: Ids, bounds: Ids, is_roster: bool) -> No
         for row in live[bounds[day] : bounds[day + 1]]:
             if rows.precedence[row] == rows.precedence[first] and rows.priority[row] == rows.priority[first]:
                 stays, lasts = org_title[row] == held, org_title[row] == upcoming
-                score = 2 * stays + lasts if is_roster else 2 * lasts + (not stays)
+                score = 2 * lasts + (not stays)
                 if score > best_score:
                     chosen, best_score = row, score
         for row in live[bounds[day] : bounds[day + 1]]:
             if row != chosen:
-                rows.status[row] = (
-                    MERGED if org_title[row] == org_title[chosen] else SIDE_JOB if is_roster else SUPERSEDED
-                )
+                rows.status[row] = MERGED if org_title[row] == org_title[chosen] else SUPERSEDED
 
 
 @kernel
@@ -209,7 +211,7 @@ def _end_undated(rows: Rows, is_over: Mask, rules: Rules) -> None:
 
 def _stay(start: Days, draw: Floats, stays: Days, rules: Rules) -> Days:
     """Draws for each start one of the usual stays that ends while leavers are seen. `draw` is between 0 and 1."""
-    longest = rules.window.as_of - start
+    longest = np.minimum(rules.window.as_of - start, _WORKING_LIFE_DAYS)
     shortest = np.clip(rules.observation.leavers_from - start, 0, longest)
     low, high = np.searchsorted(stays, shortest), np.searchsorted(stays, longest, "right")
     usual = stays[np.minimum(low + (draw * (high - low)).astype(int), len(stays) - 1)]

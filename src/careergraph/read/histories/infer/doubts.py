@@ -8,6 +8,7 @@ import numpy as np
 from careergraph.read.header.doubts import (
     Absences,
     AnyDoubt,
+    EndsSetAside,
     GuessedEncoding,
     IgnoredColumn,
     ManyOverlaps,
@@ -29,7 +30,7 @@ from careergraph.words.titles.workers import share_naming_a_worker
 _NAMES_TO_TELL, _NAMES_TRIED, _LIKE_TITLES = 5, 200, 0.35
 _UNKNOWN_REASONS, _WORDS_KEPT = 0.2, 20  # the first is of the rows that give a reason
 _USUAL_OVERLAPS = 0.2  # of the rows, at most
-_ABSENCES_TO_REPORT = 0.02  # beside the leavers
+_ENOUGH_TO_BEND_LEAVING = 0.02  # beside the leavers
 
 
 def doubts_of(reading: Reading, rows: Mapping[int, int], totals: RowTotals) -> Iterator[AnyDoubt]:
@@ -54,8 +55,10 @@ def doubts_of(reading: Reading, rows: Mapping[int, int], totals: RowTotals) -> I
         yield GuessedEncoding(guessed)
     if rows[row_status.SIDE_JOB] + rows[row_status.SUPERSEDED] > _USUAL_OVERLAPS * sum(rows.values()):
         yield ManyOverlaps()
-    if totals.absences and totals.absences >= _ABSENCES_TO_REPORT * (totals.left or 0):
+    if totals.absences and totals.absences >= _ENOUGH_TO_BEND_LEAVING * (totals.left or 0):
         yield Absences(totals.absences)
+    if rows[row_status.BACKWARDS] > _ENOUGH_TO_BEND_LEAVING * (totals.left or 0):
+        yield EndsSetAside(rows[row_status.BACKWARDS])
     for header in table.ignored:
         if role := _looks_like(header, table.roles):
             yield IgnoredColumn(header, role)

@@ -15,10 +15,12 @@ import pyarrow as pa
 from careergraph.errors import InputError
 from careergraph.messages import Choice, ColumnChoice, Cure, name_column
 from careergraph.options.reading import ReadOptions
-from careergraph.read.header.doubts import AnyDoubt
+from careergraph.read.header.doubts import AnyDoubt, NewTitlesAtTheEnd
 from careergraph.read.histories.cells import Cells, read_cells
+from careergraph.read.histories.clean.rosters import NewTitles, keep_one_job_a_roster
 from careergraph.read.histories.clean.rows import read_rows
 from careergraph.read.histories.infer.refusals import refuse_unreadable_ends
+from careergraph.read.histories.infer.roster_days import with_rosters_placed
 from careergraph.read.histories.infer.window import read_window
 from careergraph.read.histories.names import Names
 from careergraph.read.histories.rules import Calendars, RowRules, read_raw_jobs
@@ -34,6 +36,8 @@ _ROSTER_RATIO = 20
 _ON_THE_NEXT_ROSTER = 0.8  # of the people who are seen again
 _PEOPLE_TO_BE_MISSED = 10  # if fewer are all gone, they may have left. If more are, their roster is missing
 _LONG_SILENCE = 2.5  # times the usual time between rosters
+_CASES_TO_BE_SURE, _ALL_ONE_WAY = 10, 0.8  # of the new titles beside an old one, whose outcome is seen
+_UNDECIDED_TO_REPORT = 0.02  # of the changes of title
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Rosters:
     calendars: Calendars
     last_day: Days
     last_rows: Counts
+    new_titles_replace: bool  # more often than not, where one is listed beside the old
 
 
 class _Days(Tally):
@@ -62,6 +67,11 @@ class _Repeats(Tally):
     same_job: Sum
 
 
+class _NewTitleCounts(Tally):
+    outcome: Key  # its place in NewTitles
+    times: Sum
+
+
 def settle_layout(
     table: InputTable, names: Names, options: ReadOptions, duties: Sequence[int]
 ) -> tuple[RowRules, Rosters | None, list[AnyDoubt]]:
@@ -75,10 +85,15 @@ def settle_layout(
     rules = RowRules(stated or "events", start_role, cells, raw_jobs, window, len(names.organizations.keys))
     if stated in ("spells", "events"):
         return rules, None, doubts
-    totals = table.engine.tally("Looking for rosters", partial(_count_days, rules=rules), (_Days, _Repeats))
-    days, repeats = totals.whole(_Days), totals.whole(_Repeats)
+    days, repeats, new_titles = _look_for_rosters(table, rules)
     if stated == "snapshots" or _people_recur(days, repeats, rules):
-        return replace(rules, layout="snapshots"), _rosters(days, repeats, rules.organizations), doubts
+        if placed := with_rosters_placed(table.engine, rules, options):
+            rules, doubts = placed
+            days, repeats, new_titles = _look_for_rosters(table, rules)
+        rosters = _rosters(days, repeats, new_titles, rules.organizations)
+        if _are_in_doubt(new_titles, repeats):
+            doubts.append(NewTitlesAtTheEnd(rosters.new_titles_replace, new_titles.undecided))
+        return replace(rules, layout="snapshots"), rosters, doubts
     if not {"exit", "status"} & table.roles.keys() and _people_vanish(days, repeats):
         raise InputError(
             "Most rows repeat a person's title, as on a payroll, and then many people's rows stop. But nothing says "
@@ -157,11 +172,18 @@ def _people_recur(days: _Days, repeats: _Repeats, rules: RowRules) -> bool:
     )
 
 
-def _rosters(days: _Days, repeats: _Repeats, organizations: int) -> Rosters:
+def _are_in_doubt(new_titles: NewTitles, repeats: _Repeats) -> bool:
+    """Tells whether the undecided new titles matter, and the earlier ones do not show what becomes of them."""
+    replaced, kept, undecided = new_titles
+    is_shown = replaced + kept >= _CASES_TO_BE_SURE and max(replaced, kept) >= _ALL_ONE_WAY * (replaced + kept)
+    return not is_shown and bool(undecided > _UNDECIDED_TO_REPORT * (repeats.rows - repeats.same_job).sum())
+
+
+def _rosters(days: _Days, repeats: _Repeats, new_titles: NewTitles, organizations: int) -> Rosters:
     days = days.take(~_are_strays(days))
     last = np.diff(days.organization, append=-1) != 0
     last_day, last_rows = (sum_by(days.organization[last], own[last], organizations) for own in (days.day, days.rows))
-    return Rosters(_calendars(days, repeats, organizations), last_day, last_rows)
+    return Rosters(_calendars(days, repeats, organizations), last_day, last_rows, new_titles.replaced > new_titles.kept)
 
 
 def _calendars(days: _Days, repeats: _Repeats, organizations: int) -> Calendars:
@@ -209,6 +231,14 @@ def _are_strays(days: _Days) -> Mask:
     )
 
 
+def _look_for_rosters(table: InputTable, rules: RowRules) -> tuple[_Days, _Repeats, NewTitles]:
+    kinds = (_Days, _Repeats, _NewTitleCounts)
+    totals = table.engine.tally("Looking for rosters", partial(_count_days, rules=rules), kinds)
+    counts = totals.whole(_NewTitleCounts)
+    new_titles = NewTitles(*sum_by(counts.outcome, counts.times, len(NewTitles._fields)).tolist())
+    return totals.whole(_Days), totals.whole(_Repeats), new_titles
+
+
 def _count_days(cells: pa.RecordBatch, rules: RowRules) -> list[Tally]:
     rows, _ = read_rows(cells, rules)
     organization, day = rows.organization, rows.start
@@ -226,4 +256,5 @@ def _count_days(cells: pa.RecordBatch, rules: RowRules) -> list[Tally]:
         rows=np.ones(len(day), np.int32),
         last_rows=np.diff(rows.person, append=-1) != 0,
     )
-    return [days.added_up(), repeats.added_up()]
+    times = np.array(keep_one_job_a_roster(rows, new_titles_replace=False))
+    return [days.added_up(), repeats.added_up(), _NewTitleCounts(outcome=np.arange(len(times)), times=times)]

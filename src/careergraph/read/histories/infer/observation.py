@@ -224,6 +224,8 @@ def _noticed_in_piles(activity: Activity, organizations: int) -> Noticing | None
     if len(firsts) < 2 or left.sum() < 30 or left[is_pile].sum() < 0.8 * left.sum():
         return None
     gaps = whole_months(np.diff(firsts))
+    if np.median(gaps) > _LONGEST_GAP:  # rosters are taken more often than that, so these are the ends of fixed terms
+        return None
     months = np.minimum(np.r_[np.median(gaps), gaps], _LONGEST_GAP).astype(np.int32)
     return Noticing(
         Calendars.shared(piles, organizations), months[np.searchsorted(firsts, piles, "right") - 1], ADJACENT_DAYS

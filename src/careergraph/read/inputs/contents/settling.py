@@ -10,7 +10,7 @@ from careergraph.errors import InputError, quoted
 from careergraph.messages import ColumnChoice, Cure
 from careergraph.read.header.doubts import IgnoredColumn
 from careergraph.read.inputs.amounts import currency_of
-from careergraph.read.inputs.columns import dates_a_roster, has_job_date, hints_at, role_of, spaced
+from careergraph.read.inputs.columns import dates_a_roster, has_job_date, header_words, hints_at, role_of, spaced
 from careergraph.read.inputs.contents.dating import names_date_the_rows, settle_row_date, take_dates_from_names
 from careergraph.read.inputs.contents.ids import settle_person
 from careergraph.read.inputs.contents.sample import RoleDraft, holds_job_dates
@@ -52,10 +52,19 @@ def settle_roles(draft: RoleDraft, dates_in_names: Sequence[str] | None) -> None
 
 
 def _needs_hire_date(draft: RoleDraft) -> bool:
-    """Tells whether the hire date is of use: to tell namesakes apart, or to date a first row that has no date."""
+    """Tells whether the hire date is of use: to tell namesakes apart, place a year's roster, or date a first row."""
     role = draft.row_date()
     has_gaps = role and not draft.is_dated_by_name and draft.sample.days(draft.roles[role]).isna().any()
-    return "name_key" in draft.roles or bool(has_gaps and "end" not in draft.roles)
+    return "name_key" in draft.roles or _has_years_and_exits(draft) or bool(has_gaps and "end" not in draft.roles)
+
+
+def _has_years_and_exits(draft: RoleDraft) -> bool:
+    is_by_year = draft.is_dated_by_name or ("date" in draft.roles and _holds_years(draft, "date"))
+    return "exit" in draft.roles and is_by_year
+
+
+def _holds_years(draft: RoleDraft, role: str) -> bool:
+    return all(map(_YEAR.fullmatch, draft.sample.text(draft.roles[role]).dropna().unique()))
 
 
 def proposed_roles(columns: Mapping[str, Sequence[str]]) -> dict[str, str]:
@@ -146,15 +155,30 @@ def _settle_end(draft: RoleDraft) -> None:
     role = draft.row_date()
     if role is None or draft.is_dated_by_name or dates_a_roster(draft.header(role)):
         return
+    if "end" not in draft.fixed and role_of(draft.header(role)) is None:
+        _pair_end_with_start(draft, role)
     if draft.is_open("end") and "exit" not in draft.roles:
         _find_end(draft, role)
     if (
         "end" in draft.roles
         and "end" not in draft.fixed
         and draft.is_open("exit")
-        and _is_the_persons_exit(draft, role)
+        and (_is_the_persons_exit(draft, role) or _closes_a_panel(draft, _in_order(draft, role, draft.roles["end"])))
     ):
         draft.roles["exit"] = draft.roles.pop("end")
+
+
+def _pair_end_with_start(draft: RoleDraft, role: str) -> None:
+    """Takes for the end the column that is headed as the start is, but for the word that says which it is."""
+    start_words = set(header_words(draft.header(role)))
+    for column in draft.unclaimed:
+        words = set(header_words(draft.sample.headers[column]))
+        differences = [[role_of(word) for word in own] for own in (start_words - words, words - start_words)]
+        if differences == [["start"], ["end"]] and draft.sample.could_date_a_job(column):
+            if "end" in draft.roles:
+                draft.unclaimed.append(draft.roles["end"])
+            draft.claim("end", column, f"its header pairs with {draft.header(role)!r}")
+            return
 
 
 def _in_order(draft: RoleDraft, role: str, end: str) -> pd.DataFrame:
@@ -174,6 +198,9 @@ def _find_end(draft: RoleDraft, role: str) -> None:
         rows, header = _in_order(draft, role, column), draft.sample.headers[column]
         if _is_the_day_of_its_year(draft, role, rows):
             continue
+        if draft.is_open("exit") and _closes_a_panel(draft, rows):
+            draft.claim("exit", column, "it is filled only on the row after which a person is no longer listed")
+            return
         filled, followed = rows[rows["end"].notna()], rows[rows["next_start"].notna()]
         length = filled["end"] - filled["start"]
         if not ((length >= 0).mean() >= _NEARLY_ALL and (length > 0).mean() >= _ENDS_AFTER_THE_START):
@@ -190,9 +217,25 @@ def _find_end(draft: RoleDraft, role: str) -> None:
             )
 
 
+def _closes_a_panel(draft: RoleDraft, rows: pd.DataFrame) -> bool:
+    """Tells whether people are listed again and again in one job, and an end is given only on some people's last row.
+
+    `rows` come from `_in_order`. Such an end lies near its row's date, on either side.
+    """
+    is_last, is_filled = rows["next_start"].isna(), rows["end"].notna()
+    title = draft.sample.title[rows.index]
+    repeats_job = (title == title.groupby(rows["person"]).shift(-1))[~is_last]
+    closes = is_last & ((rows["end"] - rows["start"]).abs() <= _LONG_AGO_DAYS)
+    return bool(
+        repeats_job.mean() >= _MOST_OF_THEM
+        and closes[is_filled].mean() >= _NEARLY_ALL
+        and len(repeats_job) >= is_last.sum() > is_filled.sum()
+    )
+
+
 def _is_the_day_of_its_year(draft: RoleDraft, role: str, rows: pd.DataFrame) -> bool:
     """Tells whether rows are dated by year, and every supposed end lies in its row's year, as a roster's day does."""
-    are_years = role == "date" and all(map(_YEAR.fullmatch, draft.sample.text(draft.roles[role]).dropna().unique()))
+    are_years = role == "date" and _holds_years(draft, role)
     return are_years and bool((rows["end"] - rows["start"]).between(0, 365).all())
 
 
