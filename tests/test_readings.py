@@ -448,15 +448,15 @@ def test_a_blank_end_from_before_any_working_life_is_unknown():
 @pytest.mark.parametrize("has_status", [False, True])
 @pytest.mark.parametrize("is_copied_back", [False, True])
 def test_a_yearly_roster_that_lists_its_leavers_counts_each_in_their_own_year(has_status, is_copied_back):
-    last_days = {1: "2021-03-10", 2: "2022-06-15", 3: "2022-12-30"}
-    rows = payroll("Cook Cook Cook", "Cook Cook", "Cook Cook Cook", "Cook Cook Cook")
+    last_days = {1: "2021-03-10", 2: "2022-06-15", 3: "2022-12-30", 4: "2020-05-05"}
+    rows = payroll("Cook Cook Cook", "Cook Cook", "Cook Cook Cook", "Cook Cook Cook", "Cook")
     last_day = rows["person_id"].map(last_days)
     has_left = last_day.str[:4] == rows["year"].astype(str)
     rows["termination_date"] = last_day if is_copied_back else last_day.where(has_left)
     if has_status:
         rows["status"] = np.where(has_left, "Terminated", "Active")
     years = [(year["year"], year["headcount"], year["leavers"]) for year in cg.check(rows)["years"]]
-    assert years == [(2020, 4, 0), (2021, 3, 1), (2022, 1, 2)]
+    assert years == [(2020, 4, 1), (2021, 3, 1), (2022, 1, 2)]
 
 
 def test_a_yearly_roster_stands_where_the_hires_that_it_lists_stop(staff):

@@ -7,7 +7,7 @@ import numpy as np
 
 from careergraph.read.histories.cells import Cells
 from careergraph.read.histories.names import Names
-from careergraph.read.inputs.dates import UNREADABLE, Days
+from careergraph.read.inputs.dates import OPEN, UNREADABLE, Days
 from careergraph.support.arrays import (
     Array,
     Counts,
@@ -71,6 +71,7 @@ class Window:
     as_of: int
     last_day: int  # of the data itself, which --as-of does not change
     open_from: int  # ends from this day on are only the days on which current jobs were exported
+    listed_from: int = OPEN  # where each roster lists a year's leavers, the day on which the first year begins
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,7 @@ def _keep_leavers_with_no_other_row(rows: Rows, exit_day: Days, rules: Rules) ->
     if calendars := rules.calendars:
         earliest, left = (calendars.key(rows.organization[first], own) for own in (np.full_like(day, UNREADABLE), day))
         was_watched = np.searchsorted(calendars.days, earliest) < np.searchsorted(calendars.days, left)
+        was_watched |= is_dated & (day >= rules.window.listed_from)
         first, day = first[was_watched], day[was_watched]
     rows.status[first], rows.start[first], rows.start_known[first] = USED, day - 1, False
     rows.end[first] = rows.end_from[first] = day

@@ -16,7 +16,7 @@ from careergraph.read.header.doubts import AnyDoubt
 from careergraph.read.histories.clean.rows import codes, read_rows
 from careergraph.read.histories.infer.window import read_window
 from careergraph.read.histories.rules import RowRules
-from careergraph.read.inputs.dates import OPEN, Days, day_number
+from careergraph.read.inputs.dates import OPEN, UNREADABLE, Days, day_number
 from careergraph.support.arrays import weighted_quantile
 from careergraph.support.tables import Key, Sum, Tally
 
@@ -58,6 +58,7 @@ def with_rosters_placed(
     window, doubts = read_window(
         replace(cells, dates={rules.start_role: cells.dates[rules.start_role]}), rules.start_role, options
     )
+    window = replace(window, listed_from=int(years.first[years.first > UNREADABLE].min()))
     return replace(rules, cells=cells, window=window), doubts
 
 
