@@ -1,6 +1,5 @@
 """What others see is a part of what the owner sees, and never something else. Each rule is asked of every job."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -113,15 +112,13 @@ def test_others_see_no_other_comparison(both):
 
 def test_others_see_no_other_finding(both):
     owner, shared, org = both
+    columns = ["kind", "outcome", "about", "group", "recent"]
     ours, theirs = (
-        [
-            re.sub(r"the \w+ quarter of|[^A-Za-z]", "", text)
-            for text in model.findings(org).query("kind != 'summary'")["text"]
-        ]
+        model.findings(org).query("kind != 'summary'")[columns].to_csv(index=False).splitlines()[1:]
         for model in (owner, shared)
     )
     assert theirs
-    assert theirs == [text for text in ours if text in theirs]
+    assert theirs == [finding for finding in ours if finding in theirs]
 
 
 def test_others_get_the_same_scenario(both):
@@ -143,7 +140,7 @@ def test_others_get_the_same_scenario(both):
 def test_a_published_target_is_met(both):
     _, shared, org = both
     for by, name in (("all", "all"), ("job", "Care Aide")):
-        rows = shared.forecast(3, by=by, org=org, target={name: "+20%"})
+        rows = shared.forecast(3, by=by, org=org, target={name if by == "all" else f"job {name}": "+20%"})
         people = (rows if by == "all" else rows[rows["title"] == name])["people"]
         assert people.iloc[-1] == pytest.approx(1.2 * people.iloc[0], abs=1)
 

@@ -22,7 +22,11 @@ def test_rows_and_spells_add_up_and_nothing_crashes(rows):
     labelled = model.label(rows)
     assert audit["rows"] == len(labelled) == audit["rows_used"] + audit["rows_merged"] + sum(audit["reasons"].values())
     assert len(rows) - audit["rows"] <= ((rows["person_id"] == "") & (rows["title"] == "")).sum()
-    assert audit["rows_used"] == audit["spells"] == audit["moves"] + audit["left"] + audit["ongoing"]
+    assert (
+        audit["rows_used"]
+        == audit["spells"]
+        == audit["moves"] + audit["left"] + audit["ongoing"] + audit["out_of_sight"]
+    )
     assert audit["moves"] == len(cg.moves(rows))
     assert len(model.ladder(steps=True)) <= audit["moves"]
     for job in model.jobs()["job"]:

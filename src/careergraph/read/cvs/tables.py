@@ -51,7 +51,9 @@ def _read(source: Any, column: dict[str, None]) -> list[Entry]:
     if not rows or len({row.get("person") for row in rows}) > 1:
         raise InputError(f"it must hold one person's jobs, at most {MOST_ENTRIES}.")
     if "start" in table.roles:
-        return entries_of([row for row in rows if title_key(row["title"])])
+        entries = entries_of([row for row in rows if title_key(row["title"])])
+        is_ours = any(entry.kind for entry in entries)  # the order of any other table's rows says nothing
+        return entries if is_ours else sorted(entries, key=lambda entry: entry.start, reverse=True)
     if "date" not in table.roles:
         raise InputError("no column says when each job began. Head one start_date.")
     return _from_changes(entries_of([{**row, "start": row["date"], "title": _title_after(row)} for row in rows]))
