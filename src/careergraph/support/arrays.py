@@ -134,18 +134,26 @@ def add_up(keys: Mapping[str, Array], **amounts: Array) -> Columns:
             numbers.sort()
             key = numbers >> amount_bits
             last = np.flatnonzero(np.r_[key[1:] != key[:-1], True])
-            ordered = _unpacked(numbers, amount_ranges, [np.int64] * len(amounts))
-            sums = {name: _sum_runs(amount, last) for name, amount in zip(amounts, ordered, strict=True)}
+            sums = dict(zip(amounts, _sums_of_runs(numbers, amount_ranges, last), strict=True))
             return dict(zip(keys, _unpacked(key[last], key_ranges, types), strict=True)) | sums
     group, member = group_ids(*key_columns)
     return take(keys, member) | {name: sum_by(group, amount, len(member)) for name, amount in amounts.items()}
 
 
-def _sum_runs(amount: Array, last: Array) -> Array:
-    """The sum of each run, given each run's last row. It overwrites `amount`."""
-    sums: Array = np.cumsum(amount, out=amount)[last]
-    sums[1:] -= sums[:-1]
-    return sums
+def _sums_of_runs(numbers: Array, ranges: Sequence[tuple[int, int]], last: Array) -> Iterator[Array]:
+    """For each column that is packed at the end of the numbers, the sum of each run. `last` has each run's last row."""
+    column, shift = np.empty_like(numbers), sum(bits for _, bits in ranges)
+    for low, bits in ranges:
+        shift -= bits
+        np.right_shift(numbers, shift, out=column)
+        column &= 2**bits - 1
+        if low:
+            column += low
+        running = np.cumsum(column, out=column).take(last)
+        sums = np.empty_like(running)
+        sums[0] = running[0]
+        np.subtract(running[1:], running[:-1], out=sums[1:])
+        yield sums
 
 
 def sum_by(group: Array, amount: Array, groups: int) -> Array:

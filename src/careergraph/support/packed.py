@@ -14,7 +14,7 @@ from careergraph.support.arrays import Columns
 from careergraph.support.tables import Table
 
 ROW_GROUP = 65_536
-_GROUPS_KEPT = 6
+_GROUPS_KEPT, _GROUPS_AT_ONCE = 6, 32
 
 
 @dataclass(frozen=True)
@@ -95,11 +95,13 @@ class PackedTable:
         groups = [group for group in range(file.num_row_groups) if _may_hold(file, group, choices)]
         needed = tuple(dict.fromkeys([*stored, *choices]))
         if choices and 0 < len(groups) <= _GROUPS_KEPT:
-            table = pa.concat_tables(self._recent_group(group, needed) for group in groups)
-        else:
-            table = file.read_row_groups(groups, list(needed), use_threads=len(groups) > 2)
-        for name, values in choices.items():
-            table = table.filter(pc.is_in(table[name], values))
+            table = _chosen(pa.concat_tables(self._recent_group(group, needed) for group in groups), choices)
+        else:  # with choices, a few groups at a time, so that only the chosen rows are ever held together
+            lots = np.array_split(groups, len(groups) // _GROUPS_AT_ONCE + 1 if choices else 1)
+            table = pa.concat_tables(
+                _chosen(file.read_row_groups(lot.tolist(), list(needed), use_threads=len(lot) > 2), choices)
+                for lot in lots
+            )
         return self._renamed(table.select(stored))
 
     def _renamed(self, table: pa.Table) -> pa.Table:
@@ -109,6 +111,12 @@ class PackedTable:
 
 def _open(buffer: pa.Buffer, footer: pq.FileMetaData) -> pq.ParquetFile:
     return pq.ParquetFile(pa.BufferReader(buffer), metadata=footer)
+
+
+def _chosen(table: pa.Table, choices: Mapping[str, pa.Array]) -> pa.Table:
+    for name, values in choices.items():
+        table = table.filter(pc.is_in(table[name], values))
+    return table
 
 
 def _decode_group(buffer: pa.Buffer, footer: pq.FileMetaData, group: int, columns: tuple[str, ...]) -> pa.Table:

@@ -16,7 +16,7 @@ from careergraph.model.figures.outlook import TimedSteps
 from careergraph.model.record import Record
 from careergraph.model.schema import VALUE_PREFIX, Ends, JobTable, Pairs, Steps, TimedPairs
 from careergraph.options.settings import Settings
-from careergraph.support.arrays import Array, Counts, Floats, Mask, ratio, sort_order
+from careergraph.support.arrays import Array, Counts, Floats, Mask, sort_order
 
 COSTS = {"duration": "cost_months", "likelihood": "rarity"}
 _MONTHS_IF_NONE_IS_KNOWN = 24.0
@@ -82,9 +82,9 @@ def mean_months(pairs: TimedPairs, floor: int) -> float | None:
     return float(pairs.total_months.sum() / timed) if timed >= floor else None
 
 
-def crude_costs(pairs: TimedPairs, holders: Counts, overall_months: float | None) -> Costs:
+def crude_costs(pairs: Steps, holders: Counts, overall_months: float | None) -> Costs:
     """From plain means, for pairs too thin to be steps. `holders` is per job."""
-    mean = ratio(pairs.total_months, pairs.timed_people, overall_months or _MONTHS_IF_NONE_IS_KNOWN)
+    mean = np.nan_to_num(pairs.mean_months, nan=overall_months or _MONTHS_IF_NONE_IS_KNOWN)
     rarity = -np.log(np.clip(pairs.people / np.maximum(holders[pairs.source], 1), 1e-12, 1))
     return Costs(source=pairs.source, target=pairs.target, cost_months=mean, rarity=rarity)
 

@@ -72,7 +72,7 @@ class JobEvidence:
             all_of("target"),
             all_of("share_of_moves"),
             all_of("people_per_event"),
-            parts[0].steps.take(slice(0)),
+            Steps.some(),
         )
 
 

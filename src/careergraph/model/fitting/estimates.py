@@ -1,6 +1,7 @@
 """Adding the estimates to a model. They need only what it stores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from careergraph.model.fitting.priors import fit_priors
 from careergraph.model.fitting.statuses import Behaviour, behaviour, statuses
 from careergraph.model.record import Dataset
 from careergraph.model.schema import (
+    STORED_AS,
     Hazards,
     JobPriors,
     JobTable,
@@ -32,8 +34,10 @@ from careergraph.model.schema import (
 from careergraph.read.tallies.outcomes import Mark
 from careergraph.read.tallies.schema import OrgJobTable
 from careergraph.support import progress
-from careergraph.support.arrays import Array, Columns, sum_by
+from careergraph.support.arrays import Array, Columns, Ids, sum_by
 from careergraph.support.memory import release_memory
+from careergraph.support.packed import PackedTable
+from careergraph.support.tables import Table
 from careergraph.support.threads import on_all_cores, one_blas_thread
 
 _MOST_PAIRS_FOR_RAISES = 20_000
@@ -45,23 +49,23 @@ def with_estimates(dataset: Dataset) -> tuple[Dataset, Estimated]:
     jobs = dataset.read(JobTable, *_JOB_COLUMNS)
     with progress.stage("Estimating destinations"):
         dataset, rule = with_expected_moves(dataset)
-    evidence, turnover, org_turnover, job_statuses = _walk(dataset, rule, jobs)
+    dataset, evidence = _walk(dataset, rule, jobs)
     release_memory()
     with progress.stage("Estimating shares and waits"):
-        inside = _inside_shares(dataset, turnover, org_turnover)
+        turnover = dataset.read(Turnover)
+        inside = _inside_shares(dataset, turnover, dataset.read(OrgTurnover, "moved"))
         common, leaving, moving = fit_priors(dataset, jobs, JobEvidence.joined(evidence), turnover, titles_by_id(jobs))
-        steps = Steps.concatenated(part.steps for part in evidence)
         estimated = Estimated(
             curves=common,
             destinations=rule,
-            raise_rule=_fit_raises(dataset, jobs, steps),
-            usual_rise=usual_rise(jobs, steps),
+            raise_rule=_fit_raises(dataset, jobs),
+            usual_rise=usual_rise(jobs, dataset.read(Steps, "source", "target")),
         )
         priors = JobPriors(leaving=leaving, moving=moving, inside=inside)
         hazards = Hazards.concatenated(on_all_cores(partial(hazards_of_jobs, dataset.floor, common, priors), evidence))
     del evidence
     release_memory()
-    return dataset.having(hazards, steps, turnover, org_turnover, priors, *job_statuses), estimated
+    return dataset.having(hazards, priors), estimated
 
 
 class _Chunk(NamedTuple):
@@ -72,10 +76,8 @@ class _Chunk(NamedTuple):
     behaviour: tuple[Behaviour, Behaviour]
 
 
-def _walk(
-    dataset: Dataset, rule: DestinationRule, jobs: JobTable
-) -> tuple[list[JobEvidence], Turnover, OrgTurnover, tuple[Statuses, OrgStatuses]]:
-    """One pass through the spells. The evidence is in parts."""
+def _walk(dataset: Dataset, rule: DestinationRule, jobs: JobTable) -> tuple[Dataset, list[JobEvidence]]:
+    """Adds the steps, turnover and statuses, in one pass through the spells. The evidence is in parts."""
 
     def reduce(by_job: JobSpells, by_org_title: JobSpells) -> _Chunk:
         return _Chunk(
@@ -86,17 +88,25 @@ def _walk(
 
     evidence, behaviours = [], []
     of_jobs, of_org_titles = RunningTurnover(len(jobs)), RunningTurnover(dataset.packed(OrgTitleTable).rows)
-    for chunk in walk_spells(dataset, "Counting waits", reduce):
-        evidence.append(chunk.evidence)
-        behaviours.append(chunk.behaviour)
-        of_jobs.add(chunk.turnover[0])
-        of_org_titles.add(chunk.turnover[1])
-    turnover, org_turnover = Turnover(**of_jobs.total()), OrgTurnover(**of_org_titles.total())
-    return evidence, turnover, org_turnover, status_tables(dataset, behaviours)
+
+    def steps() -> Iterator[Steps]:
+        """Yields the steps, which are packed as they come, and gathers the rest."""
+        for chunk in walk_spells(dataset, "Counting waits", reduce):
+            evidence.append(replace(chunk.evidence, steps=Steps.some()))
+            behaviours.append(chunk.behaviour)
+            of_jobs.add(chunk.turnover[0])
+            of_org_titles.add(chunk.turnover[1])
+            yield chunk.evidence.steps
+
+    walked = replace(dataset, tables={**dataset.tables, STORED_AS[Steps]: PackedTable.of_chunks(steps())})
+    release_memory()
+    turnover = Turnover(**of_jobs.total()), OrgTurnover(**of_org_titles.total())
+    return walked.having(*turnover, *status_tables(dataset, behaviours)), evidence
 
 
-def _fit_raises(dataset: Dataset, jobs: JobTable, steps: Steps) -> RaiseRule:
+def _fit_raises(dataset: Dataset, jobs: JobTable) -> RaiseRule:
     """From an even sample of the pairs between jobs whose pay is firm."""
+    steps = dataset.read(Steps, "source", "target", "moves", "pay_rise", "pay_rise_error")
     pay = np.where(jobs.people >= dataset.settings.min_people, jobs.pay, np.nan)
     gap = pay_gap(pay[steps.source], pay[steps.target])
     known = np.flatnonzero(~np.isnan(gap + steps.pay_rise))
@@ -119,9 +129,11 @@ def status_tables(dataset: Dataset, parts: Sequence[tuple[Behaviour, Behaviour]]
     """From each chunk's behaviour in jobs and in org titles."""
     of_jobs, of_org_titles = zip(*parts, strict=True)
     employer = dataset.read(OrgTitleTable, "organization_id").organization_id
-    return (
-        Statuses(
-            status=statuses(dataset, of_jobs, np.zeros(dataset.job_count, int), dataset.read(JobTable, "title").title)
-        ),
-        OrgStatuses(status=statuses(dataset, of_org_titles, employer, dataset.read(OrgTitleTable, "title").title)),
-    )
+    by_job = statuses(dataset, of_jobs, np.zeros(dataset.job_count, int), _titled(dataset, JobTable, "job"))
+    by_org_title = statuses(dataset, of_org_titles, employer, _titled(dataset, OrgTitleTable, "org_title"))
+    return Statuses(status=by_job), OrgStatuses(status=by_org_title)
+
+
+def _titled(dataset: Dataset, kind: type[Table], id_column: str) -> Callable[[Sequence[str]], Ids]:
+    """Returns a search for the rows that have some titles. As Python's texts, all of them may take gigabytes."""
+    return lambda titles: dataset.read(kind, id_column, title=titles).columns[id_column]

@@ -1,5 +1,7 @@
 """From tallies to a model."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from careergraph import __version__
@@ -32,15 +34,26 @@ from careergraph.model.schema import (
     Ranking,
     TimedPairs,
 )
-from careergraph.read.tallies.schema import SpellCounts, Tallies
+from careergraph.read.tallies.schema import DescribedJobs, Holding, SpellCounts, Tallies
 from careergraph.support import progress
 from careergraph.support.memory import release_memory
-from careergraph.support.packed import PackedTable
+from careergraph.support.packed import PackedTable, as_arrays
 from careergraph.support.tables import Table
 from careergraph.words.titles.resolver import NameTable
 from careergraph.words.titles.vectors import read_wording
 
 _STORED_OF_PAIRS = ("source", "target", "moves", "people")
+
+
+@dataclass(frozen=True)
+class _UnrankedJobs:
+    """All that ranking the jobs needs, so that the org titles, of which there may be far more, can be stored first."""
+
+    jobs: DescribedJobs
+    holding: Holding
+    pairs: PackedTable  # of TimedPairs
+    wording: Wording
+    as_org_titles: Ranking | None  # their ranking, where they are the org titles
 
 
 def fit_tallies(
@@ -51,8 +64,12 @@ def fit_tallies(
 ) -> Record:
     given = tallies.families if families is None else with_family_file(tallies, families)
     title_band = bands_of_titles(tallies, families)
-    dataset, ranked, job_pairs = _ranked(tallies, job_values, reference)
+    dataset, ranked, unranked = _with_org_titles(tallies, job_values, reference)
     del tallies  # the dataset now holds all of them that is needed, in far less memory
+    release_memory()
+    with progress.stage("Ranking jobs"):
+        dataset = _with_jobs(dataset, unranked)
+    del unranked
     release_memory()
     dataset, estimated = with_estimates(dataset)
     release_memory()
@@ -60,31 +77,37 @@ def fit_tallies(
     dataset = with_grade_bands(with_title_bands(dataset, title_band), given.band, title_band)
     release_memory()
     fitted = Fitted(**vars(ranked), **vars(estimated), market_families=market_families)
-    return with_balanced_weights(Record.of(dataset, fitted), job_pairs)
+    return with_balanced_weights(Record.of(dataset, fitted))
 
 
-def _ranked(
+def _with_org_titles(
     tallies: Tallies, job_values: JobValues | None, reference: Reference | None
-) -> tuple[Dataset, Ranked, TimedPairs]:
+) -> tuple[Dataset, Ranked, _UnrankedJobs]:
+    """Ranks the org titles, and stores them with the tallies."""
     settings, transitions = tallies.settings, count_transitions(tallies)
-    header = with_sufficiency(tallies, transitions)
-    job_pairs = transitions.job_pairs
+    header, job_pairs = with_sufficiency(tallies, transitions), transitions.job_pairs
+    release_memory()
     with progress.stage("Ranking titles"):
         wording = read_wording(tallies.titles)
         org_titles, packed, premium = _rank_org_titles(tallies, transitions.org_title_pairs, wording)
-        del transitions
-        release_memory()
-        jobs = _rank_jobs(tallies, job_pairs, wording, org_titles)
+    del transitions
+    release_memory()
+    jobs = tallies.jobs.replace(**grades_of_jobs(tallies.org_jobs, org_titles, len(tallies.jobs), bool(tallies.grades)))
     linked = link_jobs(reference, jobs.title.to_pylist(), header.coverage.is_table_of_moves) if reference else None
     jobs, org_titles = with_job_values(job_values, linked.values if linked else {}, tallies, jobs, org_titles)
+    timed = TimedPairs(**as_arrays(job_pairs.read("timed_people", "total_months")))
     ranked = Ranked(
-        mean_months=criteria.mean_months(job_pairs, settings.min_people),
+        mean_months=criteria.mean_months(timed, settings.min_people),
         premium=premium,
         release=__version__,
         occupations=linked.source if linked else None,
     )
+    del timed
+    are_org_titles = np.array_equal(jobs.title_id, org_titles.title_id) and len(tallies.organizations) == 1
+    are_ranked = are_org_titles and not settings.choices.routes_graduates_only
     if header.coverage.is_table_of_moves:
-        jobs, org_titles, ranked = with_tested_levels(tallies, header, jobs, org_titles, ranked)
+        org_titles, ranked = with_tested_levels(header, jobs, org_titles, ranked)
+        are_ranked = True
 
     packed |= {SpellCounts: tallies.spells, NameTable: tallies.names}
     dataset = Dataset(settings, header, {STORED_AS[kind]: table for kind, table in packed.items()})
@@ -92,16 +115,13 @@ def _ranked(
         org_titles,
         tallies.organizations,
         tallies.org_jobs,
-        jobs,
-        Pairs(**job_pairs.select(*_STORED_OF_PAIRS).columns),
         *(linked.tables if linked else ()),
+        *(each for each in (tallies.groups, tallies.group_pay) if each),
     ]
     with progress.stage("Storing the titles"):
-        return (
-            dataset.having(*tables, *(each for each in (tallies.groups, tallies.group_pay) if each)),
-            ranked,
-            job_pairs,
-        )
+        dataset = dataset.having(*tables)
+    unranked = _UnrankedJobs(jobs, tallies.job_holding, job_pairs, wording, org_titles if are_ranked else None)
+    return dataset, ranked, unranked
 
 
 def _rank_org_titles(
@@ -117,6 +137,7 @@ def _rank_org_titles(
         own = levels.rank(pairs.take(~crossing), nodes)
         market, premium = levels.rank_market(pairs, crossing, nodes, own)
     del pairs.returns  # only ranking needs them, and this is where a fit's memory peaks
+    release_memory()
     links = PackedTable.of_chunks(levels.links_between_ladders(pairs, crossing, own.ladder))
     inside = OrgTitlePairs(**pairs.select(*_STORED_OF_PAIRS).take(~crossing).columns)
     release_memory()
@@ -138,24 +159,26 @@ def _rank_org_titles(
     return org_titles, {OrgTitlePairs: PackedTable.of(inside), Links: links}, premium
 
 
-def _rank_jobs(tallies: Tallies, pairs: Pairs, wording: Wording, org_titles: OrgTitleTable) -> JobTable:
-    jobs = tallies.jobs
-    holding = tallies.job_holding
-    settings = tallies.settings
-    title = tallies.jobs.title_id
-    ranked: Ranking = org_titles
-    are_org_titles = np.array_equal(title, org_titles.title_id) and len(tallies.organizations) == 1
-    if not are_org_titles or settings.choices.routes_graduates_only:
-        nodes = levels.describe_nodes(jobs, holding, wording)
+def _with_jobs(dataset: Dataset, unranked: _UnrankedJobs) -> Dataset:
+    """Ranks the jobs, and stores them with their pairs."""
+    jobs, holding, settings = unranked.jobs, unranked.holding, dataset.settings
+    untimed = [name for name in unranked.pairs.column_names if name in Pairs.names()]
+    pairs, title = Pairs(**as_arrays(unranked.pairs.read(*untimed))), jobs.title_id
+    release_memory()
+    ranked = unranked.as_org_titles
+    if ranked is None:
+        nodes = levels.describe_nodes(jobs, holding, unranked.wording)
         ranked = levels.rank(pairs.take(title[pairs.source] != title[pairs.target]), nodes)
-    moves = pairs.take(changes_job(pairs, title, settings))
+    moves = pairs.select("source", "target", "moves").take(changes_job(pairs, title, settings))
     experience = holding.experience / np.maximum(jobs.people, 1)  # JobComposer's equation 15
-    return JobTable(
-        **jobs.columns | grades_of_jobs(tallies.org_jobs, org_titles, len(jobs), bool(tallies.grades)),
+    is_by_rank = settings.choices.job_level == "rank" or dataset.coverage.is_table_of_moves
+    table = JobTable(
+        **jobs.columns,
         path_origins=holding.path_origins,
         ladder=ranked.ladder,
         rank=ranked.level,
         rank_sd=ranked.level_sd,
-        level={"rank": ranked.level, "experience": experience}[settings.choices.job_level],
+        level=ranked.level if is_by_rank else experience,
         desirability=np.log(pagerank(moves.source, moves.target, moves.moves, len(jobs), settings.jump)),
     )
+    return dataset.having(table, pairs.select(*_STORED_OF_PAIRS))

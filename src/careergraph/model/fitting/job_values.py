@@ -7,13 +7,13 @@ import pyarrow as pa
 
 from careergraph.errors import InputError
 from careergraph.messages import under
-from careergraph.model.schema import VALUE_PREFIX, JobTable, OrgTitleTable
+from careergraph.model.schema import VALUE_PREFIX, OrgTitleTable
 from careergraph.options.settings import JOB_ATTRIBUTES
 from careergraph.read.inputs.amounts import read_amounts
 from careergraph.read.inputs.lists import read_list
 from careergraph.read.inputs.roles import ROLES, Role
 from careergraph.read.inputs.values import SIZE_BANDS, size_band
-from careergraph.read.tallies.schema import Tallies
+from careergraph.read.tallies.schema import DescribedJobs, Tallies
 from careergraph.support.arrays import Array, Columns, heaviest_by, look_up
 from careergraph.words.titles.spelling import name_key, plain_words, title_key
 
@@ -83,8 +83,8 @@ def _key(role: str, text: str) -> str:
 
 
 def with_job_values(
-    given: JobValues | None, public: Columns, tallies: Tallies, jobs: JobTable, org_titles: OrgTitleTable
-) -> tuple[JobTable, OrgTitleTable]:
+    given: JobValues | None, public: Columns, tallies: Tallies, jobs: DescribedJobs, org_titles: OrgTitleTable
+) -> tuple[DescribedJobs, OrgTitleTable]:
     """The user's own values come before those of the jobs' occupations."""
     values = dict(public)
     if "pay" in values and tallies.header.coverage.pay_year is not None:

@@ -9,10 +9,10 @@ from careergraph.methods.ladders import cues, robust
 from careergraph.methods.ladders.graph import Graph
 from careergraph.model.figures.pay_and_grades import PAY_PER_LEVEL
 from careergraph.model.fitted import Ranked
-from careergraph.model.schema import JobTable, Links, OrgTitleTable, Pairs, Ranking
+from careergraph.model.schema import Links, OrgTitleTable, Pairs, Ranking
 from careergraph.read.header.doubts import OnlyShares
 from careergraph.read.header.records import Header
-from careergraph.read.tallies.schema import Described, Holding, Tallies
+from careergraph.read.tallies.schema import Described, Holding
 from careergraph.support.arrays import (
     Array,
     Counts,
@@ -86,12 +86,11 @@ def rank_market(
 
 def links_between_ladders(pairs: Pairs, crossing: Mask, ladder: Ids) -> Iterator[Links]:
     """In chunks."""
-    one = ladder[pairs.source[crossing]]
-    other = ladder[pairs.target[crossing]]
-    people = pairs.people[crossing]
-    low, high = np.minimum(one, other), np.maximum(one, other, out=other)
+    low = np.minimum(ladder[pairs.source], ladder[pairs.target])
+    low[~crossing] = -1
     for rows in in_ranges(low):
-        links = add_up({"low": low[rows], "high": high[rows]}, movers=people[rows])
+        high = np.maximum(ladder[pairs.source[rows]], ladder[pairs.target[rows]])
+        links = add_up({"low": low[rows], "high": high}, movers=pairs.people[rows])
         yield Links(**{name: column.astype(np.int32) for name, column in links.items()})
 
 
@@ -120,9 +119,9 @@ def levels_by_pay(pay: Floats, people: Counts) -> Ranking:
 
 
 def with_tested_levels(
-    tallies: Tallies, header: Header, jobs: JobTable, org_titles: OrgTitleTable, fitted: Ranked
-) -> tuple[JobTable, OrgTitleTable, Ranked]:
-    """In a table of moves, the jobs and the org titles are the same."""
+    header: Header, jobs: Described, org_titles: OrgTitleTable, fitted: Ranked
+) -> tuple[OrgTitleTable, Ranked]:
+    """Keeps the levels of a table of moves, whose jobs are its org titles, only if they passed their test."""
     going_up = header.audit.sufficiency.held_out_up if header.audit.sufficiency else None
     least = _LEAST_BY_SHARES if OnlyShares() in header.doubts else LEAST_GOING_UP
     if header.coverage.has_moves and (going_up is None or going_up >= least):
@@ -130,9 +129,8 @@ def with_tested_levels(
     else:
         fitted = replace(fitted, levels_from="nothing" if np.isnan(jobs.pay).all() else "pay")
         ranked = levels_by_pay(jobs.pay, jobs.people)
-    ranked = ranked if tallies.header.coverage.has_counts else ranked.replace(level_sd=ranked.level * np.nan)
+    ranked = ranked if header.coverage.has_counts else ranked.replace(level_sd=ranked.level * np.nan)
     return (
-        jobs.replace(ladder=ranked.ladder, rank=ranked.level, rank_sd=ranked.level_sd, level=ranked.level),
         org_titles.replace(**ranked.columns, market=ranked.ladder, market_level=ranked.level),
         replace(fitted, level_test=going_up),
     )

@@ -7,11 +7,10 @@ closed      Nobody has held it for a year, or many did and none is left, though 
             jobs empty as people pass on.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from enum import IntFlag, auto
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.special import bdtrc
 
 from careergraph.model.figures.dated_spells import calendar_month
@@ -21,8 +20,8 @@ from careergraph.model.record import Dataset
 from careergraph.read.header.doubts import LeaveClasses
 from careergraph.read.histories.infer.untitled import is_for_leave
 from careergraph.read.tallies.outcomes import LEFT, ONGOING, UNKNOWN, Mark
-from careergraph.support.arrays import Counts, Ids, Mask, add_up, ratio
-from careergraph.support.tables import Table, Texts
+from careergraph.support.arrays import Counts, Floats, Ids, Mask, add_up, ratio
+from careergraph.support.tables import Table
 from careergraph.words.titles.lexicon import UNTITLED
 
 _SOON, _LONG = 24, 36  # months
@@ -31,8 +30,8 @@ _TIMES_THE_USUAL = 2
 _UNHELD_MONTHS = 12
 
 
-class Behaviour(Table):
-    """A row for each of some jobs."""
+class _Stays(Table):
+    """The spells in each of some jobs, counted by how long they lasted and how they ended."""
 
     job: Ids
     judged: Counts  # people who were hired into it at a known time, and were watched for two years or until they went
@@ -48,12 +47,30 @@ class Behaviour(Table):
     long_spells: Counts  # of over three years
 
 
+class Behaviour(Table):
+    """What their spells show of each of some jobs."""
+
+    job: Ids
+    signs: Counts  # the sum of its `_Sign`s
+    leaving_rate: Floats  # a month, in a hire's first two years
+
+
+class _Sign(IntFlag):
+    JUDGED = auto()  # enough hires were watched for its rate to count towards the usual one
+    BRIEF = auto()  # most hires leave soon, and few people stay long
+    GONE_BACK_FROM = auto()
+    HIRES = auto()
+    EMPTY = auto()
+    LONG_UNHELD = auto()
+    LATELY_BUSY = auto()
+
+
 def behaviour(dataset: Dataset, spells: JobSpells) -> Behaviour:
     """Of the jobs that these spells are in, which are all of those jobs' spells. Profiles and resumes are a sample of
     people at many employers, and tell nothing of this."""
     if dataset.coverage.why_undated or dataset.header.audit.has_free_text:
-        return Behaviour(**dict.fromkeys(Behaviour.names(), np.zeros(0, np.int32)))
-    spells = spells.take(spells.source >= 0)
+        return Behaviour(job=np.zeros(0, np.int32), signs=np.zeros(0, np.uint8), leaving_rate=np.zeros(0))
+    spells = spells.select("source", "target", "months", "end_month", "marks", "spells").take(spells.source >= 0)
     is_short, is_over = (spells.months >= 0) & (spells.months <= _SOON), spells.target != ONGOING
     is_a_hire = (spells.months >= 0) & ~spells.has(Mark.HAS_EARLIER)
     judged = spells.spells * (is_a_hire & (is_over | ~is_short))
@@ -75,28 +92,53 @@ def behaviour(dataset: Dataset, spells: JobSpells) -> Behaviour:
     )
     back_to = add_up({"job": spells.source[went_back > 0], "target": spells.target[went_back > 0]})["job"]
     sums["went_back_to"] = np.bincount(np.searchsorted(sums["job"], back_to), minlength=len(sums["job"]))
-    return Behaviour(**{name: column.astype(np.int32) for name, column in sums.items()})
+    return _judged(_Stays(**sums), dataset.floor.people)
 
 
-def statuses(dataset: Dataset, parts: Iterable[Behaviour], employer: Ids, titles: Texts) -> Counts:
-    """Each job's Status. `employer` and `titles` are per job."""
-    seen, floor, status = Behaviour.concatenated(parts), dataset.floor.people, np.zeros(len(employer), np.int8)
-    rate = ratio(seen.left_soon, seen.stay_months, 0)
-    rates = rate[seen.judged >= floor]
+def _judged(seen: _Stays, floor: int) -> Behaviour:
+    """Reduces each job's counts to the few signs that its status rests on, as there may be millions of jobs."""
+    is_brief = (seen.left_soon > seen.judged / 2) & (seen.long_spells <= _FEW * seen.spells)
+    is_brief[is_brief] = bdtrc(seen.left_soon[is_brief] - 1, seen.judged[is_brief], 0.5) < _BEYOND_CHANCE
+    shown = {
+        _Sign.JUDGED: seen.judged >= floor,
+        _Sign.BRIEF: is_brief,
+        _Sign.GONE_BACK_FROM: is_for_leave(seen.went_back, seen.went_back_to, seen.ended) & (seen.went_back >= floor),
+        _Sign.HIRES: seen.hired_lately > 0,
+        _Sign.EMPTY: seen.held_now == 0,
+        _Sign.LONG_UNHELD: seen.held_lately == 0,
+        _Sign.LATELY_BUSY: seen.held_lately >= floor,
+    }
+    signs = np.zeros(len(seen), np.uint8)
+    for sign, is_shown in shown.items():
+        signs += is_shown * np.uint8(sign)
+    return Behaviour(
+        job=seen.job.astype(np.int32), signs=signs, leaving_rate=ratio(seen.left_soon, seen.stay_months, 0)
+    )
+
+
+def _shows(seen: Behaviour, sign: _Sign) -> Mask:
+    shows: Mask = (seen.signs & int(sign)) != 0
+    return shows
+
+
+def statuses(
+    dataset: Dataset, parts: Sequence[Behaviour], employer: Ids, titled: Callable[[Sequence[str]], Ids]
+) -> Counts:
+    """Each job's Status. `employer` is per job, and `titled` finds the jobs that have some titles."""
+    rates = np.concatenate([seen.leaving_rate[_shows(seen, _Sign.JUDGED)] for seen in parts])
     usual = np.median(rates) if len(rates) else np.inf  # by jobs, since temporary hires may be most hires
-    most_leave_soon = bdtrc(seen.left_soon - 1, seen.judged, 0.5) < _BEYOND_CHANCE
-    is_temporary = most_leave_soon & (rate >= _TIMES_THE_USUAL * usual) & (seen.long_spells <= _FEW * seen.spells)
+    still_hires = np.zeros(employer.max(initial=0) + 1, bool)
+    for seen in parts:
+        still_hires[employer[seen.job[_shows(seen, _Sign.HIRES)]]] = True
     found = [each for doubt in dataset.header.doubts if isinstance(doubt, LeaveClasses) for each in doubt.titles]
-    is_leave = is_for_leave(seen.went_back, seen.went_back_to, seen.ended) & (seen.went_back >= floor)
-    is_leave |= _is_among(titles, found)[seen.job]
-    is_empty = (seen.held_now == 0) & np.isin(employer[seen.job], employer[seen.job[seen.hired_lately > 0]])
-    is_closed = is_empty & ((seen.held_lately == 0) | ((seen.held_lately >= floor) & ~is_temporary & ~is_leave))
-    kinds = {Status.CLOSED: is_closed, Status.LEAVE: is_leave, Status.TEMPORARY: is_temporary}
-    status[seen.job] = np.select(list(kinds.values()), list(kinds), Status.OPEN)
-    status[_is_among(titles, [UNTITLED])] = Status.OPEN  # its people are in many jobs, so their behaviour is of none
+    leave_classes, status = titled(found), np.zeros(len(employer), np.int8)
+    for seen in parts:
+        is_temporary = _shows(seen, _Sign.BRIEF) & (seen.leaving_rate >= _TIMES_THE_USUAL * usual)
+        is_leave = _shows(seen, _Sign.GONE_BACK_FROM) | np.isin(seen.job, leave_classes)
+        was_emptied = _shows(seen, _Sign.LATELY_BUSY) & ~is_temporary & ~is_leave
+        is_empty = _shows(seen, _Sign.EMPTY) & still_hires[employer[seen.job]]
+        is_closed = is_empty & (_shows(seen, _Sign.LONG_UNHELD) | was_emptied)
+        kinds = {Status.CLOSED: is_closed, Status.LEAVE: is_leave, Status.TEMPORARY: is_temporary}
+        status[seen.job] = np.select(list(kinds.values()), list(kinds), Status.OPEN)
+    status[titled([UNTITLED])] = Status.OPEN  # its people are in many jobs, so their behaviour is of none
     return status
-
-
-def _is_among(titles: Texts, wanted: list[str]) -> Mask:
-    is_wanted: Mask = pc.is_in(titles, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False)
-    return is_wanted

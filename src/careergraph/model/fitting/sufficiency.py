@@ -13,7 +13,8 @@ from careergraph.model.schema import Pairs
 from careergraph.read.header.doubts import LadderByChance
 from careergraph.read.header.records import Header, Sufficiency
 from careergraph.read.tallies.schema import Described, Tallies
-from careergraph.support.arrays import position_in
+from careergraph.support.arrays import Counts, Ids, position_in
+from careergraph.support.packed import as_arrays
 from careergraph.words.titles.vectors import read_wording
 
 MOVES_TO_PLACE = 5
@@ -23,19 +24,16 @@ _LEAST_JUDGED = 30
 
 
 def with_sufficiency(tallies: Tallies, transitions: Transitions) -> Header:
-    pairs, org_titles, jobs = transitions.org_title_pairs, tallies.org_titles, tallies.jobs
-    organization = org_titles.organization_id
-    inside = pairs.people * (organization[pairs.source] == organization[pairs.target])
-    touching = np.zeros(len(organization), inside.dtype)
-    for end in (pairs.source, pairs.target):
-        np.add.at(touching, end, inside)
-    placed = touching >= MOVES_TO_PLACE
-    steps = transitions.job_pairs.take(is_well_trodden(transitions.job_pairs, jobs.title_id, tallies.settings))
+    org_titles = tallies.org_titles
+    placed = _movers_within(transitions.org_title_pairs, org_titles.organization_id) >= MOVES_TO_PLACE
+    counted = [name for name in transitions.job_pairs.column_names if name in Pairs.names() and name != "returns"]
+    job_pairs = Pairs(**as_arrays(transitions.job_pairs.read(*counted)))
+    steps = job_pairs.take(is_well_trodden(job_pairs, tallies.jobs.title_id, tallies.settings))
     origins = np.unique(steps.source)
     ladder_coverage = float(org_titles.people[placed].sum() / org_titles.people.sum())
     share_held = tallies.job_holding.spells / max(tallies.org_title_holding.spells.sum(), 1)
     route_coverage = float(share_held[origins].sum())
-    test = held_out_moves(tallies, transitions.job_pairs)
+    test = held_out_moves(tallies, job_pairs)
     judged = Sufficiency(
         titles_placed=int(np.count_nonzero(placed)),
         ladder_coverage=round(ladder_coverage, 2),
@@ -51,6 +49,15 @@ def with_sufficiency(tallies: Tallies, transitions: Transitions) -> Header:
     header = tallies.header
     doubts = [LadderByChance(test.going_up)] if test.is_by_chance and not header.coverage.is_table_of_moves else []
     return replace(header, audit=replace(header.audit, sufficiency=judged), doubts=(*header.doubts, *doubts))
+
+
+def _movers_within(pairs: Pairs, organization: Ids) -> Counts:
+    """Returns the people who moved into or out of each org title, without changing employer."""
+    inside = pairs.people * (organization[pairs.source] == organization[pairs.target])
+    movers = np.zeros(len(organization), inside.dtype)
+    for end in (pairs.source, pairs.target):
+        np.add.at(movers, end, inside)
+    return movers
 
 
 def _verdict(coverage: float) -> str:
@@ -75,10 +82,11 @@ def held_out_moves(tallies: Tallies, pairs: Pairs) -> HeldOut:
     common = np.count_nonzero(tallies.jobs.people >= _LEAST_HOLDERS)
     jobs = np.sort(np.argsort(-tallies.jobs.people, kind="stable")[: np.clip(common, 1, _MOST_JOBS)])
     title, job = tallies.jobs.title_id[jobs], position_in(jobs, np.arange(len(tallies.jobs)))
+    is_common = job >= 0
+    pairs = pairs.replace(weights=pairs.weighted_moves).take(is_common[pairs.source] & is_common[pairs.target])
     source, target = job[pairs.source], job[pairs.target]
-    pairs = Pairs.some(source=source, target=target, moves=pairs.moves, weights=pairs.weighted_moves).take(
-        (source >= 0) & (target >= 0) & (title[source] != title[target])
-    )
+    pairs = Pairs.some(source=source, target=target, moves=pairs.moves, weights=pairs.weights)
+    pairs = pairs.take(title[source] != title[target])
     nodes = levels.describe_nodes(
         Described.some(title_id=np.arange(len(jobs)), people=tallies.jobs.people[jobs]),
         tallies.job_holding.take(jobs),

@@ -1,5 +1,6 @@
 """One walk through the tally of spells, which may be large, that reduces it to pairs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +11,17 @@ from careergraph.model.schema import Pairs, TimedPairs
 from careergraph.read.tallies.outcomes import Mark
 from careergraph.read.tallies.schema import SpellCounts, Tallies
 from careergraph.support import progress
-from careergraph.support.arrays import Array, Columns, sort_order
+from careergraph.support.arrays import Columns, Counts, run_starts
 from careergraph.support.memory import check_room, release_memory
+from careergraph.support.packed import PackedTable, as_arrays
 from careergraph.support.threads import working_ahead
+
+_COUNTED_BY = {"months", "marks", "weight", "spells"}
 
 
 @dataclass(frozen=True)
 class Transitions:
-    job_pairs: TimedPairs
+    job_pairs: PackedTable  # of TimedPairs
     org_title_pairs: Pairs  # between organizations too
 
 
@@ -25,26 +29,33 @@ def count_transitions(tallies: Tallies) -> Transitions:
     org_jobs, weighted = tallies.org_jobs, tallies.header.coverage.has_weights
     kept = [name for name in Pairs.names() if weighted or name != "weights"]
 
-    def reduce(spells: SpellCounts) -> tuple[int, int, list[pa.Buffer]]:
-        of_jobs = count_pairs(between(spells, org_jobs.job), Mark.JOB_PAIR, weighted)
-        of_org_titles = count_pairs(between(spells, org_jobs.org_title), Mark.ORG_TITLE_PAIR, weighted)
-        parts = (
-            _narrow(of_jobs.select(*kept, "timed_people")) | {"total_months": of_jobs.total_months},
-            _narrow(of_org_titles.select(*kept)),
-        )
-        return int(spells.spells.sum()), len(of_org_titles), [_compressed(part) for part in parts]
+    pairs_from = np.zeros(len(tallies.org_titles), np.int32)
+    parts: list[pa.Buffer] = []
 
-    chunks = by_whole_titles(tallies.spells, tallies.org_titles.title_id[org_jobs.org_title])
-    reduced = []
-    with progress.stage("Counting moves", tallies.header.audit.totals.spells) as advance:
-        found = 0
-        for spells, distinct, parts in working_ahead(reduce, chunks):
-            check_room(tallies.memory_bytes, pairs=(found := found + distinct))
-            reduced.append(parts)
-            advance(spells)
-    job_pairs, pairs = (_in_order([parts.pop(0) for parts in reduced]) for _ in range(2))
+    def reduce(spells: SpellCounts) -> tuple[int, TimedPairs, Columns]:
+        moves = spells.select("org_job", "outcome", *spells.columns.keys() & _COUNTED_BY).take(spells.outcome >= 0)
+        of_jobs = count_pairs(between(moves, org_jobs.job), Mark.JOB_PAIR, weighted)
+        of_org_titles = count_pairs(between(moves, org_jobs.org_title), Mark.ORG_TITLE_PAIR, weighted)
+        timed = TimedPairs(**_narrow(of_jobs.select(*kept, "timed_people")), total_months=of_jobs.total_months)
+        return int(spells.spells.sum()), timed, _narrow(of_org_titles.select(*kept))
+
+    def walk() -> Iterator[TimedPairs]:
+        """Yields the pairs of jobs, which come in order, and sets aside those of org titles, which do not."""
+        chunks, found = by_whole_titles(tallies.spells, tallies.org_titles.title_id[org_jobs.org_title]), 0
+        with progress.stage("Counting moves", tallies.header.audit.totals.spells) as advance:
+            for spells, of_jobs, of_org_titles in working_ahead(reduce, chunks):
+                found += len(of_org_titles["source"])
+                check_room(tallies.memory_bytes, pairs=found)
+                np.add.at(pairs_from, of_org_titles["source"], np.int32(1))
+                parts.append(_compressed(of_org_titles))
+                advance(spells)
+                yield of_jobs
+
+    job_pairs = PackedTable.of_chunks(walk())
     release_memory()
-    return Transitions(TimedPairs(**job_pairs), Pairs(**pairs))
+    pairs = _in_order(parts, pairs_from)
+    release_memory()
+    return Transitions(job_pairs, pairs)
 
 
 def _compressed(part: Columns) -> pa.Buffer:
@@ -56,14 +67,22 @@ def _compressed(part: Columns) -> pa.Buffer:
     return sink.getvalue()
 
 
-def _in_order(parts: list[pa.Buffer]) -> Columns:
-    def column(number: int) -> Array:
-        options = pa.ipc.IpcReadOptions(included_fields=[number], use_threads=False)
-        return np.concatenate([pa.ipc.open_stream(part, options=options).read_all()[0].to_numpy() for part in parts])
-
-    names = pa.ipc.open_stream(parts[0]).schema.names
-    order = sort_order(column(names.index("source")))
-    return {name: column(number)[order] for number, name in enumerate(names)}
+def _in_order(parts: list[pa.Buffer], pairs_from: Counts) -> Pairs:
+    """Empties the parts into one table, in order of source. Each part is in that order, and has all of its sources'
+    pairs, so every row's place follows from `pairs_from` with no sort."""
+    stop = np.cumsum(pairs_from)
+    pairs: Columns = {}
+    while parts:
+        part = as_arrays(pa.ipc.open_stream(parts.pop()).read_all())
+        source = part["source"]
+        starts = run_starts(source)
+        lengths = np.diff(starts, append=len(source))
+        place = np.arange(len(source)) + np.repeat(stop[source[starts]] - lengths - starts, lengths)
+        for name, column in part.items():
+            if name not in pairs:
+                pairs[name] = np.empty(stop[-1], column.dtype)
+            pairs[name][place] = column
+    return Pairs(**pairs)
 
 
 def _narrow(pairs: Pairs) -> Columns:

@@ -26,13 +26,19 @@ def rank_by_effects(
         organization,
         np.nan_to_num(of_titles.level).astype(np.float32)[title],
     )
-    # Hundredths are finer than these levels are known, and take far less room in the model.
-    level = np.round(found.own.astype(float), 2)
-    level[np.isnan(of_titles.level)[title]] = np.nan
-    level_sd = np.round(np.sqrt(found.own_variance + (of_titles.level_sd**2)[title]), 2)
     market = of_titles.ladder[title]
     ladder = levels.numbered_by_size(group_ids_in_ranges(organization, market)[0], tallies.org_titles.people)
-    market_level = np.round(level + found.employer[organization], 2)
+    # Hundredths are finer than these levels are known, and take far less room in the model. This is where a fit's
+    # memory peaks, so the arithmetic is in place.
+    level = found.own.astype(float)
+    level.round(2, out=level)
+    level[np.isnan(of_titles.level)[title]] = np.nan
+    level_sd = (of_titles.level_sd**2)[title]
+    level_sd += found.own_variance
+    np.sqrt(level_sd, out=level_sd).round(2, out=level_sd)
+    market_level = found.employer[organization]
+    market_level += level
+    market_level.round(2, out=market_level)
     return (
         Ranking(ladder=ladder, level=level, level_sd=level_sd),
         Ranking.some(ladder=market, level=market_level),

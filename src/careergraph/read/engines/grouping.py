@@ -21,6 +21,7 @@ from careergraph.support.threads import working_ahead
 HASH = "hash_of_person"
 MOST_PARTITIONS = 256  # so that a partition's number is one byte
 _LARGEST_PARTITION = 1.25  # batches
+_HASH_SHIFT = 21  # which leaves room for a row's number beside its hash, so that one quick sort orders the rows
 
 
 def partitions_of_people(
@@ -46,13 +47,22 @@ def partitions_of_people(
 
 def grouped(partition: pa.RecordBatch) -> tuple[pa.RecordBatch, Array]:
     """Each person's rows side by side, and where each person's begin."""
-    hashes, partition = partition[HASH].to_numpy(), partition.drop_columns(HASH)
     starts = person_starts(partition["person"])
-    of_runs = np.sort(hashes[starts[partition["person"].is_valid().to_numpy(zero_copy_only=False)[starts]]])
-    if (of_runs[1:] != of_runs[:-1]).all():  # as in most exports
-        return partition, starts
-    partition = partition.take(sort_order(pc.dictionary_encode(partition["person"]).indices.fill_null(-1).to_numpy()))
-    return partition, person_starts(partition["person"])
+    if not _is_grouped(partition, starts):  # most exports are
+        partition = partition.take(sort_order((partition[HASH].to_numpy() >> np.uint64(_HASH_SHIFT)).view(np.int64)))
+        starts = person_starts(partition["person"])
+        if not _is_grouped(partition, starts):  # two people share those bits of their hashes
+            people = pc.dictionary_encode(partition["person"]).indices.fill_null(-1)
+            partition = partition.take(sort_order(people.to_numpy()))
+            starts = person_starts(partition["person"])
+    return partition.drop_columns(HASH), starts
+
+
+def _is_grouped(partition: pa.RecordBatch, starts: Array) -> bool:
+    """Whether each run of rows that has an id has a hash of its own, so that nobody has two runs."""
+    has_id = partition["person"].is_valid().to_numpy(zero_copy_only=False)[starts]
+    hashes = np.sort(partition[HASH].to_numpy()[starts[has_id]])
+    return bool((hashes[1:] != hashes[:-1]).all())
 
 
 def _dealt(

@@ -1,7 +1,7 @@
 """From histories to tallies."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,8 +10,10 @@ import pandas as pd
 
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
+from careergraph.read.engines.protocol import Totals
 from careergraph.read.header.records import Header
 from careergraph.read.histories.infer.reading import Reading, infer_reading
+from careergraph.read.histories.names import Vocabulary
 from careergraph.read.histories.rules import Rules
 from careergraph.read.histories.table import open_source, read_table
 from careergraph.read.tallies import naming
@@ -20,7 +22,17 @@ from careergraph.read.tallies.catalog import Catalog, make_catalog
 from careergraph.read.tallies.counting import SECOND_PASS, GradeCounts, OrgJobCounts, PayCounts, count_batch
 from careergraph.read.tallies.from_move_table import tally_move_table
 from careergraph.read.tallies.rewards import if_typical, median_pay, usual_grade
-from careergraph.read.tallies.schema import GROUP_COLUMNS, DescribedOrgTitles, GroupPay, Holding, SpellCounts, Tallies
+from careergraph.read.tallies.schema import (
+    GROUP_COLUMNS,
+    DescribedJobs,
+    DescribedOrgTitles,
+    GivenFamilies,
+    GroupPay,
+    GroupTable,
+    Holding,
+    SpellCounts,
+    Tallies,
+)
 from careergraph.support import progress
 from careergraph.support.memory import release_memory
 from careergraph.support.packed import PackedTable
@@ -34,6 +46,25 @@ _OF_ORG_TITLES = dict.fromkeys(("org_title_people", "org_title_movers", "spells"
 Pooling = Callable[[Sequence[str]], list[str]]  # from titles to the wider ones that they count under
 
 
+@dataclass(frozen=True)
+class _SecondPass:
+    """The totals of the second pass, and all that is still needed of the reading, which may be gigabytes larger."""
+
+    totals: Totals
+    catalog: Catalog
+    header: Header
+    spell_columns: Sequence[str]
+    titles: Sequence[str]
+    names: PackedTable
+    organizations: Vocabulary
+    jobs: DescribedJobs
+    org_titles: DescribedOrgTitles
+    families: GivenFamilies
+    groups: GroupTable | None
+    grades: Sequence[str]
+    memory_bytes: int
+
+
 def tally_histories(
     source: Any, options: ReadOptions, settings: Settings, pool: Pooling | None = None, earlier: Header | None = None
 ) -> Tallies:
@@ -42,13 +73,25 @@ def tally_histories(
         if opened.is_move_table:
             return tally_move_table(source, options, settings)
         table = read_table(opened, options, one_person_allowed=False, earlier=earlier)
-        return tally_pooled(infer_reading(table, options), settings, pool)
+        second = _second_pass(*_catalogued(infer_reading(table, options), settings, pool), settings)
+        del table  # the last of the reading
+        return _added_up(second, settings)
 
 
 def tally_pooled(reading: Reading, settings: Settings, pool: Pooling | None = None) -> Tallies:
     """Tallies a reading, with each title counted under the wider one that `pool` gives it."""
+    return tally_reading(*_catalogued(reading, settings, pool), settings)
+
+
+def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tallies:
+    """Makes the second pass over the histories, and gathers its tallies."""
+    return _added_up(_second_pass(reading, catalog, settings), settings)
+
+
+def _catalogued(reading: Reading, settings: Settings, pool: Pooling | None) -> tuple[Reading, Catalog]:
+    """Returns the reading with the wider titles among its names, and its catalog."""
     if pool is None:
-        return tally_reading(reading, make_catalog(reading, settings), settings)
+        return reading, make_catalog(reading, settings)
     titles = reading.names.titles
     wider = pool(titles.shown)
     shown = dict(zip(titles.keys, titles.shown, strict=True))
@@ -57,58 +100,73 @@ def tally_pooled(reading: Reading, settings: Settings, pool: Pooling | None = No
     reading = replace(
         reading, names=replace(reading.names, titles=replace(titles, keys=list(shown), shown=list(shown.values())))
     )
-    return tally_reading(reading, make_catalog(reading, settings, pooled), settings)
+    return reading, make_catalog(reading, settings, pooled)
 
 
-def tally_reading(reading: Reading, catalog: Catalog, settings: Settings) -> Tallies:
-    """Makes the second pass over the histories, and gathers its tallies."""
+def _second_pass(reading: Reading, catalog: Catalog, settings: Settings) -> _SecondPass:
     # The names come first, while there is most room.
+    release_memory()
     names = PackedTable.of_chunks(naming.name_tables(reading, catalog))
-    named = naming.named_org_titles(reading, catalog)
-    named_jobs = naming.named_jobs(reading, catalog)
+    org_titles, jobs = naming.named_org_titles(reading, catalog), naming.named_jobs(reading, catalog)
     release_memory()
     count = partial(count_batch, rules=reading.rules, catalog=catalog, recipe=settings.choices)
     totals = reading.table.engine.tally("Tallying spells", count, SECOND_PASS)
-    header = make_header(reading, catalog, totals)
     release_memory()
-    with progress.stage("Adding up the tallies", header.audit.totals.spells) as advance:
-        org_title_pay, job_pay = median_pay(totals.chunks(PayCounts), catalog)
-        used = _columns_in_use(reading.rules, settings)
-        spells = PackedTable.of_chunks(_narrowed(chunk.select(*used), advance) for chunk in totals.chunks(SpellCounts))
+    return _SecondPass(
+        totals=totals,
+        catalog=catalog,
+        header=make_header(reading, catalog, totals),
+        spell_columns=_columns_in_use(reading.rules, settings),
+        titles=reading.names.titles.shown,
+        names=names,
+        organizations=reading.names.organizations,
+        jobs=jobs,
+        org_titles=org_titles,
+        families=naming.given_families(reading, catalog),
+        groups=naming.group_table(reading),
+        grades=reading.rules.cells.grades,
+        memory_bytes=reading.table.memory_bytes,
+    )
+
+
+def _added_up(second: _SecondPass, settings: Settings) -> Tallies:
+    totals, catalog = second.totals, second.catalog
+    release_memory()
+    with progress.stage("Adding up the tallies", second.header.audit.totals.spells) as advance:
+        chunks = (chunk.select(*second.spell_columns) for chunk in totals.chunks(SpellCounts))
+        spells = PackedTable.of_chunks(_narrowed(chunk, advance) for chunk in chunks)
         release_memory()
+        org_title_pay, job_pay = median_pay(totals.chunks(PayCounts), catalog)
         by_job, by_org_title = _sums(totals.chunks(OrgJobCounts), catalog)
     release_memory()
-    org_title_pay, job_pay = (
-        if_typical(org_title_pay, by_org_title.org_title_people),
-        if_typical(job_pay, by_job.job_people),
-    )
-    grades = reading.rules.cells.grades
+    org_title_pay = if_typical(org_title_pay, by_org_title.org_title_people)
+    job_pay = if_typical(job_pay, by_job.job_people)
     grade, graded = usual_grade(totals.whole(GradeCounts), catalog)
     org_titles = DescribedOrgTitles.some(
-        **named.columns,
+        **second.org_titles.columns,
         people=by_org_title.org_title_people,
         movers=by_org_title.org_title_movers,
         **org_title_pay.columns,
-        grade=naming.texts(grades, grade),
+        grade=naming.texts(second.grades, grade),
         graded=graded,
     )
     return Tallies(
         settings=settings,
-        header=header,
-        titles=reading.names.titles.shown,
-        names=names,
-        organizations=naming.organization_table(reading, org_titles),
-        jobs=named_jobs.replace(people=by_job.job_people, movers=by_job.job_movers, **job_pay.columns),
+        header=second.header,
+        titles=second.titles,
+        names=second.names,
+        organizations=naming.organization_table(second.organizations, org_titles),
+        jobs=second.jobs.replace(people=by_job.job_people, movers=by_job.job_movers, **job_pay.columns),
         job_holding=Holding(**by_job.select(*Holding.names()).columns),
         org_titles=org_titles,
         org_title_holding=Holding.some(**by_org_title.select("spells", "first_jobs", "age").columns),
         org_jobs=catalog.org_jobs,
         spells=spells,
-        families=naming.given_families(reading, catalog),
-        groups=naming.group_table(reading),
+        families=second.families,
+        groups=second.groups,
         group_pay=totals.whole(GroupPay),
-        memory_bytes=reading.table.memory_bytes,
-        grades=grades,
+        memory_bytes=second.memory_bytes,
+        grades=second.grades,
         usual_grade=grade,
     )
 

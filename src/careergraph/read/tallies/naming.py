@@ -104,8 +104,7 @@ def named_org_titles(reading: Reading, catalog: Catalog) -> DescribedOrgTitles:
     )
 
 
-def organization_table(reading: Reading, org_titles: DescribedOrgTitles) -> OrganizationTable:
-    names = reading.names.organizations
+def organization_table(names: Vocabulary, org_titles: DescribedOrgTitles) -> OrganizationTable:
     first = run_starts(org_titles.organization_id)
     sizes = {
         "id": org_titles.organization_id[first],
