@@ -33,6 +33,7 @@ from careergraph.support.arrays import (
 )
 
 _EXPECTED_ELSEWHERE = 0.5  # of the expected moves, about so many are to none of the shared steps
+_OF_TIMING = ("source", "target", "months", "entry", "start_within", "end_within", "weight", "marks", "spells")
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def weigh_evidence(
 ) -> JobEvidence:
     """`people` is per job, and `mark` counts the people in a pair."""
     enough, steps = dataset.evidence.people_for_a_curve, _steps(spells, mark, dataset, rule)
-    spells = spells.take((spells.source >= 0) & (people[spells.source] >= enough))
+    spells = spells.select(*_OF_TIMING).take((spells.source >= 0) & (people[spells.source] >= enough))
     jobs, busy = np.unique(spells.source), steps.take(steps.people >= enough)
     source = np.r_[jobs, jobs, busy.source]
     target = np.r_[np.repeat([LEFT, OTHER_MOVES], len(jobs)), busy.target]

@@ -36,6 +36,7 @@ from careergraph.model.schema import (
 )
 from careergraph.read.tallies.schema import DescribedJobs, Holding, SpellCounts, Tallies
 from careergraph.support import progress
+from careergraph.support.arrays import Mask
 from careergraph.support.memory import release_memory
 from careergraph.support.packed import PackedTable, as_arrays
 from careergraph.support.tables import Table
@@ -89,8 +90,13 @@ def _with_org_titles(
     release_memory()
     with progress.stage("Ranking titles"):
         wording = read_wording(tallies.titles)
-        org_titles, packed, premium = _rank_org_titles(tallies, transitions.org_title_pairs, wording)
-    del transitions
+        own, market, premium = _rank_org_titles(tallies, transitions.org_title_pairs, wording)
+        inside, links = _inside_and_between(tallies, transitions.org_title_pairs, own)
+        del transitions  # most of its pairs are one person's change of employer, which nothing later needs
+        release_memory()
+        org_titles = _org_title_table(tallies, own, market, inside)
+        packed: dict[type[Table], PackedTable] = {OrgTitlePairs: PackedTable.of(inside), Links: links}
+        del inside
     release_memory()
     jobs = tallies.jobs.replace(**grades_of_jobs(tallies.org_jobs, org_titles, len(tallies.jobs), bool(tallies.grades)))
     linked = link_jobs(reference, jobs.title.to_pylist(), header.coverage.is_table_of_moves) if reference else None
@@ -124,23 +130,36 @@ def _with_org_titles(
     return dataset, ranked, unranked
 
 
-def _rank_org_titles(
-    tallies: Tallies, pairs: Pairs, wording: Wording
-) -> tuple[OrgTitleTable, dict[type[Table], PackedTable], float | None]:
-    """Also gives their pairs and links, and the movers' premium."""
-    described, floor = tallies.org_titles, tallies.settings.min_people
-    crossing = described.organization_id[pairs.source] != described.organization_id[pairs.target]
-    if len(described) > MOST_SOLVED_ORG_TITLES and len(tallies.organizations) > 1:
-        own, market, premium = rank_by_effects(tallies, pairs, crossing, wording)
-    else:
-        nodes = levels.describe_nodes(described, tallies.org_title_holding, wording)
-        own = levels.rank(pairs.take(~crossing), nodes)
-        market, premium = levels.rank_market(pairs, crossing, nodes, own)
+def _crossing(tallies: Tallies, pairs: Pairs) -> Mask:
+    """Marks the pairs of org titles that change employer."""
+    organization = tallies.org_titles.organization_id
+    crossing: Mask = organization[pairs.source] != organization[pairs.target]
+    return crossing
+
+
+def _rank_org_titles(tallies: Tallies, pairs: Pairs, wording: Wording) -> tuple[Ranking, Ranking, float | None]:
+    """Ranks them on each employer's own ladders and on the market. Also returns the movers' premium."""
+    crossing = _crossing(tallies, pairs)
+    if len(tallies.org_titles) > MOST_SOLVED_ORG_TITLES and len(tallies.organizations) > 1:
+        return rank_by_effects(tallies, pairs, crossing, wording)
+    nodes = levels.describe_nodes(tallies.org_titles, tallies.org_title_holding, wording)
+    own = levels.rank(pairs.take(~crossing), nodes)
+    return own, *levels.rank_market(pairs, crossing, nodes, own)
+
+
+def _inside_and_between(tallies: Tallies, pairs: Pairs, own: Ranking) -> tuple[OrgTitlePairs, PackedTable]:
+    """Returns the pairs within employers, and the `Links` that the others make between ladders."""
     del pairs.returns  # only ranking needs them, and this is where a fit's memory peaks
     release_memory()
+    crossing = _crossing(tallies, pairs)
     links = PackedTable.of_chunks(levels.links_between_ladders(pairs, crossing, own.ladder))
-    inside = OrgTitlePairs(**pairs.select(*_STORED_OF_PAIRS).take(~crossing).columns)
     release_memory()
+    return OrgTitlePairs(**pairs.select(*_STORED_OF_PAIRS).take(~crossing).columns), links
+
+
+def _org_title_table(tallies: Tallies, own: Ranking, market: Ranking, inside: Pairs) -> OrgTitleTable:
+    """Describes the org titles with their levels, and with the moves that go against their pay or grade."""
+    described, floor = tallies.org_titles, tallies.settings.min_people
     grade_rank = pay_and_grades.grade_ranks(
         tallies.grades, tallies.usual_grade, described.organization_id, own.level, inside
     )
@@ -148,7 +167,7 @@ def _rank_org_titles(
         pay_and_grades.between_known(inside, people >= floor) for people in (described.paid, described.graded)
     )
     grade_gap = pay_and_grades.grade_gap(grade_rank[graded.source], grade_rank[graded.target])
-    org_titles = OrgTitleTable(
+    return OrgTitleTable(
         **described.columns | {"grade_rank": grade_rank},
         **own.columns,
         market=market.ladder,
@@ -156,7 +175,6 @@ def _rank_org_titles(
         against_pay=pay_and_grades.contrary_moves(paid, own.level, pay_and_grades.pay_gaps(described.pay, paid), floor),
         against_grade=pay_and_grades.contrary_moves(graded, own.level, grade_gap, floor),
     )
-    return org_titles, {OrgTitlePairs: PackedTable.of(inside), Links: links}, premium
 
 
 def _with_jobs(dataset: Dataset, unranked: _UnrankedJobs) -> Dataset:
