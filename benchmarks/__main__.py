@@ -15,6 +15,7 @@ BENCHMARKS = {
     "fit": partial(histories.whole_fit, "payrolls", 50, 3),
     "fit-resumes": partial(histories.whole_fit, "resumes", 65, 5.7),
     "fit-narrow": partial(histories.whole_fit, "resumes", 150, 6, ", ".join(histories.PLAIN_COLUMNS)),
+    "fit-sql": histories.beside_sql,
     "growth": growth.tenfold,
     "queries": growth.queries,
     "commands": commands.beside_importing_pandas,

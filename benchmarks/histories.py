@@ -1,4 +1,4 @@
-"""Reading histories beside pandas, and all of `fit` beside one DuckDB scan. The data is simulated."""
+"""Reading histories beside pandas, and all of `fit` beside DuckDB. The data is simulated."""
 
 import os
 import subprocess
@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 import careergraph as cg
-from benchmarks.timing import best_of, in_own_process, peak_gb, report, timed
+from benchmarks.timing import best_of, in_own_process, peak_gb, report, timed, timed_with_cpu
 from careergraph.options.reading import ReadOptions
 from careergraph.options.settings import Settings
 from careergraph.read.histories.infer.reading import read
@@ -22,6 +22,17 @@ from careergraph.read.tallies.counting import SECOND_PASS, count_batch
 from careergraph.read.tallies.schema import SpellCounts
 
 PLAIN_COLUMNS = ["person_id", "organization", "title", "start_date", "end_date"]
+MOVES_IN_SQL = """
+    WITH spells AS (
+        SELECT organization, title, lead(organization) OVER career AS next_organization,
+            lead(title) OVER career AS next_title
+        FROM read_parquet(?) WINDOW career AS (PARTITION BY person_id ORDER BY start_date)
+    ), pairs AS (
+        SELECT organization, title, next_organization, next_title, count(*) AS moves
+        FROM spells WHERE next_title IS NOT NULL GROUP BY ALL
+    )
+    SELECT count(*), sum(moves) FROM pairs
+"""
 
 
 def command(*arguments, **environment):
@@ -115,6 +126,39 @@ def fit(path, memory=None):
         return model.audit["rows"]
 
     return *timed(work), peak_gb()
+
+
+def sql_moves(path):
+    """Counts the moves between each two org titles, with no cleaning, in the memory that `fit` has by default."""
+    with duckdb.connect(config={"memory_limit": "6GB", "temp_directory": str(path.parent / "spill")}) as database:
+        database.execute("SET enable_progress_bar = false")
+        return database.execute(MOVES_IN_SQL, [str(path)]).fetchone()[1]
+
+
+def fitted_moves(path):
+    cg.fit(cg.simulate(500))  # loads the compiled code
+
+    def work():
+        model = cg.fit(path)
+        model.save(path.with_suffix(".cg"))
+        return model.record.header.audit.totals.moves
+
+    return *timed_with_cpu(work), peak_gb()
+
+
+def beside_sql(people=20_000_000):
+    """Where the cores are shared, only the ratio of processor times means anything."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = simulated(people, folder, "resumes")
+        peer, peer_cpu, expected = in_own_process(timed_with_cpu, sql_moves, path)
+        seconds, cpu, moves, peak = in_own_process(fitted_moves, path)
+    assert abs(moves - expected) <= 1e-2 * expected, (moves, expected)  # SQL counts a return to the same job too
+    print(
+        f"fit, {people:,} people as resumes: {seconds:.0f} s, and {cpu:.0f} s of processor time; "
+        f"DuckDB's lead and GROUP BY {peer:.0f} s and {peer_cpu:.0f} s; "
+        f"{seconds / peer:.1f}x and {cpu / peer_cpu:.1f}x (target at most 5); peak {peak:.1f} GB (target 6)",
+        flush=True,
+    )
 
 
 def whole_fit(shape, most_scans, most_gb, columns="*"):

@@ -13,6 +13,13 @@ def timed(work, *arguments):
     return time.perf_counter() - began, result
 
 
+def timed_with_cpu(work, *arguments):
+    """The seconds that pass, those that all the process's threads compute for, and the result."""
+    began = time.process_time()
+    seconds, result = timed(work, *arguments)
+    return seconds, time.process_time() - began, result
+
+
 def best_of(rounds, *contenders):
     """Each contender's least time and last result. They take turns, so that a slow spell hits them alike."""
     least, results = [float("inf")] * len(contenders), [None] * len(contenders)
