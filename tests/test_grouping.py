@@ -40,6 +40,14 @@ def test_a_person_past_the_limit_is_refused_before_their_rows_are_gathered(other
     assert bool(list(tmp_path.iterdir())) == bool(others_first)
 
 
+@pytest.mark.parametrize("hashes", [[1, 2, 1, 2], [7, 7, 7, 7]])
+def test_people_whose_hashes_are_near_or_equal_stay_apart(hashes):
+    rows = pa.record_batch({"person": ["a", "b", "a", "b"], grouping.HASH: np.array(hashes, np.uint64)})
+    together, starts = grouping.grouped(rows)
+    assert together["person"].to_pylist() == ["a", "a", "b", "b"]
+    assert starts.tolist() == [0, 2]
+
+
 def test_rows_that_come_or_go_between_the_scans_are_noticed(tmp_path):
     with pytest.raises(cg.InputError, match="changed while"):
         partitions(["a", "b"], 10, tmp_path, rows=3)

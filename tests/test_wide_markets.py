@@ -1,5 +1,7 @@
 """Markets with very many small employers, on simulated resumes."""
 
+import weakref
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -8,7 +10,9 @@ from hypothesis import strategies as st
 
 import careergraph as cg
 from careergraph.model.fitting import from_tallies
-from careergraph.support import memory
+from careergraph.model.schema import Ends
+from careergraph.read.tallies import from_histories
+from careergraph.support import memory, packed
 from careergraph.support.arrays import group_ids, group_ids_in_ranges, in_ranges
 from careergraph.support.sparse import largest_of_rows, most_alike, row_products
 
@@ -26,10 +30,44 @@ def test_levels_from_effects_are_nearer_the_truth_than_a_solve_where_titles_are_
     assert len(model.publish().translate(commonest, "Alder Systems", "Birch Bank"))
 
 
-def test_more_distinct_jobs_than_memory_can_hold_are_refused_early(simulated, monkeypatch):
-    monkeypatch.setattr(memory, "_BYTES_PER_RAW_JOB", 10**7)
+@pytest.mark.parametrize("cost", ["_BYTES_PER_TITLE", "_BYTES_PER_RAW_JOB", "_BYTES_PER_PAIR"])
+def test_more_titles_jobs_or_moves_than_memory_can_hold_are_refused(simulated, monkeypatch, cost):
+    monkeypatch.setattr(memory, cost, 10**6)
     with pytest.raises(cg.InputError, match=r"need about .* GB. Allow that with memory='\dGB'"):
         cg.fit(simulated, memory="1GB")
+
+
+def test_each_stage_of_a_fit_lets_go_of_the_one_before(monkeypatch):
+    watched, alive = [], []
+
+    def watch(module, stage, its_input):
+        run = getattr(module, stage)
+
+        def watching(*arguments):
+            alive.append([each() is not None for each in watched])
+            watched.append(weakref.ref(its_input(*arguments)))
+            return run(*arguments)
+
+        monkeypatch.setattr(module, stage, watching)
+
+    rows = cg.simulate(500, shape="resumes")
+    cg.fit(rows)  # compiling a loop may keep its first arguments
+    watch(from_histories, "_second_pass", lambda reading, *_: reading.rules.raw_jobs)
+    watch(from_histories, "_added_up", lambda second, _: second.catalog)
+    watch(from_tallies, "_with_org_titles", lambda tallies, *_: tallies.org_titles.people)
+    watch(from_tallies, "_with_jobs", lambda _, unranked: unranked.pairs)
+    watch(from_tallies, "with_estimates", lambda dataset: dataset)
+    cg.fit(rows)
+    assert alive == [[False] * stage for stage in range(5)]
+
+
+def test_rows_are_chosen_alike_from_few_groups_and_from_many(monkeypatch):
+    monkeypatch.setattr(packed, "ROW_GROUP", 10)
+    source, target = np.arange(1000), np.arange(1000) % 7
+    table = packed.PackedTable.of(Ends(source=source, target=target))
+    assert table.read("source", target=[2, 5])["source"].to_pylist() == source[np.isin(target, [2, 5])].tolist()
+    assert table.read("target", source=[3, 998])["target"].to_pylist() == target[[3, 998]].tolist()
+    assert len(table.read("source", target=[])) == 0
 
 
 @given(st.integers(0, 99))

@@ -45,7 +45,7 @@ def count_transitions(tallies: Tallies) -> Transitions:
         with progress.stage("Counting moves", tallies.header.audit.totals.spells) as advance:
             for spells, of_jobs, of_org_titles in working_ahead(reduce, chunks):
                 found += len(of_org_titles["source"])
-                check_room(tallies.memory_bytes, pairs=found)
+                check_room(tallies.memory_bytes, len(tallies.titles), pairs=found)
                 np.add.at(pairs_from, of_org_titles["source"], np.int32(1))
                 parts.append(_compressed(of_org_titles))
                 advance(spells)

@@ -139,7 +139,8 @@ def read_table(
     raw_jobs = distinct.pop("raw_job")  # it may be large, so only its ids are kept
     if not len(raw_jobs):
         raise InputError(f"{parts[0].name} has a header but no rows.")
-    check_room(options.memory_bytes, raw_jobs=len(raw_jobs))
+    names = read_names(raw_jobs, roles, headers)
+    check_room(options.memory_bytes, len(names.titles.keys), raw_jobs=len(raw_jobs))
     used = {*roles.values(), *where, *groups, *stack.helpers, *stack.restated}
     return InputTable(
         engine=engine,
@@ -148,7 +149,7 @@ def read_table(
         roles=roles,
         where=where,
         groups=groups,
-        names=read_names(raw_jobs, roles, headers),
+        names=names,
         distinct=distinct,
         precedent=precedent,
         earlier_layout=earlier.coverage.layout if earlier else None,
