@@ -128,9 +128,9 @@ def fit(path, memory=None):
     return *timed(work), peak_gb()
 
 
-def sql_moves(path):
-    """Counts the moves between each two org titles, with no cleaning, in the memory that `fit` has by default."""
-    with duckdb.connect(config={"memory_limit": "6GB", "temp_directory": str(path.parent / "spill")}) as database:
+def sql_moves(path, memory):
+    """Counts the moves between each two org titles, with no cleaning."""
+    with duckdb.connect(config={"memory_limit": memory, "temp_directory": str(path.parent / "spill")}) as database:
         database.execute("SET enable_progress_bar = false")
         return database.execute(MOVES_IN_SQL, [str(path)]).fetchone()[1]
 
@@ -147,18 +147,19 @@ def fitted_moves(path):
 
 
 def beside_sql(people=20_000_000):
-    """Where the cores are shared, only the ratio of processor times means anything."""
+    """DuckDB runs with ample memory, and then with the fit's. Where the cores are shared, go by processor time."""
     with tempfile.TemporaryDirectory() as folder:
         path = simulated(people, folder, "resumes")
-        peer, peer_cpu, expected = in_own_process(timed_with_cpu, sql_moves, path)
         seconds, cpu, moves, peak = in_own_process(fitted_moves, path)
-    assert abs(moves - expected) <= 1e-2 * expected, (moves, expected)  # SQL counts a return to the same job too
-    print(
-        f"fit, {people:,} people as resumes: {seconds:.0f} s, and {cpu:.0f} s of processor time; "
-        f"DuckDB's lead and GROUP BY {peer:.0f} s and {peer_cpu:.0f} s; "
-        f"{seconds / peer:.1f}x and {cpu / peer_cpu:.1f}x (target at most 5); peak {peak:.1f} GB (target 6)",
-        flush=True,
-    )
+        print(f"fit, {people:,} resumes: {seconds:.0f} s, {cpu:.0f} s of processor; peak {peak:.1f} GB (target 6)")
+        for memory in ("14GB", "6GB"):
+            peer, peer_cpu, expected = in_own_process(timed_with_cpu, sql_moves, path, memory)
+            assert abs(moves - expected) <= 1e-2 * expected, (moves, expected)  # SQL cleans nothing
+            print(
+                f"DuckDB's lead and GROUP BY in {memory}: {peer:.0f} s, {peer_cpu:.0f} s of processor; "
+                f"fit takes {seconds / peer:.1f} and {cpu / peer_cpu:.1f} times that (target at most 5)",
+                flush=True,
+            )
 
 
 def whole_fit(shape, most_scans, most_gb, columns="*"):
