@@ -86,3 +86,29 @@ def test_a_career_break_is_no_employer():
     path = (("Ash Inn", "Cook", 2010, 2012), ("Career Break", "Relocation", 2013, 2014), ("Travel", "Chef", 2015, 2017))
     rows = pd.DataFrame([(1, *held) for held in path], columns=["person_id", "company", "title", "start", "end"])
     assert cg.moves(rows)[["from_title", "to_title"]].to_numpy().tolist() == [["Cook", "Chef"]]
+
+
+@pytest.mark.parametrize(
+    ("later", "grade", "blank_is", "moves"),
+    [("Chef", "G2", "chef", 20), ("Cook", "G3", "cook", 0), ("Chef", "G3", "notitle", 0)],
+)
+def test_a_blank_at_another_grade_is_not_taken_for_the_job_before(later, grade, blank_is, moves):
+    career = [("Cook", "G1", "2015-03", "2017-03"), (None, "G2", "2017-03", "2019-03"), (later, grade, "2019-03", None)]
+    rows = pd.DataFrame(
+        [
+            (person, title, own, f"{start}-{person + 2:02}", end and f"{end}-{person + 2:02}")
+            for person in range(20)
+            for title, own, start, end in career
+        ],
+        columns=["person_id", "title", "grade", "start_date", "end_date"],
+    )
+    assert totals(rows, "moves", "left", "ongoing") == [moves, 0, 20]
+    assert set(cg.fit(rows).label(rows)["key"][rows["title"].isna()]) == {blank_is}
+
+
+def test_people_with_no_title_have_no_page_on_the_career_site(rosters, tmp_path):
+    rows = rosters.assign(title=rosters["title"].mask(rosters["person_id"] < 30)).drop(columns="organization")
+    model = cg.fit(rows)
+    assert "(no title)" in set(model.publish().jobs()["title"])
+    model.site(tmp_path / "site")
+    assert not any("(no title)" in page.read_text() for page in (tmp_path / "site").rglob("*.*"))

@@ -172,3 +172,18 @@ def test_people_with_no_title_are_no_job_to_tell_of(rows):
     assert "(no title)" in set(model.jobs()["title"])
     assert not model.findings()["text"].str.contains("no title", case=False).any()
     assert "(no title)" not in set(model.compare("gender")["title"])
+
+
+@pytest.mark.parametrize("days_between_hires", [2, 36])
+def test_level_hiring_in_a_firm_that_grows_from_nothing_is_no_event(days_between_hires):
+    random = np.random.default_rng(days_between_hires)
+    start = pd.date_range("2010-01-01", "2024-12-31", freq=f"{days_between_hires}D").to_series(index=None)
+    end = start + pd.to_timedelta(random.integers(200, 6000, len(start)), unit="D")
+    rows = {"person_id": range(len(start)), "title": "Clerk", "start_date": start, "end_date": end[end < start.max()]}
+    assert told(cg.fit(pd.DataFrame(rows))).query("kind in ['intake', 'freeze']").empty
+
+
+def test_the_published_reasons_for_leaving_are_those_of_its_counts():
+    shared = cg.fit(firm(staff=300)).publish()
+    row = shared.flows(by="all").iloc[0]
+    assert f"{row['retirements'] / row['leavers']:.0%} retired" in " ".join(shared.findings()["text"])

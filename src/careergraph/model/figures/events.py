@@ -4,7 +4,7 @@ A month is set beside the same month of the other years, so a yearly round of hi
 changes were noticed only on rosters that are far apart, whole years are set beside each other instead.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +51,7 @@ class Series(NamedTuple):
     edges: Counts
     counts: Floats
     person_months: Floats
+    follows_staff: bool  # exits and promotions do. Hires may, or may stay level while the staff grows
 
     @property
     def is_monthly(self) -> bool:
@@ -71,7 +72,8 @@ def series_of(scope: Scope, kind: str) -> Series:
     is_dated = by_month[f"{timed} on a known date"].sum() >= by_month[timed].sum() / 2
     edges = np.arange(first, first + len(by_month[name]) + 1) if is_dated else year_edges(scope)
     at = np.clip(edges - first, 0, len(by_month[name]))
-    return Series(edges, *(np.diff(np.r_[0, np.cumsum(by_month[each])][at]) for each in (name, "staff")))
+    counts, person_months = (np.diff(np.r_[0, np.cumsum(by_month[each])][at]) for each in (name, "staff"))
+    return Series(edges, counts, person_months, follows_staff=kind != INTAKE)
 
 
 def events_of(scope: Scope) -> Events:
@@ -189,6 +191,18 @@ def _of_its_like(series: Series) -> Iterator[Ids]:
         yield periods[is_alike & is_staffed & (periods != period) & is_staffed[period]]
 
 
+def _usual_counts(series: Series, typical: Callable[[Floats], float], alone: float) -> list[Floats]:
+    """What each period would have at the typical rate of its like, and at their typical count if that may be what
+    holds. An event must stand out from both. `alone` is for a period with no like."""
+    like = list(_of_its_like(series))
+
+    def of(values: Floats) -> Floats:
+        return np.array([typical(values[others]) if len(others) else alone for others in like])
+
+    by_rate = of(ratio(series.counts, series.person_months, 0)) * np.maximum(series.person_months, 1)
+    return [by_rate] if series.follows_staff else [by_rate, of(series.counts)]
+
+
 def _spikes(kind: str, series: Series, least_part: float) -> list[Event]:
     """Periods with far more than the usual. Those that follow each other are one event."""
     rate = ratio(series.counts, series.person_months, 0)
@@ -197,10 +211,8 @@ def _spikes(kind: str, series: Series, least_part: float) -> list[Event]:
     # A rare thing has a median of 0, so the usual is at least the mean without the highest few.
     least = np.minimum(rate, np.quantile(rate, 0.95, method="lower")) @ series.person_months
     least = max(least, 1) / max(series.person_months.sum(), 1)
-    like = [
-        np.quantile(rate[others], 0.5, method="higher") if len(others) else np.inf for others in _of_its_like(series)
-    ]
-    usual = np.maximum(like, least) * np.maximum(series.person_months, 1)
+    like = _usual_counts(series, lambda others: np.quantile(others, 0.5, method="higher"), alone=np.inf)
+    usual = np.max([*like, least * np.maximum(series.person_months, 1)], axis=0)
     staff = series.person_months / np.diff(series.edges)
     is_a_spike = series.counts >= np.maximum(_A_SPIKE * usual, usual + np.maximum(_LEAST_PEOPLE, least_part * staff))
     is_a_spike &= p_value_of_as_many(series.counts, np.minimum(usual, series.counts)) <= _BY_CHANCE / len(rate)
@@ -214,16 +226,13 @@ def _spikes(kind: str, series: Series, least_part: float) -> list[Event]:
 
 def _freezes(series: Series) -> list[Event]:
     """The stretches with hardly any promotions, surest first. One at the very start may be a gap in the data."""
-    rate = ratio(series.counts, series.person_months, 0)
-    usual = (
-        np.array([rate[others].mean() if len(others) else 0 for others in _of_its_like(series)]) * series.person_months
-    )
-    start, stop = np.triu_indices(len(rate) + 1, 1)
+    usual = np.min(_usual_counts(series, np.mean, alone=0), axis=0)
+    start, stop = np.triu_indices(len(usual) + 1, 1)
     seen, expected = (
         np.r_[0, np.cumsum(each)][stop] - np.r_[0, np.cumsum(each)][start] for each in (series.counts, usual)
     )
     is_open = (series.edges[stop] - series.edges[start] >= _SHORTEST_FREEZE) & (seen <= _A_FREEZE * expected)
-    is_open &= p_value_of_as_few(seen, expected) <= _BY_CHANCE / max(len(rate), 1)
+    is_open &= p_value_of_as_few(seen, expected) <= _BY_CHANCE / max(len(usual), 1)
     # The log of the likelihood ratio, for a rate that is a twentieth of the usual. Of equals, the longest is taken.
     sureness = 0.95 * expected + np.log(0.05) * seen + 1e-6 * (stop - start)
     found = []

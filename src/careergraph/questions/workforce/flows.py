@@ -20,7 +20,7 @@ from careergraph.questions.common.step_columns import scope_note
 from careergraph.questions.notes import Note, Reason
 from careergraph.support.arrays import ratio
 
-_OUTWEIGHS_A_HIDDEN_COUNT = 20  # times the floor
+_OUTWEIGHS_ROUNDING = 20  # times the floor
 
 
 def answer(record: Record, question: Flows) -> Answer:
@@ -28,10 +28,8 @@ def answer(record: Record, question: Flows) -> Answer:
     rows = flow_rows(scope, by)
     counts = rows.prefixed("count:")
     openings = counts["moved_in"] + counts["hired"] + counts["rehired"]
-    floor = record.settings.min_people
-    # A count that publishing hid is 0 here, which would make the share all or nothing.
-    hides_one = record.withholds_small_counts & ((counts["moved_in"] == 0) | (counts["hired"] == 0))
-    is_told = openings >= np.where(hides_one, _OUTWEIGHS_A_HIDDEN_COUNT * floor, floor)
+    # Publishing rounds or hides the counts, which would bend the share of a few openings.
+    is_told = openings >= record.settings.min_people * (_OUTWEIGHS_ROUNDING if record.withholds_small_counts else 1)
     table = pd.DataFrame(
         _names(scope, by, rows)
         | {"people_now": shown_counts(record, counts["people_now"])}

@@ -19,6 +19,7 @@ from careergraph.questions.structure.jobs import describe_jobs
 from careergraph.support import progress
 from careergraph.ui.text import wording as words
 from careergraph.ui.views.advice.plan import distinct_routes
+from careergraph.words.titles.lexicon import UNTITLED
 from careergraph.words.titles.title import read_title
 
 EARLY_YEARS = 2
@@ -145,6 +146,7 @@ def site_contents(scope: Scope, org: str | None) -> tuple[list[Job], list[Family
     _add_other_ranks(jobs)
     for chains in scope.derived(tracks).values():
         jobs[chains[0][0]].family.tracks = [_path([jobs[number] for number in chain]) for chain in chains]
+    jobs = [job for job in jobs if job.row["title"] != UNTITLED]  # it is no job, and no move leads to or from it
     for job in sorted(jobs, key=lambda job: -(job.row["people"] or 0)):
         job.family.jobs.append(job)
     families = sorted({job.family for job in jobs}, key=lambda own: (not own.is_real, -own.people, own.file))

@@ -108,7 +108,6 @@ def tell(scope: Scope, shown: Record, name: Namer) -> tuple[Memo, Evidence]:
             bar._asdict()
             | {"number": number, "measure": wording.measure, "is_a_share": is_a_share}
             | {"label": str(bar.name) if isinstance(bar.name, int) else wording.bar_names[bar.name]}
-            | {"value": round(bar.value, 5)}
             for bar in story.bars
         ]
     notes = [

@@ -48,7 +48,7 @@ def of_everybody(record: Record, org: str | None) -> list[str]:
             and_promoted = f", and the promotion rate {promoted}" if promoted else ""
             sentences.append(f"Turnover was {percent_text(row['turnover'])} a year{and_promoted}.")
         sentences += _why_they_left(
-            {kind: row[kind] / row["left"] for kind in COUNT_OF_REASON if row.get(kind) and row["left"]}
+            {kind: row[count] / row["leavers"] for kind, count in COUNT_OF_REASON.items() if row.get(count)}
         )
         if row["filled_inside"] is not None:
             source = "another job in these organizations" if spans_employers(find_scope(record, org)) else "inside"
@@ -66,7 +66,7 @@ def _why_they_left(parts: Mapping[str, float]) -> list[str]:
         for kind, part in parts.items()
     ]
     if said and sum(parts.values()) < _NEARLY_ALL:
-        said.append(f"{percent_text(1 - sum(parts.values()))} left for reasons that are too rare to show or not stated")
+        said.append(f"{percent_text(1 - sum(parts.values()))} left for other reasons, or none that can be shown")
     return [f"Of the leavers, {listed(said)}."] if said else []
 
 

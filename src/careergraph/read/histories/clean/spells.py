@@ -233,7 +233,9 @@ def read_batch(cells: pa.RecordBatch, rules: Rules) -> Batch:
     set_aside_jobs_left_open(rows, rules.window.as_of)
     resolve_overlaps(rows)
     longest_break = rules.observation.longest_break(rows.organization, rows.start)
-    keep_jobs_while_untitled(rows, rules.raw_jobs.untitled[rows.raw_job], longest_break)
+    grade = cell_values(cells, rules, "grade", -1)[rows.source].astype(np.int32)
+    untitled, is_blank = rules.raw_jobs.untitled[rows.raw_job], rules.raw_jobs.blank[rows.raw_job]
+    keep_jobs_while_untitled(rows, untitled, is_blank, grade, longest_break)
     absences = join_adjacent(rows, longest_break)
     head = rows.head[rows.head]
     head = head[head]  # a row may have joined one that then joined another, under each rule in turn
