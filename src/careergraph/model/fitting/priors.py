@@ -100,7 +100,8 @@ def _folds(words: Sequence[Sequence[str]]) -> Array:
 def _features(jobs: JobTable, turnover: Turnover, titles: Sequence[str], floor: int) -> sp.csr_matrix:
     """Each number is scaled to about -1 to 1, as the ridge treats all alike. None rests on a small count."""
     wording, words = read_wording(titles), list(map(title_words, titles))
-    level = np.where(jobs.movers >= floor, jobs.rank, np.nan)
+    # The regression would magnify the last digits of a level, which vary with how its loops were compiled.
+    level = np.where(jobs.movers >= floor, jobs.rank.round(4), np.nan)
     entered = turnover.hired + turnover.rehired + turnover.moved_in
     numbers = {
         "a constant, large so that it is hardly shrunk": np.full(len(jobs), 5.0),
