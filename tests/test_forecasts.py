@@ -98,7 +98,7 @@ def test_a_freeze_does_not_lower_the_promotions_ahead(who):
 
 def test_an_intake_is_not_repeated(who):
     table = models("intake")[who].forecast(1, by="all", hiring="as-before")
-    assert table["hires"].iloc[1] == pytest.approx(0.12 * (1500 + 500 * 34 / 60), rel=0.1)
+    assert table["hires"].iloc[1] == pytest.approx(0.12 * (1500 + 500), rel=0.1)
     assert "the intake in March 2023" in notes(table)
 
 
@@ -155,3 +155,13 @@ def test_every_choice_that_a_scenario_offers_leads_to_an_answer(name):
     assert choices
     for address in choices:
         assert "the whole staff goes from" in client.get(address).text
+
+
+def test_a_season_that_is_under_way_counts_at_its_own_size():
+    rows = [("Clerk", f"{2015 + each % 9}-{each % 12 + 1:02}-{each % 27 + 1:02}", None) for each in range(50)]
+    for year, hired in zip(range(2021, 2025), (20, 30, 40, 120), strict=True):
+        for day in np.arange(hired) % 18 + 10:
+            rows.append(("Packer", f"{year}-11-{day}", f"{year + 1}-01-{day}" if year < 2024 else None))
+    rows = pd.DataFrame(rows, columns=["title", "start_date", "end_date"]).rename_axis("person_id").reset_index()
+    table = cg.fit(rows, as_of="2024-12-01").forecast(1, by="job").query("title == 'Packer' and year == 1")
+    assert table["leavers"].item() == pytest.approx(120, rel=0.05)

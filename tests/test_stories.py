@@ -187,3 +187,31 @@ def test_the_published_reasons_for_leaving_are_those_of_its_counts():
     shared = cg.fit(firm(staff=300)).publish()
     row = shared.flows(by="all").iloc[0]
     assert f"{row['retirements'] / row['leavers']:.0%} retired" in " ".join(shared.findings()["text"])
+
+
+def test_a_job_that_only_grew_with_the_firm_is_no_finding():
+    model = cg.fit(firm(staff=600, hires=lambda month: 12 * (month >= FIRST)))
+    counts = model.flows(by="all").iloc[0]
+    assert counts["people_now"] > 1.3 * counts["people_start"]
+    assert not model.findings()["text"].str.contains("The number in the .* family rose").any()
+
+
+def test_hiring_as_before_keeps_the_pace_of_the_last_two_years():
+    model = cg.fit(firm(hires=lambda month: 20 * (month < LAST - 30)))
+    for each in (model, model.publish()):
+        assert each.forecast(1, by="all", hiring="as-before")["hires"].iloc[1] == pytest.approx(12 * 15, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("promoted", "reason", "is_up"), [("Promotion", "", False), ("Promotion", "Promoted", True), ("Transfer", "", True)]
+)
+def test_a_transfer_is_no_promotion_where_the_export_names_those(promoted, reason, is_up):
+    later = [("Manager", promoted, ""), ("Planner", "Transfer", reason)]
+    rows = [
+        (person, f"{year + person % 3}-{person % 12 + 1:02}-{person % 27 + 1:02}", *event)
+        for person in range(120)
+        for year, event in ((2015, ("Clerk", "Hire", "")), (2018, later[person % 2]))
+    ]
+    model = cg.fit(pd.DataFrame(rows, columns=["person_id", "effective_date", "title", "action", "reason"]))
+    direction = model.next("Clerk").set_index("title")["direction"]
+    assert (direction["Manager"], direction["Planner"] == "up") == ("up", is_up)

@@ -52,6 +52,7 @@ class Workforce:
     usual_arrivals: Array  # per job, its share of the movers who have no listed destination
     unlisted_up: float  # the share of those who move up
     usual_hires: Array  # per job and year
+    hiring_pace: float  # of late, as a factor on those
     filled_inside: Array  # per job, the share of its openings
     # Seasonal jobs are not among those. Each takes on a season's people every year, and loses them.
     in_season: Array  # its people today
@@ -104,7 +105,7 @@ def project(workforce: Workforce, quarters: int, hiring: str, scenario: Scenario
     unlisted = np.maximum(1 - sum_by(paths.outcome, paths.part, len(job)), 0) * ~is_leaving
     growth = (scenario.wanted - today) * has_target / quarters
     goals = np.where(has_target, today + np.outer(np.arange(1, quarters + 1), growth), held)
-    usual_hires = workforce.usual_hires / 4 if hiring == "as-before" else np.zeros(jobs)
+    usual_hires = workforce.usual_hires * workforce.hiring_pace / 4 if hiring == "as-before" else np.zeros(jobs)
     rows = []
     for goal in goals:
         # People leave and move by their hazards.

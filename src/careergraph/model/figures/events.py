@@ -5,7 +5,7 @@ changes were noticed only on rosters that are far apart, whole years are set bes
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -191,7 +191,7 @@ def _of_its_like(series: Series) -> Iterator[Ids]:
         yield periods[is_alike & is_staffed & (periods != period) & is_staffed[period]]
 
 
-def _usual_counts(series: Series, typical: Callable[[Floats], float], alone: float) -> list[Floats]:
+def _usual_counts(series: Series, typical: Callable[[Floats], SupportsFloat], alone: float) -> list[Floats]:
     """What each period would have at the typical rate of its like, and at their typical count if that may be what
     holds. An event must stand out from both. `alone` is for a period with no like."""
     like = list(_of_its_like(series))

@@ -13,17 +13,20 @@ from careergraph.model.figures.events import (
     LAYOFF,
     Events,
     events_of,
+    has_a_true_calendar,
     laid_off,
     lasting_jobs,
     unusual_part,
 )
 from careergraph.model.figures.flow_counts import count_flows, watched_months
 from careergraph.model.figures.scope import Scope
+from careergraph.model.floor import HIDDEN_AMONG
 from careergraph.read.tallies.outcomes import LEFT, Mark
 from careergraph.support.arrays import Counts, Floats, ratio, sum_by
 from careergraph.support.tables import Table, Texts
 
 _MONTHS_TO_REFILL = 24  # whole years, so that a yearly round of hiring weighs the same inside and outside them
+_MONTHS_OF_LATE, _STEPS_OF_PACE = 24, 20
 
 
 class LeftOut(Table):
@@ -103,11 +106,31 @@ def _months_of_hiring(scope: Scope) -> Counts:
 
 def ordinary_hires(scope: Scope) -> Floats:
     """Per job, the hires that the flows count, without intakes and without the refilling after a layoff."""
-    past, events, months = scope.derived(count_flows).sums, _events(scope), _months_of_hiring(scope)
+    past = scope.derived(count_flows).sums
     hired: Floats = past["hired"] + past["rehired"]
-    if not np.isin(events.kind, (INTAKE, LAYOFF)).any():
+    if not np.isin(_events(scope).kind, (INTAKE, LAYOFF)).any():
         return hired
-    by_month = np.zeros((len(hired), len(months)))
+    by_month, kept = scope.derived(_hires_by_month)
+    return np.maximum(hired - by_month @ (1 - kept), 0)
+
+
+def hiring_pace(scope: Scope) -> float:
+    """The hires a month in the last two years without an intake or a refilling, over the ordinary ones in all the
+    months that the flows count."""
+    if len(_months_of_hiring(scope)) <= _MONTHS_OF_LATE or not has_a_true_calendar(scope):
+        return 1.0
+    by_month, kept = scope.derived(_hires_by_month)
+    hires = by_month.sum(axis=0) * kept
+    of_late = hires[kept == 1][-_MONTHS_OF_LATE:]
+    if hires.sum() < HIDDEN_AMONG or len(of_late) < _MONTHS_OF_LATE:
+        return 1.0
+    return round(float(of_late.mean() / hires.mean()) * _STEPS_OF_PACE) / _STEPS_OF_PACE
+
+
+def _hires_by_month(scope: Scope) -> tuple[Floats, Floats]:
+    """The hires into lasting jobs, as (jobs, months), and the part of each month's that was ordinary."""
+    events, months = _events(scope), _months_of_hiring(scope)
+    by_month = np.zeros((len(scope.jobs), len(months)))
     for spells in dated_spells(scope):
         month = spells.end_month - spells.months + spells.start_shift - months[0]
         is_a_hire = (spells.entry >= 0) & (~spells.has(Mark.HAS_EARLIER) | (spells.rehired > 0))
@@ -115,7 +138,7 @@ def ordinary_hires(scope: Scope) -> Floats:
         np.add.at(by_month, (spells.source[is_a_hire], month[is_a_hire]), spells.spells[is_a_hire])
     kept = 1 - unusual_part(events, INTAKE, months)
     kept *= 1 - _refilling(events.take(events.kind == LAYOFF), months, by_month.sum(axis=0), kept)
-    return np.maximum(hired - by_month @ (1 - kept), 0)
+    return by_month, kept
 
 
 def _refilling(layoffs: Events, months: Counts, every_hire: Floats, kept: Floats) -> Floats:

@@ -16,7 +16,7 @@ from careergraph.methods.estimates.projection import (
 )
 from careergraph.model.figures.dated_spells import dated_spells, seasonal_jobs, whole_outlook
 from careergraph.model.figures.flow_counts import count_flows
-from careergraph.model.figures.ordinary_years import leaving_factors, ordinary_hires, promotion_factors
+from careergraph.model.figures.ordinary_years import hiring_pace, leaving_factors, ordinary_hires, promotion_factors
 from careergraph.model.figures.outlook import TimedSteps
 from careergraph.model.figures.scope import Scope
 from careergraph.model.floor import Floor
@@ -49,6 +49,7 @@ class Staffing(Table):
     fte: Floats  # this and those after it are factors, which are 1 in a model that lacks them
     ordinary_leaving: Floats
     ordinary_promotion: Floats
+    hiring_pace: Floats  # the same in every row
 
     def factor(self, name: str) -> Floats:
         return np.asarray(self.columns.get(name, np.ones(len(self))), float)
@@ -101,6 +102,9 @@ def _from_spells(scope: Scope) -> Staff:
     curves, steps, hired = outlook.curves, outlook.steps, ordinary_hires(scope)
     # Moves that nobody has made yet go where those that only one person made went.
     arrivals = np.maximum(jobs.moved_in - sum_by(steps.target, steps.moves * (steps.people > 1), len(jobs)), 0)
+    # A season that is under way may be larger than the usual one.
+    ended = past["leavers"] + sum(past[f"moved_{way}"] for way in ("up", "sideways", "down", "unclear"))
+    of_this_season = past["people_now"] * ratio(past["leavers"], ended, 0)
     workforce = Workforce(
         staff=with_unknown_tenures(known, at_least, curves.hazard, curves.job) * ~is_seasonal[:, None],
         family=jobs.family,
@@ -112,9 +116,10 @@ def _from_spells(scope: Scope) -> Staff:
         usual_arrivals=_as_shares(arrivals, jobs.people_now),
         unlisted_up=_up_among_rare_moves(scope.record.floor, steps),
         usual_hires=hired / years * ~is_seasonal,
+        hiring_pace=hiring_pace(scope),
         filled_inside=ratio(past["moved_in"], past["moved_in"] + hired, 0),
         in_season=past["people_now"] * is_seasonal,
-        season=past["leavers"] / years * is_seasonal,
+        season=np.maximum(past["leavers"] / years, of_this_season) * is_seasonal,
     )
     return Staff(workforce, jobs.band, 1 - ratio(part_time, staff.sum(axis=(0, 2)), 0))
 
@@ -147,6 +152,7 @@ def _from_staffing(scope: Scope, rows: Staffing) -> Staff:
         usual_arrivals=_as_shares(rows.other_arrivals, rows.people),
         unlisted_up=float(rows.unlisted_up[0]),
         usual_hires=rows.hired,
+        hiring_pace=float(rows.factor("hiring_pace")[0]),
         filled_inside=ratio(rows.moved_in, rows.moved_in + rows.hired, 0),
         in_season=rows.in_season,
         season=rows.season,

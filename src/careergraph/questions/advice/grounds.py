@@ -154,7 +154,9 @@ def further_afield(scope: Scope, origin: int) -> Ids:
     closest = related.target[(related.source == origin) & (related.rank <= PRIMARY)]
     is_beyond = np.isin(every, related.target[(related.source == origin) | np.isin(related.source, closest)])
     is_afield = likeness_in_skills(scope, origin) >= np.where(is_beyond, _PARTLY_ALIKE, _MUCH_ALIKE)
-    return np.flatnonzero(is_afield & (is_beyond | ~needs_training(scope, np.full(len(every), origin), every)))
+    steps = Ends(source=np.full(len(every), origin), target=every)
+    is_in_reach = (is_beyond | ~needs_training(scope, steps.source, every)) & ~is_a_leap(scope.jobs, steps)
+    return np.flatnonzero(is_afield & is_in_reach)
 
 
 def by_like_skills(scope: Scope, origin: int, afield: Ids, target: Ids) -> Ground:

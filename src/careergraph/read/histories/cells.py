@@ -17,7 +17,7 @@ from careergraph.read.inputs.columns import header_key, spaced
 from careergraph.read.inputs.dates import Dates, read_dates, with_full_years
 from careergraph.read.inputs.exit_reasons import exit_of
 from careergraph.read.inputs.roles import ROLES
-from careergraph.read.inputs.values import grade_names, read_directions
+from careergraph.read.inputs.values import Stated, grade_names, read_directions, read_transfers
 from careergraph.support.arrays import Array, Ids, Mask, group_ids
 from careergraph.words.titles.spelling import name_key
 
@@ -30,7 +30,7 @@ class Cells:
 
     dates: Mapping[str, Dates]
     values: Mapping[str, Array]
-    directions: Mapping[str, Ids]  # by role, what each action or reason calls a move
+    directions: Sequence[tuple[str, Ids]]  # a role, and what each of its values calls a move. The first to say prevails
     exits: Mapping[str, Ids]  # by role, the most telling first: why each value says that somebody left
     day_first: bool | None
     grades: tuple[str, ...]
@@ -71,9 +71,7 @@ def read_cells(table: InputTable, options: ReadOptions, today: date) -> Cells:
     return Cells(
         dates=dates,
         values=values,
-        directions={
-            role: read_directions(table.distinct[role].column(0)) for role in ("action", "reason") if role in values
-        },
+        directions=_read_directions(table, [role for role in ("action", "reason") if role in values]),
         exits=exits,
         day_first=day_first,
         grades=grades,
@@ -89,6 +87,15 @@ def _date_texts(table: InputTable, role: str, today: date) -> Sequence[str | Non
     """Returns a role's distinct dates. Two digits are a year only under a header that says so."""
     is_headed_year = re.search(r"year\b|\b(yr|fy)\b", spaced(table.header(role)))
     return with_full_years(table.texts(role), today) if is_headed_year else table.texts(role)
+
+
+def _read_directions(table: InputTable, roles: Sequence[str]) -> list[tuple[str, Ids]]:
+    """A transfer may go any way. But an export that names its promotions says by it that this was none."""
+    texts = {role: table.distinct[role].column(0) for role in roles}
+    plain = [(role, read_directions(own)) for role, own in texts.items()]
+    if not any(Stated.UP in stated for _, stated in plain):
+        return plain
+    return [*plain, *((role, read_transfers(own)) for role, own in texts.items())]
 
 
 def _read_exits(table: InputTable, options: ReadOptions) -> dict[str, Ids]:

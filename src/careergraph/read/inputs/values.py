@@ -185,7 +185,13 @@ def _grade(text: str | None) -> str:
 
 
 def read_directions(texts: pa.ChunkedArray) -> Ids:
-    """Returns what each action calls a move. A transfer may go any way, so only the plain words count."""
+    """Returns what each action calls a move, in plain words."""
     words = {"promot|^pro$": Stated.UP, "lateral": Stated.SIDEWAYS, "demot|^dem$": Stated.DOWN}
     found = ([stated for pattern, stated in words.items() if re.search(pattern, text)] for text in _lowered(texts))
     return np.array([each[0] if len(each) == 1 else Stated.NOTHING for each in found], np.int8)
+
+
+def read_transfers(texts: pa.ChunkedArray) -> Ids:
+    """Returns sideways for each action that is a transfer. It means that only where promotions are named too."""
+    is_a_transfer = [bool(re.search("transfer|^xfr$", text)) for text in _lowered(texts)]
+    return np.where(is_a_transfer, Stated.SIDEWAYS, Stated.NOTHING).astype(np.int8)

@@ -209,7 +209,9 @@ def _standing(told: Telling) -> Wording:
     peers = "comparable jobs" if story.scope == "job" else "the other families"
     headline = {UP: "Few are promoted", LEFT: "Many leave", RESIGNED: "Many resign"}[story.outcome]
     headline += told.where.replace(" in ", " " if story.outcome == LEFT else " from ", 1)
-    rate = "near nothing" if np.isnan(story.ours) else percent_text(story.ours)
+    rate = "very low" if np.isnan(story.ours) else percent_text(story.ours)
+    if story.is_thin and not np.isnan(story.ours):  # others get the same sentence without the figure
+        rate = f"very low ({rate})"
     text = f"{_subject(told)} was {rate} over {_span(story)}, "
     text += f"against {percent_text(story.theirs)} in {peers}."
     return Wording(headline, text + _aside(told), _measure(story), {"ours": str(told.about), "theirs": _capital(peers)})

@@ -246,8 +246,11 @@ def _headcounts(scope: Scope) -> list[Story]:
         least = np.maximum(_LEAST_CHANGE * start, 2 * np.sqrt(start + end)).clip(
             max(_LEAST_PEOPLE, _LEAST_PART_OF_ALL * end.sum())
         )
+        beyond_the_whole = (end - start * ratio(end.sum(), start.sum(), 1)) * np.sign(change)
         # A title that is new or gone is more often a new name than new work.
-        is_told = (np.abs(change) >= least) & (np.minimum(start, end) >= np.maximum(start, end) / 4)
+        is_told = (np.minimum(np.abs(change), beyond_the_whole) >= least) & (
+            np.minimum(start, end) >= np.maximum(start, end) / 4
+        )
         is_told &= ratio(counts["reclassified_in"] - counts["reclassified_out"], change, 0) <= _BY_RECLASSIFICATION
         is_told &= is_worth_naming(scope, rows.by, rows.segment)
         for row in np.flatnonzero(is_told):

@@ -138,7 +138,7 @@ class Batch:
         stated, first = np.zeros(len(self.head), np.int8), self.rows.source[self.head]
         if self.rules.layout != "events":
             return stated
-        for role, directions in self.rules.cells.directions.items():
+        for role, directions in self.rules.cells.directions:
             stated = np.where(stated, stated, directions[codes(self.cells, role)[first]])
         return stated
 
