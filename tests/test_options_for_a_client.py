@@ -378,3 +378,16 @@ def test_somebody_with_no_job_gets_the_first_jobs_that_their_studies_reach(study
 def test_the_longest_name_of_a_qualification_has_its_words():
     assert [each.occupations[0] for each in qualifications_in("Certified Nursing Assistant")] == ["31-1131"]
     assert [each.occupations[0] for each in qualifications_in("BA Economics & Maths")] == ["13-2051", "15-2031"]
+
+
+def test_the_occupation_that_alone_lists_a_title_is_always_offered(public):
+    entry = "Experience\nBroker | Oak Ltd | Mar 2015 - Present\n- Radioed crews, scheduled rounds in Alder RouteMaster"
+    read = cg.cv(entry, model=public).iloc[0]
+    assert read["match"] != "Dispatchers"
+    assert "Freight Agents" in [read["match"], *read["alternatives"]]
+
+
+def test_levels_from_public_pay_are_published_so_directions_agree(public):
+    own, shared = (model.plan(cv=DRIVER, shortlist=True) for model in (public, public.publish()))
+    assert own["level"].notna().all()
+    pd.testing.assert_frame_equal(*(table[["title", "kind", "level"]] for table in (own, shared)))

@@ -215,3 +215,8 @@ def test_a_transfer_is_no_promotion_where_the_export_names_those(promoted, reaso
     model = cg.fit(pd.DataFrame(rows, columns=["person_id", "effective_date", "title", "action", "reason"]))
     direction = model.next("Clerk").set_index("title")["direction"]
     assert (direction["Manager"], direction["Planner"] == "up") == ("up", is_up)
+
+
+def test_ladders_that_end_in_a_band_do_not_make_it_a_bottleneck():
+    rows = firm(staff=3000, up=lambda month, staff: (staff["rung"] == 0) | (staff["trade"] == 0))
+    assert "bottleneck" not in set(cg.fit(rows).flows(by="band")["finding"])

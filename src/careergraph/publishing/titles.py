@@ -59,6 +59,11 @@ def _described(kept: Selection, shared: Described) -> dict[str, Any]:
     }
 
 
+def _is_placed(movers: Array, level: Array) -> Mask:
+    is_placed: Mask = (movers > 0) | ~np.isnan(level)
+    return is_placed
+
+
 def _ladders(ladder: Ids, is_placed: Mask) -> Array:
     """Numbered from 1 in the same order. A title whose level rests on few people is on a ladder of its own."""
     return group_ids(~is_placed, np.where(is_placed, ladder, np.arange(len(ladder))))[0] + 1
@@ -71,7 +76,7 @@ def jobs(kept: Selection) -> JobTable:
         **{name: column for name, column in rows.columns.items() if name.startswith(VALUE_PREFIX)},
         **rows.select("rank", "rank_sd", "level", "desirability").columns,
         job=np.arange(len(rows), dtype=np.int32),
-        ladder=_ladders(rows.ladder, rows.movers > 0),
+        ladder=_ladders(rows.ladder, _is_placed(rows.movers, rows.rank)),
     )
 
 
@@ -86,8 +91,8 @@ def org_titles(kept: Selection) -> OrgTitleTable:
         org_title=np.arange(len(rows), dtype=np.int32),
         organization_id=kept.organization[rows.organization_id],
         grade=pa.array(np.where(rows.graded > 0, rows.grade, np.array(None)), pa.string()),
-        ladder=_ladders(rows.ladder, rows.movers > 0),
-        market=_ladders(rows.market, rows.movers > 0),
+        ladder=_ladders(rows.ladder, _is_placed(rows.movers, rows.level)),
+        market=_ladders(rows.market, _is_placed(rows.movers, rows.level)),
     )
 
 

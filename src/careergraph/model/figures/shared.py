@@ -22,7 +22,8 @@ _LEVELS = ("rank", "rank_sd", "level", "level_sd", "market_level")
 def shared_titles(record: Record, titles: SomeJobs) -> SomeJobs:
     """Jobs or org titles, with their counts rounded, and with no level, pay or grade that rests on few people."""
     floor = record.floor
-    is_placed = titles.movers >= floor.people
+    # Levels that were taken from the job values' pay rest on nobody's moves.
+    is_placed = (titles.people if record.fitted.levels_from == "pay" else titles.movers) >= floor.people
     levels = {name: np.where(is_placed, titles.columns[name], np.nan) for name in _LEVELS if name in titles.columns}
     if record.coverage.pay_year is None:  # any pay came with the job values, and is nobody's own
         pay = np.where(titles.people >= floor.people, titles.pay, np.nan)

@@ -86,13 +86,21 @@ def _standing(scope: Scope, by: str) -> dict[str, Effects]:
     exits = np.minimum(sums["resignations"], sums["leavers"]) if outcome == RESIGNED else sums["leavers"]
     most_up, usual_up = np.maximum(up, floor.people - 1) + unclear * (unclear >= floor.people), expected(up).min(axis=0)
     usual_exits, is_none = expected(exits).max(axis=0), np.zeros(len(segments), bool)
-    p_value_of_up = _if_plainly_beyond(p_value_of_as_few, most_up, usual_up, _BOTTLENECK)
+    open_to_them = usual_up * (_part_below_the_tops(scope, segment, is_counted) if by == "band" else 1)
+    p_value_of_up = _if_plainly_beyond(p_value_of_as_few, most_up, open_to_them, _BOTTLENECK)
     p_value_of_exits = _if_plainly_beyond(p_value_of_as_many, exits * (exits >= floor.people), usual_exits, _HEAVY_LOSS)
     is_telling = shows_other_exits(floor, exits, sums["leavers"]) if outcome == RESIGNED else is_none
     return {
         UP: effects(up, usual_up, p_value_of_up, can_rise & ~tops(scope, by, segments), is_none),
         outcome: effects(exits, usual_exits, p_value_of_exits, ~is_none, is_telling),
     }
+
+
+def _part_below_the_tops(scope: Scope, segment: Ids, is_counted: Mask) -> Floats:
+    """Per segment, the part of its time that was spent in jobs from which a ladder goes on."""
+    years = scope.derived(count_flows).sums["years"] * is_counted
+    is_top = tops(scope, "job", np.arange(len(scope.jobs)))
+    return np.round(ratio(np.bincount(segment, years * ~is_top), np.bincount(segment, years), 1), 1)
 
 
 def _if_plainly_beyond(test: Callable[[Array, Array], Floats], seen: Array, usual: Array, margin: float) -> Floats:

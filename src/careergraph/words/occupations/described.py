@@ -10,10 +10,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from careergraph.support.arrays import Columns, Floats, Ids
 from careergraph.words.occupations.keeping import kept, our_reading
 from careergraph.words.occupations.linking import Candidates, Linker, title_odds, without_grade
+from careergraph.words.titles.lexicon import names_the_work
+from careergraph.words.titles.spelling import title_words
 from careergraph.words.titles.vectors import Vectoriser
 
 # From scripts/refit_matching.py.
@@ -26,6 +29,7 @@ WEIGHTS_BY_SPELLING = {
     **{"title": 1.1, "bare title": 0.4, "clear title": 0.1, "tasks": 40.1},
     **{"log of its size": 0.4, "size for a bare title": 0.0, "is leftovers": -3.3, "is no speciality": 0.7},
 }
+_FOR_THE_LISTING = 0.3  # a judgment, which leaves any other occupation short of a sure match
 _LETTERS_OF_A_STEM = 6
 _HIGHEST_COSINE = 0.15  # hardly any entry that the weights were fitted to has more, but a long one would
 
@@ -58,8 +62,12 @@ class EntryLinker:
         from scipy.special import softmax
 
         def link_some(rows: Ids, by_meaning: bool) -> Candidates:
-            occupation, features, likeness = self.compare([entries[row] for row in rows], by_meaning, log_sizes)
-            return self.linker.candidates(occupation, softmax(_odds(features, by_meaning), axis=1), likeness)
+            own = [entries[row] for row in rows]
+            occupation, features, likeness = self.compare(own, by_meaning, log_sizes)
+            probability = softmax(_odds(features, by_meaning), axis=1)
+            for entry, its_occupations, its_chances in zip(own, occupation, probability, strict=True):
+                self._give_the_listing_a_say(entry, its_occupations, its_chances)
+            return self.linker.candidates(occupation, probability, likeness)
 
         return self.linker.in_batches([without_grade(entry.title) for entry in entries], link_some)
 
@@ -91,6 +99,28 @@ class EntryLinker:
         # A title that could mean many things leaves more to the rest.
         features["clear title"] = features["title"] * softmax(features["title"], axis=1).max(axis=1, keepdims=True)
         return occupation, features, likeness
+
+    def _give_the_listing_a_say(self, entry: WrittenJob, occupation: Ids, probability: Floats) -> None:
+        """Where O*NET lists the very title under one occupation alone, the details cannot make another one sure.
+
+        It changes one entry's candidates in place. The listed occupation takes the least likely one's place if need be.
+        """
+        listed = self._listed_once.get(entry.title.casefold()) if entry.setting else None
+        if listed is None or not any(map(names_the_work, title_words(entry.title))):
+            return
+        if listed not in occupation:
+            occupation[probability.argmin()] = listed
+        probability *= 1 - _FOR_THE_LISTING
+        probability[occupation == listed] += _FOR_THE_LISTING
+
+    @cached_property
+    def _listed_once(self) -> dict[str, int]:
+        """The row of the occupation of each title that is listed under only one."""
+        titles = self.linker.lay_titles
+        row = pd.Index(self.linker.occupations["code"]).get_indexer(pd.Index(titles["code"]))
+        pairs = pd.DataFrame({"title": titles["title"].str.casefold(), "row": row}).query("row >= 0").drop_duplicates()
+        once = pairs.drop_duplicates("title", keep=False)
+        return dict(zip(once["title"].tolist(), once["row"].tolist(), strict=True))
 
     def _shared_words(self, texts: Sequence[str]) -> Floats:
         """The cosine of each text with all that is said of each occupation."""

@@ -20,7 +20,10 @@ _FINDINGS = (
     "A bottleneck's people move up clearly less often than its peers' do, a dead end's hardly at all, and heavy losses "
     "are clearly more leavers. Seasonal jobs count in none of those."
 )
-_RATES = "Turnover is leavers a year, and the promotion rate is moves up a year, each over the average headcount."
+_RATES = (
+    "Turnover is leavers a year, and the promotion rate is moves up a year, each over the average headcount. "
+    "That comes from each person's time at work, so it may differ from the mean of two rosters."
+)
 _FEW = "A dash is a figure that is unknown, or rests on too few people."
 
 
