@@ -45,6 +45,15 @@ def firm(seed, people=900, strays=0.1, employers=1):
     return table
 
 
+def with_a_layoff(rows):
+    """A third of those who would have stayed are dismissed on one day, a year before the data ends."""
+    day = rows["start_date"].max() - pd.DateOffset(years=1)
+    is_cut = rows["end_date"].isna() & (rows["start_date"] < day) & (rows["person_id"] % 3 == 0)
+    return rows.assign(
+        end_date=rows["end_date"].mask(is_cut, day), exit_reason=rows["exit_reason"].mask(is_cut, "Dismissed")
+    )
+
+
 def as_rosters(rows):
     days = pd.date_range("2016-06-30", periods=9, freq="12ME")
     held = [rows[(rows["start_date"] <= day) & ~(rows["end_date"] <= day)].assign(as_of=day) for day in days]

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from firms import as_rosters, firm
+from firms import as_rosters, firm, with_a_layoff
 from support import routes_of
 
 import careergraph as cg
 
 FIRMS = {
-    "small": lambda: cg.fit(firm(1, people=350), group="gender"),
+    "small": lambda: cg.fit(with_a_layoff(firm(1, people=350)), group="gender"),
     "restless": lambda: cg.fit(firm(2, people=2500, strays=0.4), group="gender"),
     "rosters": lambda: cg.fit(as_rosters(firm(3, people=2000)), group="gender", min_people=10),
     "market": lambda: cg.fit(firm(4, people=2500, strays=0.25, employers=3), group="gender", job_by="title"),
