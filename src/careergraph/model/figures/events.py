@@ -16,7 +16,7 @@ from careergraph.model.figures.scope import Scope
 from careergraph.model.figures.spells import JobSpells
 from careergraph.model.figures.statuses import Status, status_of
 from careergraph.read.inputs.exit_reasons import Exit
-from careergraph.read.tallies.outcomes import LEFT, ONGOING, Mark
+from careergraph.read.tallies.outcomes import LEFT, ONGOING
 from careergraph.support.arrays import Array, Columns, Counts, Floats, Ids, Mask, ratio, run_starts, sum_by
 from careergraph.support.tables import Table, Texts
 from careergraph.words.titles.lexicon import UNTITLED, says_it_is_temporary
@@ -164,8 +164,8 @@ def _calendar(scope: Scope) -> tuple[int, Columns]:
 
     for chunk in dated_spells(scope):
         spells = chunk.take(scope.derived(lasting_jobs)[chunk.source])
-        began, has_left = spells.end_month - spells.months + spells.start_shift, spells.target == LEFT
-        is_a_hire = (spells.entry >= 0) & (~spells.has(Mark.HAS_EARLIER) | (spells.rehired > 0))
+        began, has_left = spells.start_month, spells.target == LEFT
+        is_a_hire = spells.is_a_hire
         at_the_end = {
             "left": has_left,
             "left on a known date": has_left & (spells.end_within <= 1),

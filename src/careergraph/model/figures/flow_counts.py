@@ -66,7 +66,7 @@ def watched_months(scope: Scope) -> tuple[int, int]:
 
 def _flags(spells: JobSpells, direction: Array, first: int, last: int, watched_from: int) -> tuple[Columns, Array]:
     """What each spell counts as after one month and up to another, and its years at risk then."""
-    began = np.where(spells.regrouped, spells.regrouped, spells.end_month - spells.months + spells.start_shift)
+    began = np.where(spells.regrouped, spells.regrouped, spells.start_month)
     came_unseen = (spells.entry == ALREADY_THERE) | (spells.regrouped != 0)
     # Months are rounded, so those who were there when watching began may seem a month late.
     began = np.where((spells.entry == ALREADY_THERE) & (began == watched_from + 1), watched_from, began)

@@ -21,7 +21,7 @@ from careergraph.model.figures.events import (
 from careergraph.model.figures.flow_counts import count_flows, watched_months
 from careergraph.model.figures.scope import Scope
 from careergraph.model.floor import HIDDEN_AMONG
-from careergraph.read.tallies.outcomes import LEFT, Mark
+from careergraph.read.tallies.outcomes import LEFT
 from careergraph.support.arrays import Counts, Floats, ratio, sum_by
 from careergraph.support.tables import Table, Texts
 
@@ -132,9 +132,8 @@ def _hires_by_month(scope: Scope) -> tuple[Floats, Floats]:
     events, months = _events(scope), _months_of_hiring(scope)
     by_month = np.zeros((len(scope.jobs), len(months)))
     for spells in dated_spells(scope):
-        month = spells.end_month - spells.months + spells.start_shift - months[0]
-        is_a_hire = (spells.entry >= 0) & (~spells.has(Mark.HAS_EARLIER) | (spells.rehired > 0))
-        is_a_hire &= (month >= 0) & (month < len(months)) & scope.derived(lasting_jobs)[spells.source]
+        month = spells.start_month - months[0]
+        is_a_hire = spells.is_a_hire & (month >= 0) & (month < len(months)) & scope.derived(lasting_jobs)[spells.source]
         np.add.at(by_month, (spells.source[is_a_hire], month[is_a_hire]), spells.spells[is_a_hire])
     kept = 1 - unusual_part(events, INTAKE, months)
     kept *= 1 - _refilling(events.take(events.kind == LAYOFF), months, by_month.sum(axis=0), kept)

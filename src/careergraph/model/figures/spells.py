@@ -44,6 +44,18 @@ class JobSpells(SpellCounts, Ends):
         """Of each of a row's spells."""
         return weights_of(self.weight)
 
+    @property
+    def start_month(self) -> Array:
+        """On the calendar."""
+        month: Array = self.end_month - self.months + self.start_shift
+        return month
+
+    @property
+    def is_a_hire(self) -> Mask:
+        """Whether each was seen to begin, and from outside."""
+        is_a_hire: Mask = (self.entry >= 0) & (~self.has(Mark.HAS_EARLIER) | (self.rehired > 0))
+        return is_a_hire
+
     def people(self, mark: Mark) -> Array:
         marked: Array = self.spells * self.has(mark)
         return marked

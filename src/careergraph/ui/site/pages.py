@@ -19,6 +19,7 @@ from careergraph.questions.common.phrases import counted
 from careergraph.questions.structure.organizations import largest_organizations
 from careergraph.ui.site.contents import EARLY_YEARS, Job, site_contents
 from careergraph.ui.text import steps, wording
+from careergraph.ui.text.templates import templates_of
 from careergraph.words.titles.spelling import ABBREVIATIONS, plain_words, title_words
 
 MOST_JOBS = 5000
@@ -62,14 +63,7 @@ def _one_employer(record: Record, org: str | None) -> Scope:
 
 
 def _environment(record: Record, employer: str | None) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("careergraph.ui.site"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = templates_of("careergraph.ui.site")
     coverage = record.coverage
     environment.globals.update(
         site_name=f"Careers at {employer}" if employer else "Career paths",

@@ -13,6 +13,7 @@ from careergraph.ui.charts.drawing import PHONE_WIDTH, WIDTH, Drawing
 from careergraph.ui.text import wording
 from careergraph.ui.text.columns import LEVEL_LEGEND
 from careergraph.ui.text.definitions import definitions
+from careergraph.ui.text.templates import templates_of
 from careergraph.ui.views.account import account_lines
 
 _QUESTION_FIELDS = Fields(
@@ -80,14 +81,7 @@ def _svg(drawing: Drawing, width: int = WIDTH) -> Markup:
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("careergraph.ui.web"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = templates_of("careergraph.ui.web")
     environment.globals.update(
         words=wording,
         account_lines=account_lines,
